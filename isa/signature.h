@@ -10,7 +10,15 @@
 typedef enum { ISA_GLOBAL, ISA_CONSTANT, ISA_LOCAL, ISA_PRIVATE, ISA_GENERIC } IsaSpace;
 
 // SPIR-V kernels need not record signedness: ISA_INTEGER is an integer that may be either.
-typedef enum { ISA_INTEGER, ISA_SIGNED, ISA_UNSIGNED, ISA_FLOAT, ISA_BOOL, ISA_POINTER } IsaScalarKind;
+typedef enum {
+    ISA_INTEGER,
+    ISA_SIGNED,
+    ISA_UNSIGNED,
+    ISA_FLOAT,
+    ISA_BOOL,
+    ISA_POINTER,
+    ISA_BFLOAT, // bfloat16: two bytes, the upper half of a float
+} IsaScalarKind;
 
 // One scalar of a type.
 typedef struct {
@@ -93,11 +101,15 @@ typedef struct {
     const char *symbol;     // of the entry point, which C++ mangles
     const char *attributes; // as OpenCL C spells them, between spaces: "work_group_size_hint(8,1,1)"
     bool is_shader;
+    bool is_cuda; // compiled from CUDA or HIP
     const IsaParam *params;
     const IsaSpecConstant *spec_constants;
     uint32_t param_count, spec_constant_count;
     uint32_t launch_word_count;
     uint32_t required_local_size[3]; // zeros where any will do
+    // CUDA's __launch_bounds__: the most work-items in a group, and the fewest groups that a compute unit
+    // must be able to hold at once. Each is 0 where the kernel does not state it.
+    uint32_t max_group_size, min_unit_groups;
 } IsaSignature;
 
 // The launch words are the values fixed for a launch: the grid, then the arguments.

@@ -6,6 +6,7 @@
 #include "frontend/target.h"
 
 enum { MAX_LAUNCH_WORDS = ISA_WORD_FIRST_ARGUMENT + FRONTEND_MAX_ARGUMENT_BYTES / 4 };
+enum { HEADER_GENERATOR = 2, GENERATOR_LLVM_TRANSLATOR = 6 };
 
 void spirv_add_param(SpirvModule *module, SpirvKernel *kernel, IsaParam param, const SpirvInstr *variable) {
     IsaSignature *signature = &kernel->signature;
@@ -42,6 +43,13 @@ static void add_vector_hint(SpirvModule *module, IsaSignature *signature, uint32
                                    count > 1 ? count : 0));
 }
 
+// SPIR-V has no mode for __launch_bounds__, so CUDA's arrive in this one. No size may be 0, which is why the
+// second holds one more than the number of groups.
+static void read_launch_bounds(SpirvModule *module, IsaSignature *signature, const SpirvInstr *mode) {
+    signature->min_unit_groups = MAX(spirv_word(module, mode, 4), 1) - 1;
+    signature->max_group_size = mode->words[3];
+}
+
 // Returns the ids of the constants that give the local size, if constants give it.
 static const uint32_t *read_execution_mode(SpirvModule *module, IsaSignature *signature,
                                            const SpirvInstr *mode) {
@@ -55,6 +63,10 @@ static const uint32_t *read_execution_mode(SpirvModule *module, IsaSignature *si
         return NULL;
     case SpvExecutionModeVecTypeHint:
         add_vector_hint(module, signature, spirv_word(module, mode, 3));
+        return NULL;
+    case SpvExecutionModeMaxWorkgroupSizeINTEL:
+        if (signature->is_cuda)
+            read_launch_bounds(module, signature, mode);
         return NULL;
     case SpvExecutionModeLocalSizeId: return spirv_word(module, mode, 5) ? mode->words + 3 : NULL;
     default: return NULL;
@@ -110,6 +122,16 @@ static void read_spec_constants(SpirvModule *module, IsaSignature *signature, co
     signature->spec_constant_count = constants.count;
 }
 
+// The translator names the language of every OpenCL source, and has no name for CUDA or HIP.
+static bool is_from_cuda(const SpirvModule *module) {
+    bool is_translated = module->header[HEADER_GENERATOR] >> 16 == GENERATOR_LLVM_TRANSLATOR;
+    for (const SpirvInstr *instr = module->instrs.items; instr->op != SpvOpFunction; instr++) {
+        if (instr->op == SpvOpSource)
+            return is_translated && spirv_word(module, instr, 1) == SpvSourceLanguageUnknown;
+    }
+    return false;
+}
+
 SpirvKernel spirv_read_kernel(SpirvModule *module, const SpirvInstr *entry_point) {
     const char *symbol = spirv_string(module, entry_point, 3);
     NameList declared_types = {0};
@@ -119,6 +141,7 @@ SpirvKernel spirv_read_kernel(SpirvModule *module, const SpirvInstr *entry_point
                                         .symbol = symbol,
                                         .attributes = "",
                                         .is_shader = module->is_shader,
+                                        .is_cuda = is_from_cuda(module),
                                         .launch_word_count = ISA_WORD_FIRST_ARGUMENT}};
     read_spec_constants(module, &kernel.signature, read_local_size(module, &kernel));
     if (module->is_shader)
