@@ -14,6 +14,7 @@ enum { GPU_FORMAT = 1 };
 typedef struct {
 #define X(kind, key, ...) Gpu##kind key;
     GPU_SETTINGS(X)
+    GPU_OPTIONAL_SETTINGS(X)
 #undef X
     GpuCost costs[ISA_CLASS_COUNT]; // the settings CLASS_cost
 } Gpu;

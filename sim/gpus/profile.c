@@ -85,7 +85,9 @@ static bool read_entries(Reader *reader, IniEntries entries, const char *origin,
     if (!reader->has_format)
         return error_set(error, "%s: the GPU profile is empty", origin);
     for (size_t i = 0; !reader->has_base && i < gpu_setting_count(); i++) {
-        if (!reader->lines[i] && !gpu_is_label(i))
+        if (reader->lines[i] || gpu_is_label(i))
+            continue;
+        if (!gpu_setting_default(i) || !gpu_assign(&reader->gpu, i, gpu_setting_default(i), error))
             return error_set(error, "%s: %s is missing; set it, or take the rest from a GPU with 'base = %s'",
                              origin, gpu_setting_key(i), GPU_DEFAULT);
     }

@@ -21,6 +21,7 @@ struct Setting {
     const Kind *kind;
     size_t offset_bytes;
     double least, most;
+    const char *default_value; // NULL if a profile must give it
 };
 
 static const char *const pipeline_names[GPU_PIPELINE_COUNT] = {
@@ -151,11 +152,14 @@ static const Kind kind_Scheduler = {read_choice, write_choice, {"round-robin", "
 
 // clang-format off
 static const Setting settings[] = {
-#define X(kind, key, least, most, help) {#key, help, &kind_##kind, offsetof(Gpu, key), least, most},
+#define X(kind, key, least, most, help) {#key, help, &kind_##kind, offsetof(Gpu, key), least, most, NULL},
     GPU_SETTINGS(X)
 #undef X
+#define X(kind, key, least, most, help, value) {#key, help, &kind_##kind, offsetof(Gpu, key), least, most, value},
+    GPU_OPTIONAL_SETTINGS(X)
+#undef X
 #define X(name, text) {text "_cost", "pipeline, instructions, lanes a cycle and latency of the class " text, \
-                       &kind_Cost, offsetof(Gpu, costs[ISA_CLASS_##name]), GPU_LEAST_COST, GPU_MOST_COST},
+                       &kind_Cost, offsetof(Gpu, costs[ISA_CLASS_##name]), GPU_LEAST_COST, GPU_MOST_COST, NULL},
     ISA_CLASSES(X)
 #undef X
 };
@@ -171,6 +175,10 @@ const char *gpu_setting_key(size_t index) {
 
 const char *gpu_setting_help(size_t index) {
     return settings[index].help;
+}
+
+const char *gpu_setting_default(size_t index) {
+    return settings[index].default_value;
 }
 
 void gpu_format_setting(Text *text, const Gpu *gpu, size_t index) {
