@@ -2,3 +2,9 @@
 $(call objects_of,frontend/source/cuda.c): $(wildcard frontend/source/cuda/*.cuh)
 $(call objects_of,frontend/source/opencl.c): frontend/source/opencl_prelude.h
 $(call objects_of,frontend/source/cuda.c frontend/source/opencl.c): export CCACHE_DISABLE := 1
+
+# The cache cannot see into the code that rewrites LLVM's modules, so its key holds a checksum of that code.
+LLVM_REWRITERS := $(sort $(wildcard frontend/source/llvm_ir/*.[ch]))
+$(call objects_of,frontend/source/llvm_ir/legalize.c): $(LLVM_REWRITERS)
+$(call objects_of,frontend/source/llvm_ir/legalize.c) $(BUILD)/lint/frontend/source/llvm_ir/%: \
+    CPPFLAGS += -DLLVM_REWRITE_VERSION='"$(shell cat $(LLVM_REWRITERS) | cksum)"'

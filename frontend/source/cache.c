@@ -70,7 +70,8 @@ static XXH128_hash_t key_of(const Recipe *recipe) {
         put_field(&key, file->bytes, file->size_bytes);
     }
     LIST_EACH (step, recipe->steps) {
-        describe_tool(&key, recipe->tool_paths[step->tool]);
+        if (!step->rewrite)
+            describe_tool(&key, recipe->tool_paths[step->tool]);
         put_string(&key, step->input);
         LIST_EACH (argument, step->arguments)
             put_string(&key, argument->text);

@@ -3,6 +3,7 @@
 
 #include "base/bits.h"
 #include "base/embed.h"
+#include "frontend/source/cuda_clang.h"
 #include "frontend/source/llvm.h"
 
 // clang-format off
@@ -78,25 +79,6 @@ static const OptionRule option_rules[] = {
     {0},
 };
 
-#define MODULE_TEXT "module.ll"
-#define INLINE_PTX "void @\"__simt_unsupported:inline PTX\"()"
-#define ASSEMBLY_CALL "call (.*) asm ([a-z]+ )*\"[^\"]*\", \"[^\"]*\"\\(.*\\)"
-
-// For sed: what must change in clang's output before llvm-spirv translates it.
-static const char *const mends[] = {
-    // The list that keeps variables alive for the host.
-    "/^@llvm\\.(compiler\\.)?used /d",
-    // The empty arrays of `extern __shared__`.
-    "/ c\"/!s/\\[0 x /[1 x /g",
-    // `__constant__` variables, which would otherwise pass for `__device__` ones.
-    "/^@.*, section \"simt\\.constant\\./s/ externally_initialized global / externally_initialized constant "
-    "/",
-    // Inline assembly becomes a call that the frontend refuses, with an undefined result.
-    "s/^ +(%[^ ]+) = " ASSEMBLY_CALL "/\\1 = extractvalue {\\2} undef, 0\\n  call " INLINE_PTX "/",
-    "s/^ +" ASSEMBLY_CALL "/  call " INLINE_PTX "/",
-    "$a declare " INLINE_PTX,
-};
-
 // A template is compiled only where host code launches it, or where the user names it with its arguments.
 static const char *instantiation(Arena *arena, const char *entry) {
     bool is_template =
@@ -106,20 +88,9 @@ static const char *instantiation(Arena *arena, const char *entry) {
 
 static bool plan_clang(const Compilation *compilation, Recipe *recipe, Error *error) {
     for (size_t i = 0; i < COUNT_OF(headers); i++)
-        recipe_add_file(recipe, arena_format(&recipe->arena, "toolkit/%s", headers[i].name), headers[i].text,
-                        strlen(headers[i].text));
-    llvm_plan_clang(compilation, recipe, MODULE_TEXT);
-    RECIPE_ADD(recipe, "-S", "-x", "hip", "-std=c++17", "--cuda-device-only", "--offload=spirv64",
-               "-nogpulib", "-nogpuinc", "-Wno-ignored-attributes", "-fno-math-errno", "-Wno-c++11-narrowing",
-               "-Wno-register", "-Wno-writable-strings", "-isystem");
-    recipe_add_scratch_argument(recipe, "toolkit");
-    RECIPE_ADD(recipe, "-include", "simt/simt.cuh");
-    // The driver drops -g for HIP on SPIR-V.
-    RECIPE_ADD(recipe, "-Xclang", "-dwarf-version=5", "-Xclang",
-               compilation->request->optimize ? "-debug-info-kind=line-tables-only"
-                                              : "-debug-info-kind=constructor");
-    if (compilation->language == SOURCE_HIP)
-        RECIPE_ADD(recipe, "-D__SIMT_HIP", "-include", "simt/hip.cuh");
+        recipe_add_file(recipe, arena_format(&recipe->arena, CUDA_HEADERS_FOLDER "/%s", headers[i].name),
+                        headers[i].text, strlen(headers[i].text));
+    cuda_plan_clang(compilation, recipe);
     return llvm_plan_source(compilation, instantiation(&recipe->arena, compilation->request->entry), recipe,
                             error);
 }
@@ -127,17 +98,8 @@ static bool plan_clang(const Compilation *compilation, Recipe *recipe, Error *er
 static bool plan(const Compilation *compilation, Recipe *recipe, Error *error) {
     if (!plan_clang(compilation, recipe, error))
         return false;
-    recipe_add_edit(recipe, MODULE_TEXT, mends, COUNT_OF(mends));
-    recipe_add_step(recipe, TOOL_OPT, LLVM_OBJECT);
-    RECIPE_ADD(recipe, "-passes=globaldce");
-    recipe_add_scratch_argument(recipe, MODULE_TEXT);
-    llvm_plan_translation(recipe, compilation->request->optimize);
-    RECIPE_ADD(recipe, "--spirv-ext=+SPV_INTEL_function_pointers");
+    cuda_plan_translation(compilation, recipe);
     return true;
 }
 
-static bool find_tools(Arena *arena, const char *paths[TOOL_COUNT], Error *error) {
-    return tools_find_llvm(arena, paths, error) && tools_find(arena, TOOL_SED, paths, error);
-}
-
-const Compiler cuda_compiler = {option_rules, find_tools, plan, NULL};
+const Compiler cuda_compiler = {option_rules, tools_find_llvm, plan, NULL};

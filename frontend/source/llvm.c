@@ -4,24 +4,24 @@
 #include <libgen.h>
 #include <string.h>
 
+#include "frontend/source/llvm_ir/rewrite.h"
 #include "frontend/source/llvm_passes.h"
 
 #define HEADERS_FOLDER "headers"
 
 // Both builds contract a * b + c in the front end, and alike, so that they round alike; and neither assumes
 // that pointers of different types differ. Debug information names files as the user did.
-void llvm_plan_clang(const Compilation *compilation, Recipe *recipe, const char *output) {
-    recipe_add_step(recipe, TOOL_CLANG, output);
-    RECIPE_ADD(recipe, "-emit-llvm", "-fno-discard-value-names", "-ffp-contract=on", "-fno-strict-aliasing",
-               "-fdebug-compilation-dir=/.", "-fdebug-prefix-map=/.=", "-fno-color-diagnostics",
-               "-fno-crash-diagnostics");
+void llvm_plan_clang(const Compilation *compilation, Recipe *recipe) {
+    recipe_add_step(recipe, TOOL_CLANG, LLVM_OBJECT);
+    RECIPE_ADD(recipe, "-S", "-emit-llvm", "-g", "-fno-discard-value-names", "-ffp-contract=on",
+               "-fno-strict-aliasing", "-fdebug-compilation-dir=/.",
+               "-fdebug-prefix-map=/.=", "-fno-color-diagnostics", "-fno-crash-diagnostics");
     // With lifetime markers, each way out of a scope goes through a switch that our passes would leave in
     // place.
     if (compilation->request->optimize)
-        RECIPE_ADD(recipe, "-O2", "-Xclang", "-disable-llvm-passes", "-Xclang", "-disable-lifetime-markers",
-                   "-gline-tables-only");
+        RECIPE_ADD(recipe, "-O2", "-Xclang", "-disable-llvm-passes", "-Xclang", "-disable-lifetime-markers");
     else
-        RECIPE_ADD(recipe, "-O0", "-g");
+        RECIPE_ADD(recipe, "-O0");
     RECIPE_ADD(recipe, "-MMD", "-MT", "module", "-MF");
     recipe_add_scratch_argument(recipe, RECIPE_DEPENDENCIES);
 }
@@ -83,23 +83,32 @@ bool llvm_plan_source(const Compilation *compilation, const char *epilogue, Reci
 
 void llvm_plan_link(Recipe *recipe, const Text *objects, uint32_t object_count) {
     recipe_add_step(recipe, TOOL_LLVM_LINK, LLVM_OBJECT);
+    RECIPE_ADD(recipe, "-S");
     for (uint32_t i = 0; i < object_count; i++) {
-        const char *name = arena_format(&recipe->arena, "object-%u.bc", i + 1);
+        const char *name = arena_format(&recipe->arena, "object-%u", i + 1);
         recipe_add_file(recipe, name, objects[i].bytes, objects[i].length);
         recipe_add_scratch_argument(recipe, name);
     }
 }
 
-// The build as written goes through no LLVM pass: our own passes keep its names and its unset variables.
+static void plan_optimization(Recipe *recipe, const char *output) {
+    recipe_add_rewrite(recipe, llvm_guard, llvm_rewrite_version, LLVM_OBJECT, "guarded.ll");
+    recipe_add_step(recipe, TOOL_OPT, output);
+    RECIPE_ADD(recipe, "-S", "-passes=" LLVM_OPTIMIZED_PASSES, LLVM_OPTIMIZED_FLAGS);
+    recipe_add_scratch_argument(recipe, "guarded.ll");
+}
+
+// The build as written only loses what nothing uses: our own passes keep its names and its unset variables.
 void llvm_plan_translation(Recipe *recipe, bool optimize) {
-    const char *module = optimize ? "optimized.bc" : LLVM_OBJECT;
-    if (optimize) {
-        recipe_add_step(recipe, TOOL_OPT, module);
-        RECIPE_ADD(recipe, "-passes=" LLVM_OPTIMIZED_PASSES, LLVM_OPTIMIZED_FLAGS);
-        recipe_add_scratch_argument(recipe, LLVM_OBJECT);
-    }
+    const char *module = optimize ? "optimized.ll" : LLVM_OBJECT;
+    if (optimize)
+        plan_optimization(recipe, module);
+    recipe_add_rewrite(recipe, llvm_legalize, llvm_rewrite_version, module, "legal.ll");
+    recipe_add_step(recipe, TOOL_OPT, "legal.bc");
+    RECIPE_ADD(recipe, "-passes=globaldce");
+    recipe_add_scratch_argument(recipe, "legal.ll");
     recipe_add_step(recipe, TOOL_LLVM_SPIRV, "module.spv");
     RECIPE_ADD(recipe, "--preserve-ocl-kernel-arg-type-metadata-through-string",
                "--spirv-ext=+SPV_EXT_shader_atomic_float_add");
-    recipe_add_scratch_argument(recipe, module);
+    recipe_add_scratch_argument(recipe, "legal.bc");
 }

@@ -4,10 +4,11 @@
 #include "frontend/source/compiler.h"
 
 // The scratch file that holds a module as clang made it.
-#define LLVM_OBJECT "object.bc"
+#define LLVM_OBJECT "object.ll"
 
-// Begins a step that runs clang for one of the two builds. The language adds its flags, then the source.
-void llvm_plan_clang(const Compilation *compilation, Recipe *recipe, const char *output);
+// Begins a step that makes LLVM_OBJECT for one of the two builds. The language adds its flags, then the
+// source.
+void llvm_plan_clang(const Compilation *compilation, Recipe *recipe);
 // Adds the user's options, headers and source to that step. The epilogue, unless NULL, follows the source.
 bool llvm_plan_source(const Compilation *compilation, const char *epilogue, Recipe *recipe, Error *error);
 

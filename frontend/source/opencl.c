@@ -48,8 +48,8 @@ static void plan_c(Recipe *recipe) {
 }
 
 bool opencl_plan_object(const Compilation *compilation, Recipe *recipe, Error *error) {
-    llvm_plan_clang(compilation, recipe, LLVM_OBJECT);
-    RECIPE_ADD(recipe, "-c", "-target", "spir64", "-cl-kernel-arg-info", "-Xclang", "-fpreserve-vec3-type",
+    llvm_plan_clang(compilation, recipe);
+    RECIPE_ADD(recipe, "-target", "spir64", "-cl-kernel-arg-info", "-Xclang", "-fpreserve-vec3-type",
                "-Xclang", absent_extensions, "-D__OPENCL_VERSION__=120");
     if (compilation->language == SOURCE_OPENCL_CPP)
         RECIPE_ADD(recipe, "-x", "clcpp");

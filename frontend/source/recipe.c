@@ -10,6 +10,8 @@
 #include "base/file.h"
 #include "frontend/source/process.h"
 
+enum { MAX_INTERMEDIATE_BYTES = 1 << 30 };
+
 typedef struct {
     Recipe *recipe;
     const char *folder;
@@ -41,12 +43,11 @@ void recipe_add_step(Recipe *recipe, Tool tool, const char *output) {
     recipe_add_scratch_argument(recipe, output);
 }
 
-void recipe_add_edit(Recipe *recipe, const char *name, const char *const *commands, size_t count) {
-    LIST_PUSH(&recipe->arena, recipe->steps, (RecipeStep){.tool = TOOL_SED, .output = name});
-    RECIPE_ADD(recipe, "-E", "-i");
-    for (size_t i = 0; i < count; i++)
-        RECIPE_ADD(recipe, "-e", commands[i]);
-    recipe_add_scratch_argument(recipe, name);
+void recipe_add_rewrite(Recipe *recipe, RecipeRewrite *rewrite, const char *version, const char *input,
+                        const char *output) {
+    LIST_PUSH(&recipe->arena, recipe->steps,
+              (RecipeStep){.rewrite = rewrite, .input = input, .output = output});
+    RECIPE_ADD(recipe, output, version);
 }
 
 static char *scratch_path(const Run *run, const char *name) {
@@ -108,7 +109,19 @@ static void append_without_folder(const Run *run, const char *said) {
     text_format(&run->output->log, "%s", said);
 }
 
-static bool run_step(const Run *run, const RecipeStep *step) {
+static bool run_rewrite(const Run *run, const RecipeStep *step) {
+    Text input = {0}, output = {0};
+    bool is_read = file_read(scratch_path(run, step->input), MAX_INTERMEDIATE_BYTES, &input, run->error);
+    if (is_read)
+        step->rewrite(text_string(&input), &output);
+    bool is_written = is_read && file_write(scratch_path(run, step->output), text_string(&output),
+                                            output.length, run->error);
+    text_release(&input);
+    text_release(&output);
+    return is_written;
+}
+
+static bool run_tool(const Run *run, const RecipeStep *step) {
     Process process = {.arguments = command_of(run, step),
                        .input_path = step->input ? scratch_path(run, step->input) : NULL,
                        .limit_seconds = SOURCE_MAX_COMPILE_SECONDS};
@@ -161,7 +174,7 @@ static bool run_in_folder(const Run *run, StringList *headers) {
             return false;
     }
     LIST_EACH (step, run->recipe->steps) {
-        if (!run_step(run, step))
+        if (!(step->rewrite ? run_rewrite : run_tool)(run, step))
             return false;
     }
     return list_headers(run, headers) && file_read(scratch_path(run, LIST_LAST(run->recipe->steps).output),

@@ -22,8 +22,12 @@ typedef struct {
     bool is_scratch; // the text names a file or folder in the scratch folder
 } RecipeArgument;
 
+// Reads a text and appends another.
+typedef void RecipeRewrite(const char *text, Text *out);
+
 typedef struct {
     Tool tool;
+    RecipeRewrite *rewrite; // if not NULL, this makes the output from the input, and no tool runs
     LIST(RecipeArgument) arguments;
     const char *input;  // the scratch file to give as standard input, or NULL
     const char *output; // the scratch file that it makes; the last step's is the result
@@ -48,8 +52,9 @@ void recipe_add_file(Recipe *recipe, const char *name, const void *bytes, size_t
 void recipe_add_step(Recipe *recipe, Tool tool, const char *output);
 void recipe_add_arguments(Recipe *recipe, const char *const *arguments, size_t count);
 void recipe_add_scratch_argument(Recipe *recipe, const char *name);
-// A step that changes a scratch file by commands of sed, with extended regular expressions.
-void recipe_add_edit(Recipe *recipe, const char *name, const char *const *commands, size_t count);
+// A step that is a function of ours. The cache's key cannot see into it, and holds `version` in its place.
+void recipe_add_rewrite(Recipe *recipe, RecipeRewrite *rewrite, const char *version, const char *input,
+                        const char *output);
 
 #define RECIPE_ADD(recipe, ...)                                      \
     recipe_add_arguments(recipe, (const char *const[]){__VA_ARGS__}, \

@@ -18,7 +18,6 @@ static const struct {
     [TOOL_LLC] = {"llc", "llvm"},
     [TOOL_LLVM_SPIRV] = {"llvm-spirv", "llvm-spirv"},
     [TOOL_GLSLANG] = {"glslangValidator", "glslang-tools"},
-    [TOOL_SED] = {"sed", "sed"},
 };
 
 static const char *find_program(Arena *arena, Tool tool, const char *suffix) {

@@ -11,7 +11,6 @@ typedef enum {
     TOOL_LLC,
     TOOL_LLVM_SPIRV,
     TOOL_GLSLANG,
-    TOOL_SED,
     TOOL_COUNT
 } Tool;
 

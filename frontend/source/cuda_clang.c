@@ -1,0 +1,21 @@
+#include "frontend/source/cuda_clang.h"
+
+#include "frontend/source/llvm.h"
+
+void cuda_plan_clang(const Compilation *compilation, Recipe *recipe) {
+    llvm_plan_clang(compilation, recipe);
+    RECIPE_ADD(recipe, "-x", "hip", "-std=c++17", "--cuda-device-only", "--offload=spirv64", "-nogpulib",
+               "-nogpuinc", "-Wno-ignored-attributes", "-fno-math-errno", "-Wno-c++11-narrowing",
+               "-Wno-register", "-Wno-writable-strings", "-isystem");
+    recipe_add_scratch_argument(recipe, CUDA_HEADERS_FOLDER);
+    RECIPE_ADD(recipe, "-include", "simt/simt.cuh");
+    // The driver drops -g for HIP on SPIR-V.
+    RECIPE_ADD(recipe, "-Xclang", "-dwarf-version=5", "-Xclang", "-debug-info-kind=constructor");
+    if (compilation->language == SOURCE_HIP)
+        RECIPE_ADD(recipe, "-D__SIMT_HIP", "-include", "simt/hip.cuh");
+}
+
+void cuda_plan_translation(const Compilation *compilation, Recipe *recipe) {
+    llvm_plan_translation(recipe, compilation->request->optimize);
+    RECIPE_ADD(recipe, "--spirv-ext=+SPV_INTEL_function_pointers");
+}

@@ -1,0 +1,14 @@
+// What is done to a module between LLVM's programs. Each function reads a module's text and appends the new
+// one. They know instructions by their tokens (see line.h), so no name or string of a user's can trigger
+// them.
+#pragma once
+
+#include "base/text.h"
+
+// Changes with the code of this folder, for the cache's key.
+extern const char llvm_rewrite_version[];
+
+// Before the optimiser: keeps it from deciding what the language leaves undefined.
+void llvm_guard(const char *module, Text *out);
+// Before llvm-spirv: replaces what that cannot translate.
+void llvm_legalize(const char *module, Text *out);
