@@ -17,6 +17,7 @@ static const Option table[] = {
     {"kernel", OPTION_TEXT, FIELD(kernel), "NAME", .help = "which kernel, where the file holds several"},
     {"build-options", OPTION_TEXT, FIELD(build_options), "TEXT", .help = "for the compiler, such as '-cl-std=CL2.0 -DTILE=16'"},
     {"define", OPTION_LIST, FIELD(defines), "NAME[=VALUE]", .help = "a macro for the compiler; -DNAME=VALUE works too"},
+    {"include", OPTION_LIST, FIELD(includes), "FOLDER", .help = "where the compiler looks for headers; -IFOLDER works too"},
     {"global", OPTION_TEXT, FIELD(global), "X[,Y[,Z]]", .help = "work-items in the grid"},
     {"local", OPTION_TEXT, FIELD(local), "X[,Y[,Z]]", .help = "work-items in a work-group; chosen for you if left out"},
     {"offset", OPTION_TEXT, FIELD(offset), "X[,Y[,Z]]", .help = "the first work-item's global id"},

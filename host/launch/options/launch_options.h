@@ -8,7 +8,7 @@
 typedef struct {
     OptionValue source, kernel, build_options;
     OptionValue global, local, offset, grid, block;
-    OptionList defines, arguments, buffers, read_only, variables, constants;
+    OptionList defines, includes, arguments, buffers, read_only, variables, constants;
     uint64_t shared_bytes, max_memory_mib;
 
     OptionValue gpu;

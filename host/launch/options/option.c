@@ -100,9 +100,10 @@ static bool take_option(const OptionTable *tables, size_t table_count, char *con
         word = "--help";
     if (word[1] == 'D')
         word = word[2] ? arena_format(arena, "--define=%s", word + 2) : "--define";
+    if (word[1] == 'I')
+        word = word[2] ? arena_format(arena, "--include=%s", word + 2) : "--include";
     if (word[1] != '-')
-        return error_set(error, "unknown option '%s'; options start with two dashes%s", word,
-                         word[1] == 'I' ? ", and the compiler's go in --build-options" : "");
+        return error_set(error, "unknown option '%s'; options start with two dashes", word);
     const char *equals = strchr(word, '=');
     OptionValue value = {.option_name = arena_format(arena, "%.*s", (int)strcspn(word + 2, "="), word + 2)};
     const Option *option = find(tables, table_count, value.option_name).option;
