@@ -116,9 +116,11 @@ enum {
     ISA_NEGATED = 8,  // a branch taken, or a guard passed, where the predicate is false
     ISA_NATIVE = 16,  // a math function that the source allows to be approximate
     ISA_NO_SIGNED_WRAP = 32,
-    ISA_ASYNC_COPY = 64,  // an access or barrier that implements async_work_group_copy or its wait
-    ISA_COLLECTIVE = 128, // an access or barrier that implements a work-group function
-    ISA_FOLDED = 256,     // hardware does it within a neighbour: no issue slot, no latency of its own
+    ISA_ASYNC_COPY = 64,      // an access or barrier that implements async_work_group_copy or its wait
+    ISA_COLLECTIVE = 128,     // an access or barrier that implements a work-group function
+    ISA_FOLDED = 256,         // hardware does it within a neighbour: no issue slot, no latency of its own
+    ISA_COPY = 512,           // a store that is part of a copy of a struct, union, array or vector
+    ISA_SET_ELSEWHERE = 1024, // an undefined value for a member that some other path sets
 };
 
 typedef struct {
@@ -129,7 +131,8 @@ typedef struct {
     IsaOperand dst[ISA_MAX_RESULTS], src[ISA_MAX_SOURCES];
     IsaAccess access;
     // An IsaSpecial; an IsaAtomic; the IsaOp that a reduction or scan combines with; an index into prints;
-    // for a move, spill or fill of one word of a 64-bit value, which word.
+    // for a move, spill or fill of one word of a 64-bit value, which word; for a store with ISA_COPY, a bit
+    // for each of its bytes that the copied type lets stay unset.
     uint32_t detail;
     uint32_t target;     // of a jump or branch
     uint32_t reconverge; // the join where a branch's lanes meet again, or ISA_NOWHERE

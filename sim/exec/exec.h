@@ -72,6 +72,7 @@ typedef struct {
         *variable_memory;        // optional, by variable: storage that outlasts the launch, where not NULL
     uint32_t warp_size;          // a power of two, up to ISA_MAX_LANES
     bool is_independent;         // the lanes of a warp can wait for each other; otherwise, a stack
+    bool barrier_skips_exited;   // work-items may return while others go on to a work-group barrier
     uint64_t resident_groups;    // how many groups the GPU holds at once
     uint64_t instruction_budget; // a group that executes more warp instructions has hung; 0 for the default
     uint64_t seed;               // other than 0: interleave warps and groups at random, on one thread
