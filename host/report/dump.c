@@ -13,7 +13,7 @@ static void dump_value(Report *report, const PlanBuffer *buffer, uint64_t index)
     uint64_t bits = 0;
     memcpy(&bits, bytes, type.size_bytes);
     report_format(report, "  %s[%" PRIu64 "] = ", buffer->name, index);
-    if (buffer->is_hex && type.kind != ISA_FLOAT)
+    if (buffer->is_hex && !scalar_is_float(type))
         report_format(report, "0x%0*" PRIx64, 2 * type.size_bytes, bits);
     else
         scalar_format(&report->text, type, bytes, DUMP_DIGITS);

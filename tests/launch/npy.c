@@ -30,6 +30,8 @@ static const struct {
     {"[('none', [], (99999999999,)), ('p', [('x', '|u1', (2,)), ('', '|V1')], (3,))]", "False, 'shape': ()",
      9, 9, 6, 7},
     {"[('p', [('x', '<f4'), ('y', '<f4')], (2,))]", "False, 'shape': (1,)", 16, 16, 4, 12},
+    {"[(('a (title', 'x'), '<f4'), (((1, b')'), u'y'), '<i4')]", "False, 'shape': (1,)", 8, 8, 2, 4},
+    {"[('it\\'s \"', '<f4'), ('\\\\', '<V2'), ('z', '<f8', (0,))]", "False, 'shape': (1,)", 6, 6, 2, 4},
 };
 
 TEST_EACH(arrays_are_read_and_written_back_alike, readable) {
@@ -47,6 +49,20 @@ TEST_EACH(arrays_are_read_and_written_back_alike, readable) {
         ck_assert(npy_write(path, &array, &error));
         array_release(&array);
     }
+}
+
+// The version tells NumPy how to decode the names: Latin-1 up to 2, and UTF-8 in 3.
+TEST(names_keep_their_encoding) {
+    Array array;
+    Error error;
+    const char *path = write_npy("[('caf\xe9', '<f4'), ('b', '<i4')]", "False, 'shape': (1,)", 8);
+    ck_assert(read_npy(path, &array, &error) && npy_write(path, &array, &error));
+    ck_assert_int_eq(test_read(path, NULL)[6], 1);
+    ck_assert_contains(test_read(path, NULL) + 10, "'caf\xe9'");
+    array_release(&array);
+    ck_assert(read_npy("tests/fuzz/inputs/version3.npy", &array, &error) && npy_write(path, &array, &error));
+    ck_assert_int_eq(test_read(path, NULL)[6], 3);
+    array_release(&array);
 }
 
 static const struct {

@@ -76,6 +76,18 @@ Array array_view(void *bytes, uint64_t size_bytes, IsaLayout element, Arena *are
     return array;
 }
 
+void array_adopt_bfloat(Array *array, IsaLayout wanted, Arena *arena) {
+    if (!layout_is_uniform(wanted) || wanted.fields->kind != ISA_BFLOAT)
+        return;
+    IsaLayout given = array->element;
+    bool has_integers = array->descr && given.field_count == 1 && given.size_bytes == 2 &&
+                        given.fields->size_bytes == 2 && !scalar_is_float(*given.fields);
+    bool has_byte_pairs = !given.field_count && array->rank > 1 && array->shape[array->rank - 1] == 2;
+    if (has_integers || has_byte_pairs)
+        array->element = layout_of_vector(*wanted.fields, 1, arena);
+    array->rank -= has_byte_pairs;
+}
+
 void array_release(Array *array) {
     free_pages(array->bytes, array->size_bytes);
     *array = (Array){0};

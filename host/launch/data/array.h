@@ -12,8 +12,9 @@ enum { ARRAY_MAX_RANK = 8 };
 typedef struct {
     uint8_t *bytes;
     uint64_t size_bytes;
-    IsaLayout element; // one scalar, or a record's; no fields for plain bytes, which serve as any type
-    const char *descr; // as the .npy file that it came from has it; otherwise NULL
+    IsaLayout element;   // one scalar, or a record's; no fields for plain bytes, which serve as any type
+    const char *descr;   // as the .npy file that it came from has it; otherwise NULL
+    bool has_utf8_descr; // otherwise it is Latin-1
     uint32_t rank;
     uint64_t shape[ARRAY_MAX_RANK];
 } Array;
@@ -35,6 +36,9 @@ Array array_of_scalars(IsaField type, uint64_t count, Arena *arena);
 Array array_of_bytes(uint64_t size_bytes);
 // Bytes that the caller keeps, seen as elements of this layout where they make a whole number of them.
 Array array_view(void *bytes, uint64_t size_bytes, IsaLayout element, Arena *arena);
+// NumPy has no bfloat16, so its files hold one as a 16-bit integer or as two plain bytes. Gives such an array
+// the type, if that is what all of `wanted` is.
+void array_adopt_bfloat(Array *array, IsaLayout wanted, Arena *arena);
 void array_release(Array *array);
 
 bool array_holds_records(const Array *array);

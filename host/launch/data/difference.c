@@ -60,7 +60,7 @@ Difference array_compare(const Array *array, const uint8_t *expected, Tolerance 
         const uint8_t *value = array_scalar(array, index, &type), *wanted = expected + (value - array->bytes);
         if (memcmp(value, wanted, type.size_bytes) == 0)
             continue;
-        if (type.kind == ISA_FLOAT) {
+        if (scalar_is_float(type)) {
             uint64_t ulps = scalar_ulp_distance(type, value, wanted);
             if (ulps > difference.worst_ulps) {
                 difference.worst_ulps = ulps;

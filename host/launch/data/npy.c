@@ -30,6 +30,7 @@ static bool read_header(FILE *stream, Arena *arena, Array *array, Error *error) 
     char *header = arena_alloc(arena, length + 1, 1);
     if (fread(header, 1, length, stream) != length)
         return error_set(error, "it ends within its header");
+    array->has_utf8_descr = version == 3;
     return npy_parse_header(header, arena, array, error);
 }
 
@@ -77,17 +78,17 @@ bool npy_read_plain(const char *path, ArrayStore *store, Array *array, Error *er
     return read_file(path, size_plain_bytes, store, array, error);
 }
 
-// Version 1 where it can hold the header, since more readers know it.
+// The oldest version that can hold the header, since more readers know it. Version 2 allows a long one, and
+// version 3 is UTF-8 where the others are Latin-1.
 static void format_start(Text *start, const Array *array) {
     Text header = {0};
     npy_format_header(&header, array);
     bool is_short = header.length + HEADER_ALIGNMENT <= UINT16_MAX;
-    for (size_t i = 0; i < header.length; i++)
-        is_short &= (unsigned char)header.bytes[i] < 0x80;
-    size_t length_bytes = is_short ? 2 : 4, prefix_bytes = MAGIC_BYTES + 2 + length_bytes;
+    unsigned version = array->descr && array->has_utf8_descr ? 3 : is_short ? 1 : 2;
+    size_t length_bytes = version == 1 ? 2 : 4, prefix_bytes = MAGIC_BYTES + 2 + length_bytes;
     uint32_t length = (uint32_t)(round_up(prefix_bytes + header.length + 1, HEADER_ALIGNMENT) - prefix_bytes);
     text_append(start, magic, MAGIC_BYTES);
-    text_append(start, (char[]){is_short ? 1 : 3, 0}, 2);
+    text_append(start, (char[]){(char)version, 0}, 2);
     text_append(start, (const char *)&length, length_bytes);
     text_format(start, "%-*s\n", (int)length - 1, header.bytes);
     text_release(&header);

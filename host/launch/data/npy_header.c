@@ -11,6 +11,8 @@
 #include "host/launch/data/scalar.h"
 
 enum { MAX_RECORD_BYTES = 1 << 20, MAX_RECORD_DEPTH = 16 };
+// What NumPy writes for the bfloat16 of ml_dtypes, JAX and TensorFlow. Its own plain bytes are "|V2".
+#define BFLOAT_CODE "<V2"
 
 typedef struct {
     const char *next;
@@ -33,14 +35,33 @@ static bool accept(Parser *parser, const char *token) {
     return true;
 }
 
-// NULL where no string comes next.
+// NULL where no string comes next. Its escapes stay as they are. Python 2 wrote a u before some.
 static const char *accept_string(Parser *parser) {
-    const char *quote = accept(parser, "'") ? "'" : accept(parser, "\"") ? "\"" : NULL;
-    const char *start = parser->next, *end = quote ? strstr(start, quote) : NULL;
-    if (!end)
+    if (!accept(parser, "'") && !accept(parser, "\"") && !accept(parser, "u'") && !accept(parser, "u\""))
+        return NULL;
+    const char *start = parser->next, *end = start;
+    while (*end && *end != start[-1])
+        end += *end == '\\' && end[1] ? 2 : 1;
+    if (!*end)
         return NULL;
     parser->next = end + 1;
     return arena_format(parser->arena, "%.*s", (int)(end - start), start);
+}
+
+// A member's name is a string, or (title, name), where the title may be any of Python's literals.
+static bool skip_member_name(Parser *parser) {
+    if (!accept(parser, "("))
+        return accept_string(parser) != NULL;
+    for (size_t depth = 1; depth;) {
+        if (accept_string(parser))
+            continue;
+        if (!*parser->next)
+            return false;
+        depth += *parser->next == '(';
+        depth -= *parser->next == ')';
+        parser->next++;
+    }
+    return true;
 }
 
 static bool add_axis(Parser *parser, Array *array, uint64_t length) {
@@ -72,8 +93,15 @@ static bool grow(Parser *parser, uint64_t size_bytes) {
     return true;
 }
 
+static bool add_field(Parser *parser, uint8_t size_bytes, uint8_t kind) {
+    LIST_PUSH(parser->arena, parser->fields, (IsaField){parser->size_bytes, size_bytes, kind});
+    return grow(parser, size_bytes);
+}
+
 // Such as "<f4". A complex number is two floats, and "V" is padding.
 static bool add_type(Parser *parser, const char *code) {
+    if (strcmp(code, BFLOAT_CODE) == 0)
+        return add_field(parser, 2, ISA_BFLOAT);
     static const char letters[] = "iufcbV";
     static const uint8_t kinds[] = {ISA_SIGNED, ISA_UNSIGNED, ISA_FLOAT, ISA_FLOAT, ISA_BOOL};
     const char *letter = code[0] && code[1] && strchr("<>|=", code[0]) ? strchr(letters, code[1]) : NULL;
@@ -89,9 +117,7 @@ static bool add_type(Parser *parser, const char *code) {
     if (code[0] == '>' && size_bytes > 1)
         return error_set(parser->error, "it is big-endian ('%s'); save array.astype('<%s')", code, code + 1);
     for (unsigned part = 0; part < parts; part++) {
-        IsaField field = {parser->size_bytes, (uint8_t)size_bytes, kinds[letter - letters]};
-        LIST_PUSH(parser->arena, parser->fields, field);
-        if (!grow(parser, size_bytes))
+        if (!add_field(parser, (uint8_t)size_bytes, kinds[letter - letters]))
             return false;
     }
     return true;
@@ -102,6 +128,11 @@ static bool parse_type(Parser *parser);
 // Makes `count` of the member that begins at this field and offset.
 static bool repeat(Parser *parser, uint32_t first_field, uint32_t start_bytes, double count) {
     uint32_t end_field = parser->fields.count, member_bytes = parser->size_bytes - start_bytes;
+    if (count == 0) {
+        parser->fields.count = first_field;
+        parser->size_bytes = start_bytes;
+        return true;
+    }
     if (!grow(parser, (uint64_t)MIN((count - 1) * member_bytes, UINT32_MAX)))
         return false;
     for (uint32_t shift = member_bytes; start_bytes + shift < parser->size_bytes; shift += member_bytes) {
@@ -116,15 +147,14 @@ static bool repeat(Parser *parser, uint32_t first_field, uint32_t start_bytes, d
 
 // ('name', type) or ('name', type, shape).
 static bool parse_member(Parser *parser) {
-    if (!accept(parser, "(") || !accept_string(parser) || !accept(parser, ","))
+    if (!accept(parser, "(") || !skip_member_name(parser) || !accept(parser, ","))
         return damaged(parser);
     uint32_t first_field = parser->fields.count, start_bytes = parser->size_bytes;
     Array member = {.element.size_bytes = 1};
     if (!parse_type(parser) || (accept(parser, ",") && !parse_shape(parser, &member)))
         return false;
     double count = array_size_of_shape(&member);
-    return count > 0 && accept(parser, ")") ? repeat(parser, first_field, start_bytes, count)
-                                            : damaged(parser);
+    return accept(parser, ")") ? repeat(parser, first_field, start_bytes, count) : damaged(parser);
 }
 
 static bool parse_type(Parser *parser) {
@@ -195,8 +225,9 @@ bool npy_parse_header(const char *header, Arena *arena, Array *array, Error *err
 }
 
 static void format_code(Text *text, IsaField type) {
-    static const char letters[] = {[ISA_INTEGER] = 'i', [ISA_SIGNED] = 'i', [ISA_UNSIGNED] = 'u',
-                                   [ISA_FLOAT] = 'f',   [ISA_BOOL] = 'u',   [ISA_POINTER] = 'u'};
+    static const char letters[] = {
+        [ISA_INTEGER] = 'i', [ISA_SIGNED] = 'i',  [ISA_UNSIGNED] = 'u', [ISA_FLOAT] = 'f',
+        [ISA_BOOL] = 'u',    [ISA_POINTER] = 'u', [ISA_BFLOAT] = 'V'};
     bool is_bool = type.kind == ISA_BOOL && type.size_bytes == 1;
     text_format(text, "'%c%c%u'", type.size_bytes == 1 ? '|' : '<', is_bool ? 'b' : letters[type.kind],
                 type.size_bytes);

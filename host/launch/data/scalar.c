@@ -11,6 +11,8 @@
 #include "base/bits.h"
 #include "isa/semantics.h"
 
+// A type's first name here is the one that messages use. The later ones are CUDA's and HIP's.
+// clang-format off
 static const struct {
     const char *name;
     IsaScalarKind kind;
@@ -20,7 +22,12 @@ static const struct {
     {"ushort", ISA_UNSIGNED, 2}, {"int", ISA_SIGNED, 4},     {"uint", ISA_UNSIGNED, 4},
     {"long", ISA_SIGNED, 8},     {"ulong", ISA_UNSIGNED, 8}, {"half", ISA_FLOAT, 2},
     {"float", ISA_FLOAT, 4},     {"double", ISA_FLOAT, 8},   {"bool", ISA_BOOL, 1},
+    {"bfloat16", ISA_BFLOAT, 2}, {"__half", ISA_FLOAT, 2},   {"__nv_bfloat16", ISA_BFLOAT, 2},
+    {"nv_bfloat16", ISA_BFLOAT, 2}, {"__hip_bfloat16", ISA_BFLOAT, 2}, {"hip_bfloat16", ISA_BFLOAT, 2},
 };
+// clang-format on
+
+enum { BFLOAT_SIGNIFICAND_BITS = 8, BFLOAT_DROPPED_BITS = 16 };
 
 bool scalar_parse_count(const char *text, uint64_t *count) {
     char *end = NULL;
@@ -29,14 +36,18 @@ bool scalar_parse_count(const char *text, uint64_t *count) {
     return isdigit((unsigned char)*text) && !*end && !errno;
 }
 
+// What follows a scalar's name: nothing, or a vector's length.
+static bool parse_component_count(const char *text, uint64_t *count) {
+    *count = 1;
+    return !*text || (scalar_parse_count(text, count) && *count >= 2 && *count <= 16 &&
+                      (*count == 3 || is_power_of_two(*count)));
+}
+
 bool scalar_parse_type(const char *name, IsaField *type, uint32_t *component_count) {
-    size_t length = strcspn(name, "0123456789");
-    uint64_t count = 1;
-    if (name[length] && (!scalar_parse_count(name + length, &count) || count < 2 || count > 16 ||
-                         !(count == 3 || is_power_of_two(count))))
-        return false;
     for (size_t i = 0; i < COUNT_OF(types); i++) {
-        if (strlen(types[i].name) == length && strncasecmp(types[i].name, name, length) == 0) {
+        size_t length = strlen(types[i].name);
+        uint64_t count = 1;
+        if (strncasecmp(types[i].name, name, length) == 0 && parse_component_count(name + length, &count)) {
             *type = (IsaField){.size_bytes = types[i].size_bytes, .kind = (uint8_t)types[i].kind};
             *component_count = (uint32_t)count;
             return true;
@@ -66,16 +77,31 @@ static uint64_t load_bits(IsaField type, const void *bytes) {
 
 long double scalar_load(IsaField type, const void *bytes) {
     uint64_t bits = load_bits(type, bytes);
-    if (type.kind != ISA_FLOAT)
+    if (!scalar_is_float(type))
         return is_signed(type) ? (long double)sign_extend(bits, 8U * type.size_bytes) : (long double)bits;
+    if (type.kind == ISA_BFLOAT)
+        return isa_unpack_F32((uint32_t)bits << BFLOAT_DROPPED_BITS, 0);
     if (type.size_bytes == 2)
         return isa_from_f16((uint32_t)bits);
     return type.size_bytes == 4 ? isa_unpack_F32((uint32_t)bits, 0)
                                 : isa_unpack_F64((uint32_t)bits, (uint32_t)(bits >> 32));
 }
 
+// Rounds once, to nearest even. The result is then exact as a float, whose upper half it is.
+static uint16_t round_to_bfloat(long double value) {
+    int exponent = 0;
+    (void)frexpl(isfinite(value) ? value : 0, &exponent);
+    int last_place = MAX(exponent, FLT_MIN_EXP) - BFLOAT_SIGNIFICAND_BITS;
+    float rounded = (float)ldexpl(nearbyintl(ldexpl(value, -last_place)), last_place);
+    uint32_t bits = 0;
+    memcpy(&bits, &rounded, sizeof bits);
+    return (uint16_t)(bits >> BFLOAT_DROPPED_BITS);
+}
+
 void scalar_store(IsaField type, void *bytes, long double value) {
-    if (type.kind == ISA_FLOAT && type.size_bytes == 4) {
+    if (type.kind == ISA_BFLOAT) {
+        memcpy(bytes, &(uint16_t){round_to_bfloat(value)}, sizeof(uint16_t));
+    } else if (type.kind == ISA_FLOAT && type.size_bytes == 4) {
         memcpy(bytes, &(float){(float)value}, sizeof(float));
     } else if (type.kind == ISA_FLOAT && type.size_bytes == 8) {
         memcpy(bytes, &(double){(double)value}, sizeof(double));
@@ -122,14 +148,14 @@ static bool parse_integer(const char *text, IsaField type, void *bytes, Error *e
 }
 
 bool scalar_parse(const char *text, IsaField type, void *bytes, Error *error) {
-    if (type.kind == ISA_FLOAT)
+    if (scalar_is_float(type))
         return parse_float(text, type, bytes, error);
     text = strcasecmp(text, "true") == 0 ? "1" : strcasecmp(text, "false") == 0 ? "0" : text;
     return parse_integer(text, type, bytes, error);
 }
 
 bool scalar_parse_wide(const char *text, IsaField type, long double *value, Error *error) {
-    IsaField wide = {.size_bytes = 8, .kind = type.kind == ISA_FLOAT ? ISA_FLOAT : ISA_SIGNED};
+    IsaField wide = {.size_bytes = 8, .kind = scalar_is_float(type) ? ISA_FLOAT : ISA_SIGNED};
     uint64_t bits = 0;
     if (!scalar_parse(text, wide, &bits, error))
         return false;
@@ -147,12 +173,15 @@ static int shortest_digits(IsaField type, const void *bytes) {
         if (read == load_bits(type, bytes))
             break;
     }
-    return MAX(digits, type.size_bytes == 2 ? 0 : FLT_DIG);
+    // More digits than a 16-bit float has would show its rounding error, but 300 should not become 3e+02.
+    long double size = fabsl(scalar_load(type, bytes));
+    bool is_whole = type.kind == ISA_BFLOAT && size == floorl(size) && size < 1e6L;
+    return MAX(digits, type.size_bytes == 2 && !is_whole ? 0 : FLT_DIG);
 }
 
 void scalar_format(Text *text, IsaField type, const void *bytes, int digits) {
     long double value = scalar_load(type, bytes);
-    if (type.kind != ISA_FLOAT)
+    if (!scalar_is_float(type))
         text_format(text, "%.0Lf", value);
     else if (isnan(value))
         text_format(text, "nan");

@@ -5,9 +5,13 @@
 #include "base/text.h"
 #include "isa/signature.h"
 
+static inline bool scalar_is_float(IsaField type) {
+    return type.kind == ISA_FLOAT || type.kind == ISA_BFLOAT;
+}
+
 // Decimal or 0x hexadecimal, with nothing around it.
 bool scalar_parse_count(const char *text, uint64_t *count);
-// A C type's name such as "uint", or a vector's such as "float4".
+// A C type's name such as "uint", or a vector's such as "float4". "bfloat16" is a scalar.
 bool scalar_parse_type(const char *name, IsaField *type, uint32_t *component_count);
 const char *scalar_type_name(IsaField type);
 

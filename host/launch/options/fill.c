@@ -41,7 +41,11 @@ static void apply_iota(const Fill *fill) {
 
 // With no more bits than the type has, so that it does not round up to 1.
 static long double random_fraction(uint64_t random, IsaField type) {
-    unsigned bits = type.kind != ISA_FLOAT ? 64 : type.size_bytes == 2 ? 11 : type.size_bytes == 4 ? 24 : 53;
+    unsigned bits = type.kind == ISA_BFLOAT  ? 8
+                    : type.kind != ISA_FLOAT ? 64
+                    : type.size_bytes == 2   ? 11
+                    : type.size_bytes == 4   ? 24
+                                             : 53;
     return (long double)(random & ~low_bits(64 - bits)) * 0x1p-64L;
 }
 
@@ -49,13 +53,16 @@ static void apply_random(const Fill *fill) {
     for (uint64_t index = 0, count = array_scalar_count(&fill->array); index < count; index++) {
         IsaField type;
         uint8_t *bytes = array_scalar(&fill->array, index, &type);
-        long double usual = type.kind == ISA_FLOAT ? 1 : type.kind == ISA_BOOL ? 2 : RANDOM_INTEGERS_BELOW;
+        long double usual = scalar_is_float(type) ? 1 : type.kind == ISA_BOOL ? 2 : RANDOM_INTEGERS_BELOW;
         long double low = fill->numbers[0], high = fill->number_count ? fill->numbers[1] : usual;
         uint64_t random = hash_mix(hash_mix(fill->seed, index), fill->seed);
         long double above = (high - low) * random_fraction(random, type);
-        if (type.kind != ISA_FLOAT && above < 0x1p64L)
+        if (!scalar_is_float(type) && above < 0x1p64L)
             above = (long double)(uint64_t)above;
         scalar_store(type, bytes, low + above);
+        // With so few bits, many sums round up to the end that is left out.
+        if (type.kind == ISA_BFLOAT && scalar_load(type, bytes) >= high)
+            scalar_store(type, bytes, low);
     }
 }
 

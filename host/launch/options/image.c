@@ -62,6 +62,8 @@ static bool choose_format(const Array *array, uint64_t channels, IsaImageType ty
                           IsaImageFormat *format, Error *error) {
     IsaField scalar;
     array_scalar(array, 0, &scalar);
+    if (scalar.kind == ISA_BFLOAT)
+        return error_set(error, "no image format holds bfloat16; give it half or float");
     IsaImageFormat usual = {channels == 1   ? ISA_ORDER_R
                             : channels == 2 ? ISA_ORDER_RG
                                             : ISA_ORDER_RGBA,

@@ -5,12 +5,13 @@
 #include <strings.h>
 
 #include "base/path.h"
+#include "base/prefix.h"
 #include "host/launch/data/npy.h"
 #include "host/launch/data/scalar.h"
 #include "host/launch/options/fill.h"
 
 bool value_spells_array(const char *text) {
-    return *text == '@' || (isalpha((unsigned char)*text) && strchr(text, '['));
+    return *text == '@' || (*text != '[' && !isdigit((unsigned char)*text) && strchr(text, '['));
 }
 
 static bool parse_shape(const char *text, Arena *arena, Array *array, Error *error) {
@@ -31,16 +32,18 @@ static bool choose_element(const char *type_name, const IsaParam *param, Arena *
                            Error *error) {
     IsaField type = {0};
     uint32_t count = 1;
-    if (strcasecmp(type_name, "byte") == 0) {
-        array->element = array_of_bytes(0).element;
-    } else if (scalar_parse_type(type_name, &type, &count)) {
-        array->element = layout_of_vector(type, count, arena);
-    } else if (param && param->layout.field_count && strcmp(type_name, param->type_name) == 0) {
+    bool is_byte = strcasecmp(type_name, "byte") == 0;
+    bool is_built_in = is_byte || scalar_parse_type(type_name, &type, &count);
+    if (is_built_in)
+        array->element = is_byte ? array_of_bytes(0).element : layout_of_vector(type, count, arena);
+    // The kernel's own type wins where it differs: CUDA's float3 has no padding.
+    if (param && param->layout.field_count && strcmp(type_name, param->type_name) == 0 &&
+        (!is_built_in || array->element.size_bytes != param->layout.size_bytes)) {
         array->element = param->layout;
-    } else {
+    } else if (!is_built_in) {
         return error_set(error,
                          "unknown type '%s'; the types are char, uchar, short, ushort, int, uint, long, "
-                         "ulong, half, float, double, their vectors, and byte",
+                         "ulong, half, bfloat16, float, double, their vectors, and byte",
                          type_name);
     }
     IsaLayout element = array->element;
@@ -51,9 +54,15 @@ static bool choose_element(const char *type_name, const IsaParam *param, Arena *
     return true;
 }
 
+// The parameter's own type may have brackets in its name, as the float[4] of `float (*rows)[4]` has.
+static const char *count_bracket(const ValueSpelling *spelling) {
+    const char *text = spelling->text, *own = spelling->param ? spelling->param->type_name : "";
+    return starts_with(text, own) && text[strlen(own)] == '[' ? text + strlen(own) : strchr(text, '[');
+}
+
 static bool make_array(const ValueSpelling *spelling, ArrayStore *store, Array *array, Error *error) {
     Arena *arena = store->arena;
-    const char *text = spelling->text, *open = strchr(text, '['), *close = strchr(open, ']');
+    const char *text = spelling->text, *open = count_bracket(spelling), *close = strchr(open, ']');
     const char *rest = close ? close + 1 + strspn(close + 1, " \t") : NULL;
     if (!rest || (*rest && *rest != '='))
         return error_set(error, "expected TYPE[COUNT] or TYPE[COUNT]=FILL, such as float[1024]=iota");
@@ -78,7 +87,8 @@ bool value_read_array(const ValueSpelling *spelling, ArrayStore *store, Array *a
     return false;
 }
 
-// Signedness does not count: the bits are the same, and SPIR-V need not record it.
+// Signedness does not count: the bits are the same, and SPIR-V need not record it. An integer may
+// also hold the bits of a bfloat16.
 static bool are_alike(IsaField a, IsaField b) {
     return a.size_bytes == b.size_bytes && (a.kind == ISA_FLOAT) == (b.kind == ISA_FLOAT);
 }
@@ -119,6 +129,11 @@ bool value_check_type(const Array *array, IsaLayout header, IsaLayout element, c
     if (wanted.kind == ISA_POINTER && element.field_count == 1)
         return error_set(
             error, "the kernel reads pointers from it, and an array cannot hold the address of a buffer");
+    if (wanted.kind == ISA_BFLOAT)
+        return error_set(error,
+                         "its elements are %s, which the kernel would misread as %s; give it bfloat16 "
+                         "(from ml_dtypes, or its bits as NumPy's uint16)",
+                         scalar_type_name(*given.fields), type_name);
     const char *numpy_kind = wanted.kind == ISA_FLOAT      ? "float"
                              : wanted.kind == ISA_UNSIGNED ? "uint"
                                                            : "int";

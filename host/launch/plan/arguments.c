@@ -176,6 +176,7 @@ static bool bind_buffer(StepDraft *draft, Binding binding, const IsaParam *param
     if (!buffer ||
         !value_check_type(&buffer->array, param->header, param->layout, param->type_name, draft->error))
         return false;
+    array_adopt_bfloat(&buffer->array, param->layout, &draft->plan->arena);
     warn_of_size(draft->plan, param, &buffer->array);
     plan_bind_buffer(draft, binding.index, buffer);
     return true;
@@ -213,17 +214,25 @@ static bool bind(StepDraft *draft, Binding binding) {
     return option_blame(binding.origin, draft->error);
 }
 
+// `count` where none has the name.
+static uint32_t find_param(const IsaSignature *signature, uint32_t count, const char *name) {
+    uint32_t index = 0;
+    while (index < count && strcmp(signature->params[index].name, name) != 0)
+        index++;
+    return index;
+}
+
 // A later value for a name replaces an earlier one. Values without a name then fill the open places in order.
 static bool match_named(StepDraft *draft, Binding *bindings, uint32_t count, OptionList *unnamed) {
     LIST_EACH (option, draft->options->arguments) {
         const char *name = NULL, *value = NULL;
-        if (!split_named(option->text, &name, &value, &draft->plan->arena)) {
+        bool is_split = option_split_assignment(option->text, &name, &value, &draft->plan->arena);
+        uint32_t index = is_split ? find_param(draft->step->signature, count, name) : count;
+        // A parameter may be called banks[1], which otherwise reads like the float[4] of float[4]=7.
+        if (index == count && !(is_split && is_name(name))) {
             LIST_PUSH(&draft->plan->arena, *unnamed, *option);
             continue;
         }
-        uint32_t index = 0;
-        while (index < count && strcmp(draft->step->signature->params[index].name, name) != 0)
-            index++;
         if (index == count) {
             error_set(draft->error, "there is no parameter '%s'", name);
             return option_blame(option, draft->error);

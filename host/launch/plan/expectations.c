@@ -10,19 +10,34 @@
 #include "host/launch/options/value.h"
 #include "host/launch/plan/draft.h"
 
-// "y", or "y[5]" for the scalars from the sixth on.
+// "y", or "y[5]" for the scalars from the sixth on. A name may itself end in an index, as "banks[1]" does.
 static bool read_subject(StepDraft *draft, const char *subject, PlanExpectedBuffer *expected, bool *is_part) {
-    OptionWords words = option_split(subject, "[]", &draft->plan->arena);
-    expected->buffer = plan_find_buffer(draft, words.items[0]);
-    *is_part = words.count > 1;
+    Arena *arena = &draft->plan->arena;
+    const char *open = strrchr(subject, '['), *name = subject;
+    expected->buffer = plan_find_buffer(draft, subject);
+    *is_part = !expected->buffer && open;
+    if (*is_part) {
+        name = option_trim(subject, (size_t)(open - subject), arena);
+        expected->buffer = plan_find_buffer(draft, name);
+    }
     if (!expected->buffer)
-        return error_set(draft->error, "there is no buffer named '%s'", words.items[0]);
-    if (*is_part &&
-        (words.count != 3 || *words.items[2] || !scalar_parse_count(words.items[1], &expected->first_scalar)))
+        return error_set(draft->error, "there is no buffer named '%s'", name);
+    if (!*is_part)
+        return true;
+    OptionWords words = option_split(open + 1, "]", arena);
+    if (words.count != 2 || *words.items[1] || !scalar_parse_count(words.items[0], &expected->first_scalar))
         return error_set(draft->error, "expected a buffer's name, or a name and an index such as y[5]");
-    if (*is_part && array_holds_records(&expected->buffer->array))
-        return error_set(draft->error, "'%s' holds records, so it is compared as a whole", words.items[0]);
-    return true;
+    return !array_holds_records(&expected->buffer->array) ||
+           error_set(draft->error, "'%s' holds records, so it is compared as a whole", name);
+}
+
+// NULL where the step does not take the buffer.
+static const IsaParam *param_taking(const PlanStep *step, const PlanBuffer *buffer) {
+    for (uint32_t i = 0; i < step->signature->param_count; i++) {
+        if (step->buffers[i] == buffer)
+            return &step->signature->params[i];
+    }
+    return NULL;
 }
 
 static bool read_values(StepDraft *draft, const char *text, bool is_part, PlanExpectedBuffer *expected) {
@@ -32,7 +47,8 @@ static bool read_values(StepDraft *draft, const char *text, bool is_part, PlanEx
     if (expected->other)
         return true;
     if (value_spells_array(text)) {
-        ValueSpelling spelling = {text, &expected->origin, expected->buffer->name, NULL};
+        ValueSpelling spelling = {text, &expected->origin, expected->buffer->name,
+                                  param_taking(draft->step, expected->buffer)};
         return value_read_array(&spelling, store, &expected->expected, draft->error);
     }
     uint64_t count = actual->size_bytes / actual->element.size_bytes;
