@@ -72,6 +72,7 @@ bool launch_prepare(const Launch *launch, LaunchBuild build, LaunchPass *pass, E
     if (!pass->exec.program || !place_groups(launch, build, pass, error))
         return false;
     pass->exec.resident_groups = pass->occupancy.resident_groups;
+    pass->exec.barrier_skips_exited = gpu->barrier_skips_exited && pass->exec.program->signature.is_cuda;
     return true;
 }
 
