@@ -1,138 +1,102 @@
 #include "frontend/spirv/mend.h"
 
-#include <spirv/unified1/GLSL.std.450.h>
+#include <spirv/unified1/OpenCL.std.h>
 #include <string.h>
 
-#include "base/bits.h"
+#include "frontend/spirv/writer.h"
 #include "frontend/target.h"
-
-enum { VERSION_1_4 = 0x00010400, MAX_INSTRUCTION_WORDS = 0xffff, VERSION_WORD = 1, ID_BOUND_WORD = 3 };
-enum { TRANSLATOR_INTERNAL_LINKAGE = 0x7ffffffe };
 
 typedef struct {
     SpirvModule *module;
-    SpirvCopy copy;
-    uint32_t text_line;            // of the instruction being appended
+    SpirvWriter writer;
+    SpirvReader reader;
+    uint32_t version;              // of the copy
     bool *is_appended;             // by id
     const uint32_t **last_arrival; // by label: the value and label in a phi that last named it
     LIST(const SpirvInstr *) held_back;
 } Mended;
 
-static void append_words(Mended *mended, const uint32_t *words, uint32_t count) {
-    for (uint32_t i = 0; i < count; i++) {
-        LIST_PUSH(&mended->module->arena, mended->copy.words, words[i]);
-        LIST_PUSH(&mended->module->arena, mended->copy.text_lines, mended->text_line);
-    }
-}
-
 // Only one for each predecessor.
-static void append_phi_operands(Mended *mended, const SpirvInstr *phi) {
-    append_words(mended, phi->words, 3);
+static void append_phi(Mended *mended, const SpirvInstr *phi) {
+    SPIRV_WRITE(&mended->writer, SpvOpPhi, phi->type, phi->result);
     for (uint32_t at = 3; at < phi->word_count; at += 2) {
         const SpirvId *label = spirv_id(mended->module, spirv_word(mended->module, phi, at + 1));
         const uint32_t *pair = phi->words + at, **last = &mended->last_arrival[label - mended->module->ids];
         if (!*last || *last < phi->words || *last > pair || **last != *pair)
-            append_words(mended, pair, 2);
+            spirv_write_more(&mended->writer, pair, 2);
         *last = pair;
     }
 }
 
-static void append_full_interface(Mended *mended, const SpirvInstr *entry_point) {
-    uint32_t count = 3 + (uint32_t)strlen(spirv_string(mended->module, entry_point, 3)) / 4 + 1;
-    append_words(mended, entry_point->words, count);
-    LIST_EACH (instr, mended->module->instrs) {
-        if (instr->op == SpvOpFunction)
-            break;
-        if (instr->op == SpvOpVariable && !spirv_is_class_table(mended->module, instr) &&
-            count++ < MAX_INSTRUCTION_WORDS)
-            append_words(mended, &instr->result, 1);
+// From SPIR-V 1.4 on an entry point lists all the variables that it uses, and before that only its inputs
+// and outputs.
+static void append_entry_point(Mended *mended, const SpirvInstr *entry_point) {
+    SpirvModule *module = mended->module;
+    uint32_t count = spirv_interface_start(module, entry_point);
+    spirv_write(&mended->writer, SpvOpEntryPoint, entry_point->words + 1, count - 1);
+    bool is_exact = module->is_shader && mended->reader == SPIRV_FOR_DRIVER;
+    if (is_exact)
+        spirv_mark_reached(module, entry_point);
+    for (uint32_t at = count; is_exact && at < entry_point->word_count; at++)
+        spirv_id(module, entry_point->words[at])->is_reached = true;
+    LIST_EACH (variable, module->variables) {
+        uint32_t storage = spirv_word(module, *variable, 3), id = (*variable)->result;
+        bool is_listed = mended->version >= SPIRV_1_4 || storage == SpvStorageClassInput ||
+                         storage == SpvStorageClassOutput;
+        if (is_listed && (!is_exact || module->ids[id].is_reached) &&
+            !spirv_is_class_table(module, *variable) && count++ < SPIRV_MAX_INSTRUCTION_WORDS)
+            spirv_write_more(&mended->writer, &id, 1);
     }
 }
 
-// glslang gives an HLSL atomic its operands with whatever signedness they had, so they are cast first.
-static void append_shader_atomic(Mended *mended, const SpirvInstr *atomic) {
-    uint32_t *words = arena_copy(&mended->module->arena, atomic->words, atomic->word_count, sizeof *words);
-    for (uint32_t at = atomic->op == SpvOpAtomicCompareExchange ? 7 : 6; at < atomic->word_count; at++) {
-        if (spirv_def(mended->module, words[at])->type == atomic->type)
-            continue;
-        uint32_t cast[] = {4 << SpvWordCountShift | SpvOpBitcast, atomic->type,
-                           mended->copy.words.items[ID_BOUND_WORD]++, words[at]};
-        append_words(mended, cast, COUNT_OF(cast));
-        words[at] = cast[2];
+// With opaque pointers, the translator passes printf the whole array of its format.
+static void append_printf(Mended *mended, const SpirvInstr *call) {
+    const SpirvModule *module = mended->module;
+    uint32_t format = spirv_word(module, call, 5), type = spirv_def(module, format)->type;
+    const SpirvInstr *pointer = type ? spirv_def(module, type) : call;
+    const SpirvInstr *text =
+        pointer->op == SpvOpTypePointer ? spirv_def(module, spirv_word(module, pointer, 3)) : call;
+    if (text->op == SpvOpTypeArray) {
+        type = spirv_declare(&mended->writer, SpvOpTypePointer, 0,
+                             SPIRV_OPERANDS(pointer->words[2], spirv_word(module, text, 2)));
+        format = SPIRV_VALUE(&mended->writer, SpvOpBitcast, type, format);
     }
-    append_words(mended, words, atomic->word_count);
-}
-
-static void append_undefined(Mended *mended, const SpirvInstr *instr) {
-    uint32_t undefined[] = {3 << SpvWordCountShift | SpvOpUndef, instr->type, instr->result};
-    append_words(mended, undefined, COUNT_OF(undefined));
+    spirv_write_copy(&mended->writer, call)[5] = format;
 }
 
 // The validator does not know pointers to functions. It is shown pointers to empty structs, and their values
 // and tables are undefined.
-static void append_opaque_pointer_type(Mended *mended, const SpirvInstr *type) {
-    uint32_t empty[] = {2 << SpvWordCountShift | SpvOpTypeStruct, mended->copy.words.items[ID_BOUND_WORD]++};
-    append_words(mended, empty, COUNT_OF(empty));
-    append_words(mended, type->words, type->word_count);
-    LIST_LAST(mended->copy.words) = empty[1];
-}
-
-static bool is_function_pointer_type(const SpirvModule *module, const SpirvInstr *instr) {
-    return instr->op == SpvOpTypePointer &&
-           spirv_def(module, spirv_word(module, instr, 3))->op == SpvOpTypeFunction;
-}
-
-// Debug information and merge hints are malformed, and an empty struct is copied with a size of zero.
-// The translator's own functions, for orders and scopes that are not constants, have an invented linkage.
-static bool is_dropped(const SpirvModule *module, const SpirvInstr *instr) {
-    if (instr->op == SpvOpDecorate &&
-        spirv_is_class_table(module, spirv_def(module, spirv_word(module, instr, 1))))
+static bool append_function_pointer(Mended *mended, const SpirvInstr *instr) {
+    const SpirvModule *module = mended->module;
+    if (spirv_takes_function_address(module, instr) || spirv_is_class_table(module, instr)) {
+        SPIRV_WRITE(&mended->writer, SpvOpUndef, instr->type, instr->result);
         return true;
-    if (instr->op == SpvOpDecorate && spirv_word(module, instr, 2) == SpvDecorationLinkageAttributes)
-        return instr->words[instr->word_count - 1] == TRANSLATOR_INTERNAL_LINKAGE;
-    if (instr->op == SpvOpExtInst)
-        return spirv_instruction_set(module, instr) == SPIRV_SET_DEBUG;
+    }
+    if (instr->op != SpvOpTypePointer ||
+        spirv_def(module, spirv_word(module, instr, 3))->op != SpvOpTypeFunction)
+        return false;
+    uint32_t empty = spirv_write_value(&mended->writer, SpvOpTypeStruct, 0, NULL, 0);
+    spirv_write_copy(&mended->writer, instr)[3] = empty;
+    return true;
+}
+
+// Debug information is malformed, or follows later rules than the validator's. A kernel's merge hints are
+// malformed too, and an empty struct is copied with a size of zero.
+static bool is_dropped(const Mended *mended, const SpirvInstr *instr) {
+    const SpirvModule *module = mended->module;
+    if (instr->op == SpvOpName || instr->op == SpvOpDecorate) {
+        const SpirvInstr *target = spirv_id(module, spirv_word(module, instr, 1))->def;
+        return target && (spirv_is_non_semantic(module, target) ||
+                          (mended->reader == SPIRV_FOR_VALIDATOR && instr->op == SpvOpDecorate &&
+                           spirv_is_class_table(module, target)));
+    }
     if (instr->op == SpvOpCopyMemorySized) {
         const SpirvInstr *size = spirv_def(module, spirv_word(module, instr, 3));
-        return size->op == SpvOpConstant && !spirv_word(module, size, 3) &&
-               !size->words[size->word_count - 1];
+        return size->op == SpvOpConstantNull || (size->op == SpvOpConstant && !spirv_word(module, size, 3) &&
+                                                 !size->words[size->word_count - 1]);
     }
-    return !module->is_shader && (instr->op == SpvOpLoopMerge || instr->op == SpvOpSelectionMerge);
-}
-
-static bool is_glsl(const SpirvModule *module, const SpirvInstr *instr, uint32_t opcode) {
-    return instr->op == SpvOpExtInst && spirv_instruction_set(module, instr) == SPIRV_SET_GLSL &&
-           spirv_word(module, instr, 4) == opcode;
-}
-
-static SpvOp component_kind(const SpirvModule *module, uint32_t type_id) {
-    const SpirvInstr *type = spirv_def(module, type_id);
-    return type->op == SpvOpTypeVector ? spirv_def(module, spirv_word(module, type, 2))->op : type->op;
-}
-
-// HLSL's any and all also take scalars and numbers.
-static bool is_loose_any_or_all(const SpirvModule *module, const SpirvInstr *instr) {
-    if ((instr->op != SpvOpAny && instr->op != SpvOpAll) || !module->is_shader || instr->word_count != 4 ||
-        spirv_def(module, instr->type)->op != SpvOpTypeBool)
-        return false;
-    uint32_t type = spirv_def(module, instr->words[3])->type;
-    SpvOp kind = type ? component_kind(module, type) : SpvOpNop;
-    return type == instr->type || kind == SpvOpTypeInt || kind == SpvOpTypeFloat;
-}
-
-// The copy lets the validator see that the operand is defined in time.
-static void append_use_and_undefined(Mended *mended, const SpirvInstr *instr) {
-    uint32_t use[] = {4 << SpvWordCountShift | SpvOpCopyObject,
-                      spirv_def(mended->module, instr->words[3])->type,
-                      mended->copy.words.items[ID_BOUND_WORD]++, instr->words[3]};
-    append_words(mended, use, COUNT_OF(use));
-    append_undefined(mended, instr);
-}
-
-// glslang passes on the float exponent of HLSL's ldexp.
-static bool is_ldexp_of_floats(const SpirvModule *module, const SpirvInstr *instr) {
-    return is_glsl(module, instr, GLSLstd450Ldexp) &&
-           spirv_def(module, spirv_word(module, instr, 6))->type == instr->type;
+    return spirv_is_non_semantic(module, instr) ||
+           (!module->is_shader && (instr->op == SpvOpLoopMerge || instr->op == SpvOpSelectionMerge));
 }
 
 // The translator declares Shader for the sake of OpBitReverse, and the validator would then hold the kernel
@@ -141,58 +105,74 @@ static bool is_stray_shader_capability(const SpirvModule *module, const SpirvIns
     return !module->is_shader && instr->op == SpvOpCapability && instr->words[1] == SpvCapabilityShader;
 }
 
-static void append_bit_extension(Mended *mended) {
-    static const char name[] = "SPV_KHR_bit_instructions";
-    uint32_t words[2 + (sizeof name - 1) / 4] = {COUNT_OF(words) << SpvWordCountShift | SpvOpExtension};
-    memcpy(words + 1, name, sizeof name);
-    append_words(mended, words, COUNT_OF(words));
+static void append_extension(Mended *mended, const char *name) {
+    uint32_t words[16] = {0};
+    memcpy(words, name, strlen(name) + 1);
+    spirv_write(&mended->writer, SpvOpExtension, words, strlen(name) / 4 + 1);
+}
+
+// An extension that is promoted keeps its numbers, which an older validator knows under the former name.
+static void append_implied_extensions(Mended *mended) {
+    static const char *const former_names[][2] = {
+        {"SPV_KHR_compute_shader_derivatives", "SPV_NV_compute_shader_derivatives"},
+        {"SPV_EXT_shader_subgroup_partitioned", "SPV_NV_shader_subgroup_partitioned"},
+        {"SPV_EXT_optnone", "SPV_INTEL_optnone"},
+        {"SPV_INTEL_long_composites", "SPV_INTEL_long_constant_composite"},
+    };
+    LIST_EACH (instr, mended->module->instrs) {
+        if (is_stray_shader_capability(mended->module, instr))
+            append_extension(mended, "SPV_KHR_bit_instructions");
+        for (size_t i = 0; instr->op == SpvOpExtension && i < COUNT_OF(former_names); i++) {
+            if (strcmp(spirv_string(mended->module, instr, 1), former_names[i][0]) == 0)
+                append_extension(mended, former_names[i][1]);
+        }
+    }
+}
+
+static bool is_buffer_block(const SpirvInstr *instr) {
+    return instr->op == SpvOpDecorate && instr->word_count == 3 &&
+           instr->words[2] == SpvDecorationBufferBlock;
 }
 
 // Changes single words of the instruction's copy. The first two cases are what SPIR-V 1.4 retired.
 static void mend_words(const Mended *mended, const SpirvInstr *instr, uint32_t *words) {
     if (instr->op == SpvOpAtomicCompareExchangeWeak)
         words[0] = instr->word_count << SpvWordCountShift | SpvOpAtomicCompareExchange;
-    else if (instr->op == SpvOpDecorate && instr->word_count == 3 && words[2] == SpvDecorationBufferBlock)
+    else if (is_buffer_block(instr) && mended->reader == SPIRV_FOR_VALIDATOR)
         words[2] = SpvDecorationBlock;
-    else if (!mended->module->is_shader && spirv_is_beyond_axes(mended->module, instr))
-        words[4] = 0;
     else if (is_stray_shader_capability(mended->module, instr))
         words[1] = SpvCapabilityBitInstructions;
-    else if (is_ldexp_of_floats(mended->module, instr))
-        words[4] = GLSLstd450Pow;
-    else if (is_glsl(mended->module, instr, GLSLstd450Fma) &&
-             component_kind(mended->module, instr->type) == SpvOpTypeInt)
-        words[4] = GLSLstd450UClamp; // for HLSL's mad of integers
 }
 
-static void append_in_place(Mended *mended, const SpirvInstr *instr) {
-    uint32_t start = mended->copy.words.count;
-    if (!mended->module->is_shader && instr->op == SpvOpPhi)
-        append_phi_operands(mended, instr);
-    else if (instr->op == SpvOpEntryPoint && mended->copy.words.items[VERSION_WORD] >= VERSION_1_4)
-        append_full_interface(mended, instr);
-    else
-        append_words(mended, instr->words, instr->word_count);
-    mended->copy.words.items[start] = (mended->copy.words.count - start) << SpvWordCountShift | instr->op;
-    mend_words(mended, instr, mended->copy.words.items + start);
+// The translator makes get_global_id(3) a component past the last. OpenCL C gives it a value.
+static void append_beyond_axes(Mended *mended, const SpirvInstr *instr) {
+    uint32_t words[] = {spirv_is_size(spirv_loaded_builtin(mended->module, instr->words[3])), 0};
+    bool is_wide = spirv_word(mended->module, spirv_def(mended->module, instr->type), 2) > 32;
+    SPIRV_WRITE(&mended->writer, SpvOpCopyObject, instr->type, instr->result,
+                spirv_declare(&mended->writer, SpvOpConstant, instr->type, words, 1 + is_wide));
+    // The validator must still see that the vector is defined in time.
+    SPIRV_VALUE(&mended->writer, SpvOpCompositeExtract, instr->type, instr->words[3], 0);
 }
 
 static void append_instruction(Mended *mended, const SpirvInstr *instr) {
+    const SpirvModule *module = mended->module;
     mended->is_appended[instr->result] = true;
-    mended->text_line = instr->text_line;
-    if (is_dropped(mended->module, instr))
+    spirv_writer_follow(&mended->writer, instr);
+    if (is_dropped(mended, instr) ||
+        (mended->reader == SPIRV_FOR_VALIDATOR && append_function_pointer(mended, instr)))
         return;
-    if (mended->module->is_shader && instr->op >= SpvOpAtomicExchange && instr->op <= SpvOpAtomicXor)
-        append_shader_atomic(mended, instr);
-    else if (spirv_takes_function_address(mended->module, instr) ||
-             spirv_is_class_table(mended->module, instr))
-        append_undefined(mended, instr);
-    else if (is_loose_any_or_all(mended->module, instr))
-        append_use_and_undefined(mended, instr);
-    else if (is_function_pointer_type(mended->module, instr))
-        append_opaque_pointer_type(mended, instr);
+    if (!module->is_shader && instr->op == SpvOpPhi)
+        append_phi(mended, instr);
+    else if (!module->is_shader && spirv_is_beyond_axes(module, instr))
+        append_beyond_axes(mended, instr);
+    else if (instr->op == SpvOpEntryPoint &&
+             MAX(mended->version, module->header[SPIRV_VERSION_WORD]) >= SPIRV_1_4)
+        append_entry_point(mended, instr);
+    else if (instr->op == SpvOpExtInst && spirv_instruction_set(module, instr) == SPIRV_SET_OPENCL &&
+             spirv_word(module, instr, 4) == OpenCLstd_Printf)
+        append_printf(mended, instr);
     else
-        append_in_place(mended, instr);
+        mend_words(mended, instr, spirv_write_copy(&mended->writer, instr));
 }
 
 static void append_variables(Mended *mended, const SpirvFunction *function) {
@@ -267,19 +247,35 @@ static void append_declarations(Mended *mended) {
     }
 }
 
-SpirvCopy spirv_mended_copy(SpirvModule *module) {
+// Compilers use what came with 1.4 without declaring it: the translator one condition to select a vector,
+// and glslang the unsigned conversion of a specialisation constant. Assembly that states no version is 1.6,
+// even if it has the storage buffers that ended with 1.3.
+static uint32_t version_needed(const SpirvModule *module, SpirvReader reader) {
+    uint32_t version = module->header[SPIRV_VERSION_WORD];
+    bool needs_1_4 = !module->is_shader;
+    LIST_EACH (instr, module->instrs) {
+        if (reader == SPIRV_FOR_DRIVER && is_buffer_block(instr))
+            return MIN(version, SPIRV_1_3);
+        needs_1_4 |= instr->op == SpvOpSpecConstantOp && spirv_word(module, instr, 3) == SpvOpUConvert;
+    }
+    return needs_1_4 ? MAX(version, SPIRV_1_4) : version;
+}
+
+SpirvCode spirv_mended_copy(SpirvModule *module, SpirvReader reader) {
     Mended mended = {.module = module,
+                     .writer = spirv_writer(module),
+                     .reader = reader,
+                     .version = version_needed(module, reader),
                      .is_appended = ARENA_NEW(&module->arena, bool, module->id_bound + 1),
                      .last_arrival = ARENA_NEW(&module->arena, const uint32_t *, module->id_bound)};
     const SpirvFunction *function = NULL;
-    append_words(&mended, module->header, SPIRV_HEADER_WORDS);
-    // The translator uses what came with 1.4, such as one condition to select a vector, without declaring it.
-    if (!module->is_shader)
-        mended.copy.words.items[VERSION_WORD] = MAX(module->header[VERSION_WORD], VERSION_1_4);
+    bool has_extensions = false;
+    mended.writer.code.words.items[SPIRV_VERSION_WORD] = mended.version;
     for (uint32_t i = 0; i < module->instrs.count; i++) {
         const SpirvInstr *instr = &module->instrs.items[i];
-        if (i && instr->op != SpvOpCapability && instr[-1].op == SpvOpCapability)
-            append_bit_extension(&mended);
+        if (!has_extensions && instr->op != SpvOpCapability)
+            append_implied_extensions(&mended);
+        has_extensions |= instr->op != SpvOpCapability;
         if (instr->op == SpvOpFunction && !function) {
             append_held_back(&mended);
             append_declarations(&mended);
@@ -296,5 +292,5 @@ SpirvCopy spirv_mended_copy(SpirvModule *module) {
             append_instruction(&mended, instr);
     }
     append_held_back(&mended);
-    return mended.copy;
+    return spirv_writer_finish(&mended.writer);
 }

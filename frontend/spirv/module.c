@@ -7,6 +7,8 @@
 #include "base/bits.h"
 #include "frontend/ir/graph.h"
 #include "frontend/spirv/debug.h"
+#include "frontend/spirv/legalize.h"
+#include "frontend/spirv/unknown.h"
 #include "frontend/target.h"
 
 // The header defines this inline, and leaves its one external definition to the user.
@@ -76,6 +78,11 @@ const SpirvInstr *spirv_member_decoration(const SpirvModule *module, uint32_t st
     return NULL;
 }
 
+bool spirv_is_block(const SpirvModule *module, uint32_t type_id) {
+    return spirv_decoration(module, type_id, SpvDecorationBlock) ||
+           spirv_decoration(module, type_id, SpvDecorationBufferBlock);
+}
+
 const char *spirv_member_name(const SpirvModule *module, uint32_t struct_id, uint32_t member) {
     LIST_EACH (note, spirv_id(module, struct_id)->member_notes) {
         if ((*note)->op == SpvOpMemberName && spirv_word(module, *note, 2) == member)
@@ -120,6 +127,11 @@ SpvBuiltIn spirv_loaded_builtin(const SpirvModule *module, uint32_t id) {
                                  : SpvBuiltInMax;
 }
 
+bool spirv_is_size(SpvBuiltIn builtin) {
+    return builtin == SpvBuiltInGlobalSize || builtin == SpvBuiltInWorkgroupSize ||
+           builtin == SpvBuiltInEnqueuedWorkgroupSize || builtin == SpvBuiltInNumWorkgroups;
+}
+
 bool spirv_is_beyond_axes(const SpirvModule *module, const SpirvInstr *instr) {
     if (instr->op != SpvOpCompositeExtract || instr->word_count != 5 || instr->words[4] < 3)
         return false;
@@ -146,7 +158,7 @@ void spirv_specialize(SpirvModule *module, uint32_t spec_id, uint64_t bits) {
     }
 }
 
-SpirvSet spirv_instruction_set(const SpirvModule *module, const SpirvInstr *ext_inst) {
+static SpirvSet imported_set(const SpirvModule *module, const SpirvInstr *import) {
     static const struct {
         const char *name;
         SpirvSet set;
@@ -159,12 +171,26 @@ SpirvSet spirv_instruction_set(const SpirvModule *module, const SpirvInstr *ext_
         {"DebugInfo", SPIRV_SET_NON_SEMANTIC},
         {"SPIRV.debug", SPIRV_SET_NON_SEMANTIC},
     };
-    const char *name = spirv_string(module, spirv_def(module, spirv_word(module, ext_inst, 3)), 2);
+    const char *name = import->op == SpvOpExtInstImport ? spirv_string(module, import, 2) : "";
     for (size_t i = 0; i < COUNT_OF(sets); i++) {
         if (strcmp(name, sets[i].name) == 0)
             return sets[i].set;
     }
     return strstr(name, "NonSemantic.") == name ? SPIRV_SET_NON_SEMANTIC : SPIRV_SET_UNKNOWN;
+}
+
+SpirvSet spirv_instruction_set(const SpirvModule *module, const SpirvInstr *ext_inst) {
+    return imported_set(module, spirv_def(module, spirv_word(module, ext_inst, 3)));
+}
+
+bool spirv_is_non_semantic(const SpirvModule *module, const SpirvInstr *instr) {
+    SpirvSet set =
+        instr->op == SpvOpExtInst ? spirv_instruction_set(module, instr) : imported_set(module, instr);
+    return set == SPIRV_SET_DEBUG || set == SPIRV_SET_SHADER_DEBUG || set == SPIRV_SET_NON_SEMANTIC;
+}
+
+uint32_t spirv_interface_start(const SpirvModule *module, const SpirvInstr *entry_point) {
+    return 3 + (uint32_t)strlen(spirv_string(module, entry_point, 3)) / 4 + 1;
 }
 
 uint32_t spirv_case_words(const SpirvModule *module, const SpirvInstr *op_switch) {
@@ -187,10 +213,24 @@ static const uint32_t *native_words(SpirvModule *module, const void *bytes, size
         i--;
         words[i] = __builtin_bswap32(words[i]);
     }
+    // A later minor version only adds to the language, and what it adds is found where it is used.
+    uint32_t version = words[SPIRV_VERSION_WORD];
+    if (version > SPIRV_1_6 && !(version & 0xff0000ff)) {
+        if (version >> 16 > 1)
+            FAIL(module->failure, "SPIR-V %u.%u is not supported", version >> 16, version >> 8 & 0xff);
+        words[SPIRV_VERSION_WORD] = SPIRV_1_6;
+        module->is_newer = true;
+    }
     return words;
 }
 
-static void split_instructions(SpirvModule *module, const uint32_t *words, size_t word_count) {
+void spirv_index(SpirvModule *module, const uint32_t *words, size_t word_count) {
+    module->header = words;
+    module->id_bound = words[SPIRV_ID_BOUND_WORD];
+    if (module->id_bound > MAX_ID_BOUND)
+        BROKEN(module, "its id bound of %u is past the limit of %d", module->id_bound, MAX_ID_BOUND);
+    module->ids = ARENA_NEW(&module->arena, SpirvId, module->id_bound);
+    module->instrs.count = 0;
     for (size_t at = SPIRV_HEADER_WORDS; at < word_count;) {
         SpirvInstr instr = {.words = words + at,
                             .word_count = words[at] >> SpvWordCountShift,
@@ -322,20 +362,29 @@ static void find_addressed_functions(SpirvModule *module) {
     }
 }
 
+static void adopt(SpirvModule *module, SpirvCode code) {
+    spirv_index(module, code.words.items, code.words.count);
+    module->notes = code.notes.items;
+    module->note_count = module->note_count ? code.notes.count : 0;
+}
+
 void spirv_read(SpirvModule *module, const void *bytes, size_t size_bytes, const char *path,
                 const SpirvTextNote *notes, size_t note_count) {
-    module->header = native_words(module, bytes, size_bytes);
-    module->id_bound = module->header[3];
-    if (module->id_bound > MAX_ID_BOUND)
-        BROKEN(module, "its id bound of %u is past the limit of %d", module->id_bound, MAX_ID_BOUND);
-    module->ids = ARENA_NEW(&module->arena, SpirvId, module->id_bound);
+    module->notes = notes;
+    module->note_count = note_count;
     LIST_PUSH(&module->arena, module->files, arena_string(&module->arena, path));
-    split_instructions(module, module->header, size_bytes / 4);
+    spirv_index(module, native_words(module, bytes, size_bytes), size_bytes / 4);
+    const SpirvAssessment *assessments = spirv_assess(module);
+    if (assessments)
+        adopt(module, spirv_prune(module, assessments));
+    SpirvCode legalized = spirv_legalize(module);
+    if (legalized.words.count)
+        adopt(module, legalized);
 
     module->is_shader = true;
     LIST_EACH (instr, module->instrs)
         read_annotation(module, instr);
-    spirv_read_debug_information(module, notes, note_count);
+    spirv_read_debug_information(module, module->notes, module->note_count);
     read_functions(module);
     find_addressed_functions(module);
 }

@@ -10,7 +10,15 @@
 #include "frontend/spirv/text_note.h"
 #include "isa/program.h"
 
-enum { SPIRV_HEADER_WORDS = 5 };
+enum { SPIRV_VERSION_WORD = 1, SPIRV_ID_BOUND_WORD = 3, SPIRV_HEADER_WORDS = 5 };
+enum { SPIRV_MAX_INSTRUCTION_WORDS = 0xffff };
+enum { SPIRV_1_3 = 0x10300, SPIRV_1_4 = 0x10400, SPIRV_1_6 = 0x10600 };
+
+// A whole module, as words.
+typedef struct {
+    LIST(uint32_t) words;
+    LIST(SpirvTextNote) notes; // one for each instruction
+} SpirvCode;
 
 typedef struct {
     const uint32_t *words; // the first holds the opcode
@@ -78,16 +86,30 @@ typedef enum {
     SPIRV_SET_UNKNOWN
 } SpirvSet;
 
+// An entry point that cannot run, because it uses what is not understood.
+typedef struct {
+    uint32_t function;
+    const char *message;
+    LIST(uint32_t) variables; // that it used before its body was taken out
+} SpirvRefusal;
+
 typedef struct {
     Arena arena;
     Failure *failure;
     const uint32_t *header;
+    const SpirvTextNote *notes; // one for each instruction; they last only while the module is being loaded
+    size_t note_count;
     LIST(SpirvInstr) instrs;
     SpirvId *ids;
     uint32_t id_bound;
     LIST(const char *) files;
     LIST(const SpirvInstr *) entry_points, variables; // those outside functions
     LIST(const SpirvFunction *) addressed_functions;  // those that a pointer may call, each once
+    LIST(SpirvRefusal) refusals;
+    LIST(const char *)
+    warnings;      // what is ignored though it may bear on results, such as "the decoration 9000"
+    bool is_newer; // than the validator, which may therefore be wrong to refuse it
+    struct SpirvSource *source; // see debug_types.h; NULL without debug information
     bool has_debug_variables;
     bool is_shader; // otherwise of the Kernel flavour
 } SpirvModule;
@@ -95,6 +117,10 @@ typedef struct {
 // Only assembly has notes. The path names the first file.
 void spirv_read(SpirvModule *module, const void *bytes, size_t size_bytes, const char *path,
                 const SpirvTextNote *notes, size_t note_count);
+// The first step of reading: splits the words into instructions, and finds the definition of each id.
+void spirv_index(SpirvModule *module, const uint32_t *words, size_t word_count);
+// Fails if the entry point has a refusal.
+void spirv_require_known(const SpirvModule *module, const SpirvInstr *entry_point);
 void spirv_check_type_limits(SpirvModule *module);
 // Fails with the validator's message.
 void spirv_validate(SpirvModule *module);
@@ -122,6 +148,8 @@ uint32_t spirv_decoration_value(const SpirvModule *module, uint32_t id, SpvDecor
 // Its first operand is word 4.
 const SpirvInstr *spirv_member_decoration(const SpirvModule *module, uint32_t struct_id, uint32_t member,
                                           SpvDecoration decoration);
+// Whether the type is that of a whole buffer.
+bool spirv_is_block(const SpirvModule *module, uint32_t type_id);
 // NULL where it has none.
 const char *spirv_member_name(const SpirvModule *module, uint32_t struct_id, uint32_t member);
 // The name under which a function or variable is imported; NULL if it is defined here.
@@ -134,10 +162,16 @@ bool spirv_takes_function_address(const SpirvModule *module, const SpirvInstr *i
 bool spirv_is_class_table(const SpirvModule *module, const SpirvInstr *instr);
 // The built-in variable that the id was loaded from, or SpvBuiltInMax.
 SpvBuiltIn spirv_loaded_builtin(const SpirvModule *module, uint32_t id);
+// Whether it counts work-items or groups, and so is 1 along an axis past the last.
+bool spirv_is_size(SpvBuiltIn builtin);
 // Whether it is what the translator makes of get_global_id(3), which OpenCL C defines.
 bool spirv_is_beyond_axes(const SpirvModule *module, const SpirvInstr *instr);
 bool spirv_param_has(const SpirvModule *module, uint32_t id, SpvFunctionParameterAttribute attribute);
 SpirvSet spirv_instruction_set(const SpirvModule *module, const SpirvInstr *ext_inst);
+// Whether it imports, or belongs to, an extended set that does nothing when it runs.
+bool spirv_is_non_semantic(const SpirvModule *module, const SpirvInstr *instr);
+// The word of an OpEntryPoint at which its list of variables starts.
+uint32_t spirv_interface_start(const SpirvModule *module, const SpirvInstr *entry_point);
 // Words in each case of an OpSwitch: its literal, then its label.
 uint32_t spirv_case_words(const SpirvModule *module, const SpirvInstr *op_switch);
 // "Load" for SpvOpLoad.

@@ -54,6 +54,10 @@ void spirv_mark_reached(SpirvModule *module, const SpirvInstr *entry_point) {
     LIST_EACH (instr, module->instrs)
         module->ids[instr->result].is_reached = false;
     reach(&search, spirv_word(module, entry_point, 2));
+    LIST_EACH (refusal, module->refusals) {
+        for (uint32_t i = 0; refusal->function == entry_point->words[2] && i < refusal->variables.count; i++)
+            reach(&search, refusal->variables.items[i]);
+    }
     while (search.pending.count) {
         const SpirvInstr *def = LIST_POP(search.pending);
         if (def->op != SpvOpFunction)

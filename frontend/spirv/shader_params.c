@@ -126,6 +126,9 @@ static void add_descriptor(SpirvModule *module, SpirvKernel *kernel, const Descr
     const char *name = descriptor_name(module, descriptor, type);
     if (whole != type && (!whole->length || whole->element != type))
         FAIL(module->failure, "the descriptor array '%s' must have one dimension and a fixed length", name);
+    if (whole != type && type->op == SpvOpTypeStruct && !spirv_is_block(module, type->id))
+        FAIL(module->failure,
+             "invalid SPIR-V: the elements of the descriptor array '%s' lack the decoration Block", name);
     IsaParam param = describe_descriptor(module, descriptor->variable, type);
     param.binding.set = descriptor->binding.set;
     param.binding.binding = descriptor->binding.binding;

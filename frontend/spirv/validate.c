@@ -1,46 +1,58 @@
 // Validates with SPIRV-Tools.
+#include "frontend/spirv/validate.h"
+
 #include <string.h>
 
 #include "frontend/spirv/mend.h"
 #include "frontend/spirv/tools.h"
 
-// The validator counts instructions from 1, and gives 0 for a fault of the whole module.
-static uint32_t text_line_of(const SpirvCopy *copy, size_t number) {
-    for (uint32_t at = SPIRV_HEADER_WORDS; number && at < copy->words.count;
-         at += copy->words.items[at] >> SpvWordCountShift) {
-        if (!--number)
-            return copy->text_lines.items[at];
-    }
-    return 0;
-}
-
-static bool is_valid(const SpirvModule *module, const SpirvCopy *copy, spv_diagnostic *diagnostic) {
-    spv_context context = spvContextCreate(SPV_ENV_UNIVERSAL_1_6);
+static bool is_valid(spv_const_binary_t binary, SpirvRules rules, spv_diagnostic *diagnostic) {
+    spv_target_env vulkan = rules.has_vulkan_1_3 ? SPV_ENV_VULKAN_1_3 : SPV_ENV_VULKAN_1_2;
+    spv_context context = spvContextCreate(rules.is_vulkan ? vulkan : SPV_ENV_UNIVERSAL_1_6);
     spv_validator_options options = spvValidatorOptionsCreate();
-    // HLSL passes buffers to functions, which only inlining makes legal.
-    spvValidatorOptionsSetBeforeHlslLegalization(options, module->is_shader);
+    spvValidatorOptionsSetBeforeHlslLegalization(options, rules.allows_hlsl);
+    spvValidatorOptionsSetScalarBlockLayout(options, rules.has_scalar_layout);
+    spvValidatorOptionsSetUniformBufferStandardLayout(options, rules.has_standard_uniform_layout);
     // Naming the ids takes time that is quadratic in the number of namesakes, and only a message needs it.
     spvValidatorOptionsSetFriendlyNames(options, diagnostic != NULL);
-    spv_result_t result = spvValidateWithOptions(
-        context, options, &(spv_const_binary_t){copy->words.items, copy->words.count}, diagnostic);
+    spv_result_t result = spvValidateWithOptions(context, options, &binary, diagnostic);
     spvValidatorOptionsDestroy(options);
     spvContextDestroy(context);
     return result == SPV_SUCCESS;
 }
 
-void spirv_validate(SpirvModule *module) {
-    SpirvCopy copy = spirv_mended_copy(module);
+// The validator counts instructions from 1, and gives 0 for a fault of the whole module.
+static bool validate(spv_const_binary_t binary, SpirvRules rules, size_t *faulty_number, Error *error) {
     spv_diagnostic diagnostic = NULL;
-    if (is_valid(module, &copy, NULL) || is_valid(module, &copy, &diagnostic))
-        return;
-    char *reason =
-        arena_string(&module->arena, diagnostic ? diagnostic->error : "the validator gives no reason");
-    uint32_t line = diagnostic ? text_line_of(&copy, diagnostic->position.index) : 0;
+    bool has_passed = is_valid(binary, rules, NULL) || is_valid(binary, rules, &diagnostic);
+    const char *reason = diagnostic ? diagnostic->error : "the validator gives no reason";
+    size_t length = strlen(reason);
+    while (length && reason[length - 1] == '\n')
+        length--;
+    if (!has_passed)
+        error_format(error, "%.*s", (int)length, reason);
+    *faulty_number = diagnostic ? diagnostic->position.index : 0;
     spvDiagnosticDestroy(diagnostic);
-    for (size_t end = strlen(reason); end && reason[end - 1] == '\n';)
-        reason[--end] = '\0';
+    return has_passed;
+}
+
+bool spirv_obeys(const uint32_t *words, size_t word_count, SpirvRules rules, Error *error) {
+    return validate((spv_const_binary_t){words, word_count}, rules, &(size_t){0}, error);
+}
+
+void spirv_validate(SpirvModule *module) {
+    SpirvCode copy = spirv_mended_copy(module, SPIRV_FOR_VALIDATOR);
+    size_t number = 0;
+    if (validate((spv_const_binary_t){copy.words.items, copy.words.count},
+                 (SpirvRules){.allows_hlsl = module->is_shader}, &number, module->failure->error))
+        return;
+    const char *reason = module->failure->error->message;
+    const char *verdict = module->is_newer ? "the module uses SPIR-V that is newer than the installed "
+                                             "SPIRV-Tools, which cannot accept it"
+                                           : "invalid SPIR-V";
+    uint32_t line = number && number <= copy.notes.count ? copy.notes.items[number - 1].line : 0;
     // The validator goes on to quote the instruction, with other ids than the text has.
     if (line)
-        FAIL(module->failure, "line %u: invalid SPIR-V: %.*s", line, (int)strcspn(reason, "\n"), reason);
-    FAIL(module->failure, "invalid SPIR-V: %s", reason);
+        FAIL(module->failure, "line %u: %s: %.*s", line, verdict, (int)strcspn(reason, "\n"), reason);
+    FAIL(module->failure, "%s: %s", verdict, reason);
 }

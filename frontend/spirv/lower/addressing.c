@@ -24,10 +24,8 @@ static void step(IrBuilder *b, Place *place, IrValue *index, uint64_t stride_byt
 }
 
 static bool is_array_of_buffers(const Lowering *lowering, const Place *place) {
-    uint32_t element = place->type->op == SpvOpTypeArray ? place->type->element->id : 0;
-    return place->param && element &&
-           (spirv_decoration(lowering->module, element, SpvDecorationBlock) ||
-            spirv_decoration(lowering->module, element, SpvDecorationBufferBlock));
+    return place->param && place->type->op == SpvOpTypeArray &&
+           spirv_is_block(lowering->module, place->type->element->id);
 }
 
 // An index outside the array gives a null pointer.

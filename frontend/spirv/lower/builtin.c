@@ -1,5 +1,6 @@
 // Built-in variables, from special registers and launch words.
 #include "frontend/spirv/lower/lower.h"
+#include "frontend/spirv/unknown.h"
 
 static IrValue *launch_word(IrBuilder *b, uint32_t word) {
     return ir_launch_word(b->function, IR_WORD, word);
@@ -30,12 +31,13 @@ static IrValue *global_linear_id(IrBuilder *b) {
 }
 
 // The lanes that compare with this one as `which` says; for SpvBuiltInSubgroupSize, all lanes of the warp.
+// Both Vulkan and OpenCL count up to the full size, also in a sub-group that is only partly filled.
 IrValue *lower_lane_mask(IrBuilder *builder, SpvBuiltIn which) {
     IrBuilder *b = builder;
     IrValue *own = IR2(b, SHL, ir_wide(b, 1), ir_special(b, ISA_SPECIAL_LANE));
     IrValue *below = IR2(b, SUB, own, ir_wide(b, 1));
-    IrValue *all = IR2(b, USHR, ir_wide(b, UINT64_MAX),
-                       IR2(b, SUB, ir_word(b, 64), ir_special(b, ISA_SPECIAL_WARP_LANES)));
+    IrValue *all =
+        IR2(b, USHR, ir_wide(b, UINT64_MAX), IR2(b, SUB, ir_word(b, 64), launch_word(b, ISA_WORD_WARP_SIZE)));
     switch (which) {
     case SpvBuiltInSubgroupEqMask: return own;
     case SpvBuiltInSubgroupLtMask: return below;
@@ -98,9 +100,7 @@ IrValue *lower_builtin_part(Lowering *lowering, SpvBuiltIn builtin, uint32_t ind
 }
 
 uint64_t lower_beyond_axes(const Lowering *lowering, uint32_t vector_id) {
-    SpvBuiltIn builtin = spirv_loaded_builtin(lowering->module, vector_id);
-    return builtin == SpvBuiltInGlobalSize || builtin == SpvBuiltInWorkgroupSize ||
-           builtin == SpvBuiltInEnqueuedWorkgroupSize || builtin == SpvBuiltInNumWorkgroups;
+    return spirv_is_size(spirv_loaded_builtin(lowering->module, vector_id));
 }
 
 Value lower_builtin(Lowering *lowering, uint32_t variable_id) {
@@ -112,9 +112,9 @@ Value lower_builtin(Lowering *lowering, uint32_t variable_id) {
     Value value = lower_new_value(lowering, spirv_contents(module, spirv_def(module, variable_id)));
     for (uint32_t i = 0; i < value.type->scalar_count; i++) {
         IrValue *part = lower_builtin_part(lowering, builtin, i);
-        const char *name = module->ids[variable_id].name;
         if (!part)
-            lower_unsupported(lowering, "built-in variable %u (%s)", builtin, name ? name : "unnamed");
+            lower_unsupported(lowering, "the built-in variable %s",
+                              spirv_enumerant_name(module, decoration, 3));
         value.parts[i] = ir_resize(&lowering->builder, part, ir_width_of_bytes(value.type->bits / 8));
     }
     return value;

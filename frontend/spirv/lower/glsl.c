@@ -52,12 +52,9 @@ static IrValue *sign_of_integer(const Component *component) {
         component->bits);
 }
 
-// In HLSL the exponent is a float.
 static IrValue *scale_by_power(const Component *component) {
     IrBuilder *b = component->builder;
     const SpirvType *type = spirv_scalar(lower_operand(component->lowering, EXT_INST_FIRST_OPERAND + 1).type);
-    if (type->op == SpvOpTypeFloat)
-        return IR2(b, FMUL, component->x, IR1(b, EXP2, component->y));
     return IR2(b, LDEXP, component->x,
                ir_resize(b, lower_sign_extended(b, component->y, type->bits), IR_WORD));
 }
@@ -69,7 +66,6 @@ static IrValue *own_rule(Component *component) {
     case GLSLstd450Fract: return IR2(b, FSUB, x, IR1(b, FLOOR, x));
     case GLSLstd450FMix:
         return IR3(b, FMA, y, z, IR2(b, FMUL, x, IR2(b, FSUB, lower_float_like(b, x, 1), z)));
-    case GLSLstd450Fma: return lower_wrapped(b, IR2(b, ADD, IR2(b, MUL, x, y), z), component->bits);
     case GLSLstd450Ldexp: return scale_by_power(component);
     case GLSLstd450SSign: return sign_of_integer(component);
     case GLSLstd450FindILsb:
@@ -80,9 +76,7 @@ static IrValue *own_rule(Component *component) {
 }
 
 bool lower_glsl(Lowering *lowering, uint32_t opcode) {
-    bool is_hlsl_mad = opcode == GLSLstd450Fma &&
-                       spirv_scalar(spirv_type(lowering->module, lowering->instr->type))->op == SpvOpTypeInt;
-    if (opcode < COUNT_OF(in_opencl) && in_opencl[opcode].exists && !is_hlsl_mad)
+    if (opcode < COUNT_OF(in_opencl) && in_opencl[opcode].exists)
         return lower_opencl_integer(lowering, in_opencl[opcode].opcode) ||
                lower_opencl_math(lowering, in_opencl[opcode].opcode);
     return lower_glsl_geometry(lowering, opcode) || lower_glsl_matrix(lowering, opcode) ||

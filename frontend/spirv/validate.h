@@ -1,0 +1,17 @@
+// Validation for a real driver, which may crash on an invalid module or compute anything from it.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "base/error.h"
+
+// The rules that a module is held to. A zeroed one gives SPIR-V's own.
+typedef struct {
+    bool is_vulkan;
+    bool has_vulkan_1_3, has_scalar_layout, has_standard_uniform_layout; // the device's
+    bool allows_hlsl; // which passes buffers and images to functions; only inlining makes that legal
+} SpirvRules;
+
+// The error is the validator's reason.
+bool spirv_obeys(const uint32_t *words, size_t word_count, SpirvRules rules, Error *error);
