@@ -6,6 +6,7 @@
 #include <stddef.h>
 
 #include "base/list.h"
+#include "base/text.h"
 #include "frontend/ir/failure.h"
 #include "frontend/spirv/text_note.h"
 #include "isa/program.h"
@@ -121,6 +122,7 @@ void spirv_read(SpirvModule *module, const void *bytes, size_t size_bytes, const
 void spirv_index(SpirvModule *module, const uint32_t *words, size_t word_count);
 // Fails if the entry point has a refusal.
 void spirv_require_known(const SpirvModule *module, const SpirvInstr *entry_point);
+void spirv_list_warnings(const SpirvModule *module, Text *log);
 void spirv_check_type_limits(SpirvModule *module);
 // Fails with the validator's message.
 void spirv_validate(SpirvModule *module);

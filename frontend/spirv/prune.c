@@ -254,3 +254,8 @@ void spirv_require_known(const SpirvModule *module, const SpirvInstr *entry_poin
             FAIL(module->failure, "%s", refusal->message);
     }
 }
+
+void spirv_list_warnings(const SpirvModule *module, Text *log) {
+    LIST_EACH (name, module->warnings)
+        text_format(log, "%s: warning: %s is not supported, and is ignored\n", module->files.items[0], *name);
+}
