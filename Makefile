@@ -16,7 +16,7 @@ CFLAGS ?= -O2 -g
 # Results must not depend on the host, so nothing is contracted into a fused multiply-add.
 PROJECT_CFLAGS := -std=c11 -D_GNU_SOURCE -I. -Wall -Wextra -Wshadow -fPIC -fvisibility=hidden -pthread \
                   -ffp-contract=off -fno-math-errno -fno-trapping-math -fopenmp-simd $(if $(WERROR),-Werror)
-LDLIBS += -lSPIRV-Tools -lstdc++ -lsleef -linih -ljansson -lxxhash -lm -pthread
+LDLIBS += -lSPIRV-Tools -lstdc++ -lsleef -ljansson -lxxhash -lm -pthread
 announce = $(if $(V),,@$(if $(findstring s,$(firstword -$(MAKEFLAGS))),,echo '$1 $2';))
 COMPILE = $(call announce,compile,$@)$(CC) $(PROJECT_CFLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 LINK = $(call announce,link,$@)$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(filter %.a,$^) $(LDLIBS)

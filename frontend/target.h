@@ -20,7 +20,19 @@ enum {
     FRONTEND_MAX_ARGUMENT_BYTES = 32 << 10,
 };
 
+// What the machine gives where a language leaves a result open. The GPU's settings of the same names say more.
 typedef struct {
+    bool clamps_shift_counts;
+    bool wraps_narrow_conversions;
+    bool nan_converts_to_sign_bit;
+    bool zero_remainder_is_ones;
+    bool ilogb_of_nan_is_least;
+    bool fast_pow_takes_logarithm;
+    bool fast_divide_flushes;
+} FrontendOpenResults;
+
+typedef struct {
+    FrontendOpenResults open;
     bool optimize;                // false keeps every access and branch as the source wrote it
     bool indexed_global_access;   // global loads and stores can add a scaled index themselves
     uint32_t max_registers;       // a work-item's; at least FRONTEND_MIN_REGISTERS

@@ -1,11 +1,11 @@
 # `make setup` installs the Debian packages that are missing. No other goal installs anything.
 GOALS_AFTER_SETUP := $(filter-out setup,$(MAKECMDGOALS))
 
-BUILD_PACKAGES := gcc g++ libc6-dev pkgconf spirv-tools spirv-headers libsleef-dev libinih-dev libjansson-dev \
+BUILD_PACKAGES := gcc g++ libc6-dev pkgconf spirv-tools spirv-headers libsleef-dev libjansson-dev \
                   libxxhash-dev opencl-c-headers libvulkan-dev
-COMPILER_PACKAGES := clang-15 llvm-15 llvm-spirv-15 glslang-tools
+COMPILER_PACKAGES := clang-LLVM llvm-LLVM llvm-spirv-LLVM glslang-tools
 VIEWER_PACKAGES := libsdl2-dev libsdl2-ttf-dev libpng-dev fonts-inter fonts-jetbrains-mono
-TEST_PACKAGES := check ocl-icd-opencl-dev pocl-opencl-icd libclc-15 libvulkan1 mesa-vulkan-drivers \
+TEST_PACKAGES := check ocl-icd-opencl-dev pocl-opencl-icd libclc-LLVM libvulkan1 mesa-vulkan-drivers \
                  xvfb xauth xdotool
 FUZZ_PACKAGES := clang-14 libclang-rt-14-dev
 LINT_PACKAGES := clang-format-14 clang-tidy-14 mypy python3-numpy

@@ -2,6 +2,7 @@
 # Packs the tree that `make deb` installed under BUILD/deb into BUILD/simt_VERSION_ARCHITECTURE.deb.
 set -eu
 version=$2
+llvm=$(sh "$(dirname "$0")/../mk/llvm-version.sh")
 cd "$1/deb"
 tree=debian/simt
 
@@ -23,9 +24,9 @@ Maintainer: The simt authors
 Section: devel
 Priority: optional
 Installed-Size: $(du -sk $tree/usr | cut -f1)
-Depends: ${libraries#*=}, clang-15, llvm-15, llvm-spirv-15, glslang-tools, libstdc++-12-dev, fonts-inter, fonts-jetbrains-mono
+Depends: ${libraries#*=}, clang-$llvm, llvm-$llvm, llvm-spirv-$llvm, glslang-tools, spirv-tools, fonts-inter, fonts-jetbrains-mono
 Recommends: ocl-icd-libopencl1
-Suggests: pocl-opencl-icd, libclc-15, mesa-vulkan-drivers
+Suggests: pocl-opencl-icd, libclc-$llvm, mesa-vulkan-drivers
 Description: SIMT GPU emulator and simulator for testing and teaching
  Runs OpenCL, CUDA and Vulkan compute kernels as warps on the CPU, finds their
  bugs, and explains their speed. Includes a viewer and a self-grading course.

@@ -10,7 +10,7 @@ void cuda_plan_clang(const Compilation *compilation, Recipe *recipe) {
     recipe_add_scratch_argument(recipe, CUDA_HEADERS_FOLDER);
     RECIPE_ADD(recipe, "-include", "simt/simt.cuh");
     // The driver drops -g for HIP on SPIR-V.
-    RECIPE_ADD(recipe, "-Xclang", "-dwarf-version=5", "-Xclang", "-debug-info-kind=constructor");
+    RECIPE_ADD(recipe, "-Xclang", "-dwarf-version=5", "-Xclang", "-debug-info-kind=standalone");
     if (compilation->language == SOURCE_HIP)
         RECIPE_ADD(recipe, "-D__SIMT_HIP", "-include", "simt/hip.cuh");
 }

@@ -13,7 +13,7 @@
 // that pointers of different types differ. Debug information names files as the user did.
 void llvm_plan_clang(const Compilation *compilation, Recipe *recipe) {
     recipe_add_step(recipe, TOOL_CLANG, LLVM_OBJECT);
-    RECIPE_ADD(recipe, "-S", "-emit-llvm", "-g", "-fno-discard-value-names", "-ffp-contract=on",
+    RECIPE_ADD(recipe, "-S", "-emit-llvm", "-g", "-fstandalone-debug", "-fno-discard-value-names", "-ffp-contract=on",
                "-fno-strict-aliasing", "-fdebug-compilation-dir=/.",
                "-fdebug-prefix-map=/.=", "-fno-color-diagnostics", "-fno-crash-diagnostics");
     // With lifetime markers, each way out of a scope goes through a switch that our passes would leave in

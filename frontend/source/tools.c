@@ -7,7 +7,7 @@
 
 #include "base/text.h"
 
-enum { TESTED_LLVM = 15, OLDEST_LLVM = 14, NEWEST_LLVM = 30 };
+enum { TESTED_LLVM = 15, OLDEST_LLVM = 15, NEWEST_LLVM = 30 };
 
 static const struct {
     const char *program, *package; // LLVM's take a version as a suffix
@@ -18,6 +18,7 @@ static const struct {
     [TOOL_LLC] = {"llc", "llvm"},
     [TOOL_LLVM_SPIRV] = {"llvm-spirv", "llvm-spirv"},
     [TOOL_GLSLANG] = {"glslangValidator", "glslang-tools"},
+    [TOOL_SPIRV_OPT] = {"spirv-opt", "spirv-tools"},
 };
 
 static const char *find_program(Arena *arena, Tool tool, const char *suffix) {

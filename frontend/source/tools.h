@@ -11,6 +11,7 @@ typedef enum {
     TOOL_LLC,
     TOOL_LLVM_SPIRV,
     TOOL_GLSLANG,
+    TOOL_SPIRV_OPT,
     TOOL_COUNT
 } Tool;
 
