@@ -16,6 +16,16 @@ static uint32_t fitting_registers(const Launch *launch) {
     return (uint32_t)MAX(gpu->unit_registers / lanes / gpu->register_step * gpu->register_step, 1);
 }
 
+static FrontendOpenResults open_results(const Gpu *gpu) {
+    return (FrontendOpenResults){.clamps_shift_counts = gpu->clamps_shift_counts,
+                                 .wraps_narrow_conversions = gpu->wraps_narrow_conversions,
+                                 .nan_converts_to_sign_bit = gpu->nan_converts_to_sign_bit,
+                                 .zero_remainder_is_ones = gpu->zero_remainder_is_ones,
+                                 .ilogb_of_nan_is_least = gpu->ilogb_of_nan_is_least,
+                                 .fast_pow_takes_logarithm = gpu->fast_pow_takes_logarithm,
+                                 .fast_divide_flushes = gpu->fast_divide_flushes};
+}
+
 static FrontendTarget target_for(const Launch *launch, LaunchBuild build) {
     const Gpu *gpu = launch->gpu;
     bool is_timed = build == LAUNCH_OPTIMIZED && !launch->settings.no_timing;
@@ -24,7 +34,8 @@ static FrontendTarget target_for(const Launch *launch, LaunchBuild build) {
     bool knows_size = launch_kernel(launch->module, launch->kernel_index)->required_local_size[0];
     if (build == LAUNCH_OPTIMIZED && (knows_size || launch->settings.fits_registers))
         cap = MIN(cap ? cap : UINT32_MAX, fitting_registers(launch));
-    return (FrontendTarget){.optimize = build == LAUNCH_OPTIMIZED,
+    return (FrontendTarget){.open = open_results(gpu),
+                            .optimize = build == LAUNCH_OPTIMIZED,
                             .indexed_global_access = !is_timed || gpu->indexed_global_access,
                             .max_registers = MAX(gpu_register_budget(gpu, cap), FRONTEND_MIN_REGISTERS),
                             .warp_size = gpu->warp_size,

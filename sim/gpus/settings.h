@@ -129,6 +129,14 @@ typedef enum { GPU_ROUND_ROBIN, GPU_GREEDY_THEN_OLDEST } GpuScheduler;
     X(Count, max_grid_z,               1, UINT32_MAX, "along z", "4294967295") \
     X(Count, max_constant_bytes,       0, UINT32_MAX, "constant memory of a kernel", "4294967295") \
     X(Count, max_opt_in_local_bytes,   0, 1 << 28,  "local memory of a work-group whose program asks for more than max_local_bytes", "0") \
-    X(Flag,  barrier_skips_exited,     0, 0,        "whether CUDA's barrier waits only for the threads that have not returned", "no")
+    X(Flag,  barrier_skips_exited,     0, 0,        "whether CUDA's barrier waits only for the threads that have not returned", "no") \
+    \
+    X(Flag,  clamps_shift_counts,      0, 0,        "whether a shift by the width or more moves every bit out; otherwise the count wraps", "no") \
+    X(Flag,  wraps_narrow_conversions, 0, 0,        "whether a float cast to 8 or 16 bits is converted to a wider integer and cut; otherwise it saturates", "no") \
+    X(Flag,  nan_converts_to_sign_bit, 0, 0,        "whether NaN becomes an integer with only its top bit set, if either type has 64 bits; otherwise 0", "no") \
+    X(Flag,  zero_remainder_is_ones,   0, 0,        "whether x % 0 has every bit set; otherwise it is x", "no") \
+    X(Flag,  ilogb_of_nan_is_least,    0, 0,        "whether CUDA's ilogb of NaN is INT_MIN; otherwise INT_MAX", "no") \
+    X(Flag,  fast_pow_takes_logarithm, 0, 0,        "whether the fast pow is NaN wherever exp2(y * log2(x)) is, as for a negative x", "no") \
+    X(Flag,  fast_divide_flushes,      0, 0,        "whether the fast division by a float above 2^126 multiplies by zero", "no")
 
 // clang-format on
