@@ -110,6 +110,7 @@ typedef struct {
     // CUDA's __launch_bounds__: the most work-items in a group, and the fewest groups that a compute unit
     // must be able to hold at once. Each is 0 where the kernel does not state it.
     uint32_t max_group_size, min_unit_groups;
+    uint64_t constant_bytes; // of all the module's constant variables, which share one bank on a GPU
 } IsaSignature;
 
 // The launch words are the values fixed for a launch: the grid, then the arguments.

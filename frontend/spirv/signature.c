@@ -132,6 +132,23 @@ static bool is_from_cuda(const SpirvModule *module) {
     return false;
 }
 
+// A GPU's compiler counts the whole file, used or not, but neither its own strings and initialisers nor
+// CUDA's
+// `__device__ const`.
+static uint64_t count_constant_bytes(const SpirvModule *module, bool is_cuda) {
+    uint64_t total_bytes = 0;
+    LIST_EACH (variable, module->variables) {
+        uint32_t id = (*variable)->result;
+        bool is_constant = spirv_word(module, *variable, 3) == SpvStorageClassUniformConstant ||
+                           spirv_decoration(module, id, SpvDecorationConstant);
+        bool is_users = spirv_decoration(module, id, SpvDecorationLinkageAttributes) ||
+                        (!is_cuda && module->ids[id].is_declared);
+        if (is_constant && is_users && spirv_is_program_variable(module, *variable))
+            total_bytes += spirv_contents(module, *variable)->size_bytes;
+    }
+    return total_bytes;
+}
+
 SpirvKernel spirv_read_kernel(SpirvModule *module, const SpirvInstr *entry_point) {
     const char *symbol = spirv_string(module, entry_point, 3);
     NameList declared_types = {0};
@@ -143,6 +160,7 @@ SpirvKernel spirv_read_kernel(SpirvModule *module, const SpirvInstr *entry_point
                                         .is_shader = module->is_shader,
                                         .is_cuda = is_from_cuda(module),
                                         .launch_word_count = ISA_WORD_FIRST_ARGUMENT}};
+    kernel.signature.constant_bytes = count_constant_bytes(module, kernel.signature.is_cuda);
     read_spec_constants(module, &kernel.signature, read_local_size(module, &kernel));
     if (module->is_shader)
         spirv_read_shader_params(module, &kernel);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/bits.h"
+#include "frontend/spirv/empty_array.h"
 #include "frontend/spirv/module.h"
 #include "frontend/target.h"
 
@@ -115,6 +116,7 @@ static const SpirvType *with_matrix_layout(SpirvModule *module, const SpirvType 
     } else if (is_row_major) {
         SpirvType *column = variant_of(module, type->element);
         column->stride_bytes = stride_bytes;
+        column->size_bytes = times(stride_bytes, column->length - 1) + column->element->size_bytes;
         variant->element = column;
         variant->stride_bytes = column->element->size_bytes;
         variant->size_bytes = times(stride_bytes, column->length);
@@ -171,7 +173,7 @@ static uint64_t length_of(SpirvModule *module, const SpirvInstr *instr) {
     if (!length || (type->is_signed && sign_extend(length, type->bits) < 0))
         FAIL(module->failure, "the specialisation constants give an array the length %lld",
              (long long)sign_extend(length, type->bits));
-    return length;
+    return length == SPIRV_EMPTY_ARRAY_LENGTH ? 0 : length;
 }
 
 static void read_type(SpirvModule *module, const SpirvInstr *instr) {

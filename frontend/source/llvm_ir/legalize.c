@@ -1,5 +1,6 @@
 #include "frontend/source/llvm_ir/line.h"
 #include "frontend/source/llvm_ir/rewrite.h"
+#include "frontend/spirv/empty_array.h"
 
 const char llvm_rewrite_version[] = LLVM_REWRITE_VERSION;
 
@@ -41,7 +42,7 @@ static void lengthen_empty_arrays(const char *module, Text *out) {
                 continue;
             const char *length = line.tokens.items[i + 1].start;
             text_append(out, copied, (size_t)(length - copied));
-            text_format(out, "1");
+            text_format(out, "%llu", (unsigned long long)SPIRV_EMPTY_ARRAY_LENGTH);
             copied = length + 1;
         }
     }
