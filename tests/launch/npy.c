@@ -113,7 +113,8 @@ TEST(other_files_are_named_for_what_they_are) {
 TEST(a_struct_is_written_with_its_padding) {
     static const IsaField fields[] = {{0, 1, ISA_SIGNED}, {4, 4, ISA_FLOAT}};
     uint8_t bytes[24] = {0};
-    Array array = array_view(bytes, sizeof bytes, (IsaLayout){12, 2, fields}, test_arena());
+    Array array = array_view(bytes, sizeof bytes,
+                             (IsaLayout){.size_bytes = 12, .field_count = 2, .fields = fields}, test_arena());
     ck_assert(npy_write(test_path("out.npy"), &array, &(Error){0}));
     size_t size_bytes = 0;
     const char *header = test_read(test_path("out.npy"), &size_bytes) + 10;

@@ -39,8 +39,9 @@ IsaLayout layout_of_vector(IsaField type, uint32_t component_count, Arena *arena
     IsaField *fields = ARENA_NEW(arena, IsaField, component_count);
     for (uint32_t i = 0; i < component_count; i++)
         fields[i] = (IsaField){i * type.size_bytes, type.size_bytes, type.kind};
-    return (IsaLayout){type.size_bytes * (component_count == 3 ? 4 : component_count), component_count,
-                       fields};
+    return (IsaLayout){.size_bytes = type.size_bytes * (component_count == 3 ? 4 : component_count),
+                       .field_count = component_count,
+                       .fields = fields};
 }
 
 Array array_of_scalars(IsaField type, uint64_t count, Arena *arena) {

@@ -175,7 +175,9 @@ static bool parse_descr(Parser *parser, Array *array) {
     const char *start = parser->next + strspn(parser->next, " ");
     if (!parse_type(parser))
         return false;
-    array->element = (IsaLayout){parser->size_bytes, parser->fields.count, parser->fields.items};
+    array->element = (IsaLayout){.size_bytes = parser->size_bytes,
+                                 .field_count = parser->fields.count,
+                                 .fields = parser->fields.items};
     array->descr = arena_format(parser->arena, "%.*s", (int)(parser->next - start), start);
     return parser->size_bytes || damaged(parser);
 }

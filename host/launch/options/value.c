@@ -114,7 +114,8 @@ static bool has_all_fields(IsaLayout record, IsaLayout element) {
 bool value_check_type(const Array *array, IsaLayout header, IsaLayout element, const char *type_name,
                       Error *error) {
     IsaLayout given = array->element;
-    if (!given.field_count || !element.field_count || has_all_fields(given, element))
+    if (!given.field_count || !element.field_count || strcmp(type_name, "void") == 0 ||
+        has_all_fields(given, element))
         return true;
     if (!layout_is_uniform(given)) {
         return header.field_count ||
