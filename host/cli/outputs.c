@@ -12,6 +12,7 @@
 #include "host/launch/data/npy.h"
 #include "host/report/json.h"
 #include "host/report/sarif.h"
+#include "host/report/sarif_location.h"
 
 typedef struct {
     const char *path;
@@ -100,6 +101,8 @@ bool outputs_check(Command *command, const Plan *plan) {
     const OptionValue files[] = {options->json, options->sarif, options->trace, command->compare.record};
     if (options->save.text && !*options->save.text)
         return error_set(&command->error, "--save needs a folder's name");
+    if (options->sarif_category.text && (!options->sarif.text || !*options->sarif_category.text))
+        return error_set(&command->error, "--sarif-category needs a name, and --sarif");
     if (is_standard_output(command->compare.record.text))
         return error_set(&command->error, "--record needs a file, not standard output");
     if (options->save.text && plan && !check_saved_buffers(command, plan))
@@ -157,11 +160,54 @@ static bool write_json(Command *command, const char *path, json_t *json) {
     return is_written;
 }
 
+// Under an interpreter, such as `python3 test.py`, it is the script: the first word that names a file in this
+// folder or below.
+static const char *sarif_subject(Command *command) {
+    struct stat status;
+    for (char *const *word = command->rest.program; word && *word; word++) {
+        if (stat(*word, &status) == 0 && S_ISREG(status.st_mode) &&
+            *sarif_path(&command->arena, *word) != '/')
+            return *word;
+    }
+    return command->rest.program ? *command->rest.program : command->path;
+}
+
+static const char *with_option(Arena *arena, const char *category, const OptionValue *option) {
+    return option->text ? arena_format(arena, "%s %s=%s", category, option->option_name, option->text)
+                        : category;
+}
+
+// GitHub keeps one run of each category for a commit, so the default names what was run and in which variant.
+static const char *sarif_category(Command *command, const char *subject) {
+    Arena *arena = &command->arena;
+    const LaunchOptions *launch = &command->launch;
+    if (command->report.sarif_category.text)
+        return command->report.sarif_category.text;
+    const char *category = arena_format(arena, "simt/%s", sarif_path(arena, subject));
+    for (char *const *word = command->rest.program; word && *word; word++)
+        category = *word == subject ? category : arena_format(arena, "%s %s", category, *word);
+    const OptionValue choices[] = {launch->source, launch->kernel,          launch->build_options,
+                                   launch->gpu,    command->compare.device, command->compare.replay};
+    for (size_t i = 0; i < COUNT_OF(choices); i++)
+        category = with_option(arena, category, &choices[i]);
+    const OptionList lists[] = {launch->defines, launch->gpu_settings, command->report.sweeps};
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        LIST_EACH (option, lists[i])
+            category = with_option(arena, category, option);
+    }
+    return category;
+}
+
+static bool write_sarif(Command *command, const json_t *report) {
+    const char *subject = sarif_subject(command);
+    return write_json(command, command->report.sarif.text,
+                      report_sarif(report, subject, sarif_category(command, subject)));
+}
+
 bool outputs_write_report(Command *command, json_t *report) {
     const ReportOptions *options = &command->report;
     bool is_written = (!options->json.text || write_json(command, options->json.text, json_incref(report))) &&
-                      (!options->sarif.text || write_json(command, options->sarif.text,
-                                                          report_sarif(json_object_get(report, "findings"))));
+                      (!options->sarif.text || write_sarif(command, report));
     json_decref(report);
     return is_written;
 }

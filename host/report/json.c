@@ -153,8 +153,10 @@ static void add_step(Report *report, json_t *root, const PlanStep *step, uint32_
     }
     LIST_EACH (verdict, step->verdicts) {
         json_array_append_new(json_object_get(root, "expectations"),
-                              json_pack("{sb so si si}", "holds", verdict->holds, "message",
-                                        report_json_text(verdict->message), "line", verdict->origin.line,
+                              json_pack("{sb so so so si si}", "holds", verdict->holds, "message",
+                                        report_json_text(verdict->message), "key",
+                                        report_json_text(verdict->origin.option_name), "file",
+                                        report_json_text(verdict->origin.file), "line", verdict->origin.line,
                                         "launch", index));
     }
 }

@@ -19,7 +19,8 @@ static const Option table[] = {
 
     {"save", OPTION_TEXT, FIELD(save), "DIR", .help = "write each buffer afterwards to DIR/argI.npy", .heading = "Files"},
     {"json", OPTION_TEXT, FIELD(json), "FILE", .help = "write the report as JSON; - is standard output"},
-    {"sarif", OPTION_TEXT, FIELD(sarif), "FILE", .help = "write the findings as SARIF"},
+    {"sarif", OPTION_TEXT, FIELD(sarif), "FILE", .help = "write the findings and what failed as SARIF"},
+    {"sarif-category", OPTION_TEXT, FIELD(sarif_category), "NAME", .help = "tells this run's SARIF from others; default from the file"},
     {"trace", OPTION_TEXT, FIELD(trace), "FILE", .help = "write the last launch's timeline for Perfetto"},
     {"trace-unit", OPTION_NUMBER, FIELD(trace_unit), "N", .help = "the compute unit to trace; default 0", 0, UINT16_MAX},
 };

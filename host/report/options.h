@@ -4,7 +4,7 @@
 #include "host/launch/options/option.h"
 
 typedef struct {
-    OptionValue save, json, sarif, trace;
+    OptionValue save, json, sarif, sarif_category, trace;
     uint64_t trace_unit;
     OptionList sweeps;
     bool is_quiet, wants_details, wants_annotation, wants_disassembly, wants_view;

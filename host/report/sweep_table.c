@@ -101,12 +101,13 @@ static bool find_difference(const Plan *plan, const Plan *reference, Text *descr
 }
 
 static const char *judge_outputs(SweepTable *table, const SweepPoint *point, const Plan *plan,
-                                 const Plan *reference) {
+                                 const Plan *reference, json_t *row) {
     Text description = {0};
     if (!plan_is_complete(plan))
         return "unfinished";
     if (plan == reference || !find_difference(plan, reference, &description))
         return plan == reference ? "reference" : "same";
+    json_object_set_new(row, "difference", report_json_text(text_string(&description)));
     name_row(table, point);
     report_paint(table->faults, TONE_BAD, "against the reference:");
     report_format(table->faults, " %s\n", report_keep(table->faults, &description));
@@ -139,7 +140,7 @@ void sweep_table_add(SweepTable *table, const SweepPoint *point, const Plan *pla
     json_t *row = begin_row(table, point);
     add_figures(&table->table, plan);
     add_findings(table, point, plan);
-    const char *outputs = judge_outputs(table, point, plan, reference);
+    const char *outputs = judge_outputs(table, point, plan, reference, row);
     bool differs = strcmp(outputs, "differ") == 0;
     table_add(&table->table, differs ? TONE_BAD : TONE_PLAIN, outputs);
     add_expectations(table, point, plan);

@@ -34,6 +34,15 @@ TEST(an_error_is_printed_once_counted_every_time_and_sets_the_status) {
     ck_assert_ptr_null(test_json(run.json, "findings.1"));
 }
 
+TEST(in_sarif_a_finding_quotes_the_source_that_has_no_file) {
+    ck_assert_status(TEST_SIMT_RUN("--sarif", test_path("out.sarif"), "--", CLIENT, "bad"), 1);
+    json_t *run = test_json(test_json_file(test_path("out.sarif")), "runs.0");
+    json_t *place = test_json(run, "results.0.locations.0.physicalLocation");
+    ck_assert_contains(test_json_string(run, "automationDetails.id"), "tests/icd-client bad/");
+    ck_assert_double_eq(test_json_number(place, "region.startLine"), 2);
+    ck_assert_contains(test_json_string(place, "contextRegion.snippet.text"), "kernel void bad(");
+}
+
 TEST(a_launch_that_hangs_is_listed_without_a_time) {
     TestCommand run = TEST_SIMT_RUN("--", CLIENT, "good", "stuck");
     ck_assert_status(run, 1);
