@@ -109,12 +109,15 @@ uint64_t log_begin_launch(const Launch *launch, const Binary *binary) {
     return number;
 }
 
-// Takes over the JSON, which may be NULL.
+// Takes over the JSON, which may be NULL. The host may have given jansson an allocator of its own, so nothing
+// that jansson allocates may go to free.
 static void record(JournalHeader header, const Subject *subject, json_t *json) {
-    char *text = json ? json_dumps(json, JSON_COMPACT) : NULL;
+    Text text = {0};
+    if (json)
+        report_json_append(&text, json, JSON_COMPACT);
     journal_append(&simulator->journal,
-                   (JournalEntry){header, subject->launch ? subject->name : "", text ? text : ""});
-    free(text);
+                   (JournalEntry){header, subject->launch ? subject->name : "", text_string(&text)});
+    text_release(&text);
     json_decref(json);
 }
 
