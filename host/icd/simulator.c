@@ -46,6 +46,7 @@ static void start(void) {
     uint64_t memory_bytes = MIN(launch_options_memory_limit(options), 4 * EXEC_MAX_BUFFER_BYTES);
     instance.memory_bytes = memory_bytes;
     instance.max_object_bytes = MAX(memory_bytes / 4, MIN(memory_bytes, LEAST_OBJECT_LIMIT_BYTES));
+    instance.max_constant_bytes = MIN(instance.setup.gpu.max_constant_bytes, instance.max_object_bytes);
     instance.device_name = arena_format(&arena, "simt %s", instance.setup.gpu.name);
     instance.driver_version = driver_version(options->build_options.text);
     instance.has_compiler = source_language_available(source_language(SOURCE_OPENCL_C), &error);

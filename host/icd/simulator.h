@@ -9,7 +9,7 @@ typedef struct {
     Journal journal;
     const char *device_name, *driver_version;
     bool has_compiler;
-    uint64_t memory_bytes, max_object_bytes;
+    uint64_t memory_bytes, max_object_bytes, max_constant_bytes;
 } Simulator;
 
 // Constant once simulator_start has succeeded, which it has if the program holds any handle.

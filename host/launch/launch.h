@@ -54,8 +54,14 @@ unsigned launch_pass_count(const LaunchSettings *settings);
 void launch_choose_local_size(ExecGrid *grid, const IsaSignature *signature, const Gpu *gpu);
 // Whether the grid is sound, suits the kernel, and has groups that the GPU allows. Running checks this too.
 bool launch_check_grid(const ExecGrid *grid, const IsaSignature *signature, const Gpu *gpu, Error *error);
-// The part of that which no local size can mend.
+// The parts of that which are about the global size.
 bool launch_check_global_size(const ExecGrid *grid, Error *error);
+bool launch_check_group_counts(const ExecGrid *grid, const IsaSignature *signature, const Gpu *gpu,
+                               Error *error);
+// The most work-items that a group of this kernel can have.
+uint32_t launch_max_group_size(const IsaSignature *signature, const Gpu *gpu);
+// What the settings and the kernel's __launch_bounds__ allow a work-item; 0 if that is all the GPU allows.
+uint32_t launch_register_cap(const Launch *launch);
 
 // False when the launch could not be run; there is then nothing to release.
 bool launch_run(const Launch *launch, LaunchOutcome *outcome, Error *error);

@@ -1,4 +1,6 @@
 // From a launch to what the executor takes: the compiler's target, the program, and its place on the GPU.
+#include <inttypes.h>
+
 #include "base/bits.h"
 #include "host/launch/launch.h"
 
@@ -11,9 +13,24 @@ LaunchBuilds launch_builds(const LaunchSettings *settings) {
 
 // The most that each work-item of a group can have, when the group has a compute unit to itself.
 static uint32_t fitting_registers(const Launch *launch) {
-    const Gpu *gpu = launch->gpu;
-    uint64_t lanes = round_up(exec_group_size(&launch->grid), (uint64_t)gpu->warp_size * gpu->schedulers);
-    return (uint32_t)MAX(gpu->unit_registers / lanes / gpu->register_step * gpu->register_step, 1);
+    return gpu_fitting_registers(launch->gpu, exec_group_size(&launch->grid), 1);
+}
+
+// As ptxas does, this ignores a number of blocks that a compute unit could not hold whatever their registers.
+static uint32_t registers_within_bounds(const IsaSignature *signature, const Gpu *gpu) {
+    uint32_t groups = MAX(signature->min_unit_groups, 1);
+    uint64_t group_lanes = round_up(signature->max_group_size, gpu->warp_size);
+    if (groups > gpu->unit_groups || groups * group_lanes > gpu->unit_work_items)
+        groups = 1;
+    return gpu_fitting_registers(gpu, MIN(signature->max_group_size, gpu->unit_work_items), groups);
+}
+
+uint32_t launch_register_cap(const Launch *launch) {
+    const IsaSignature *signature = launch_kernel(launch->module, launch->kernel_index);
+    uint32_t cap = launch->settings.max_registers ? launch->settings.max_registers : UINT32_MAX;
+    if (signature->max_group_size)
+        cap = MIN(cap, registers_within_bounds(signature, launch->gpu));
+    return cap < launch->gpu->max_registers ? cap : 0;
 }
 
 static FrontendOpenResults open_results(const Gpu *gpu) {
@@ -29,7 +46,7 @@ static FrontendOpenResults open_results(const Gpu *gpu) {
 static FrontendTarget target_for(const Launch *launch, LaunchBuild build) {
     const Gpu *gpu = launch->gpu;
     bool is_timed = build == LAUNCH_OPTIMIZED && !launch->settings.no_timing;
-    uint32_t cap = launch->settings.max_registers;
+    uint32_t cap = build == LAUNCH_OPTIMIZED ? launch_register_cap(launch) : launch->settings.max_registers;
     // A compiler that knows the group's size keeps the kernel launchable.
     bool knows_size = launch_kernel(launch->module, launch->kernel_index)->required_local_size[0];
     if (build == LAUNCH_OPTIMIZED && (knows_size || launch->settings.fits_registers))
@@ -66,9 +83,15 @@ static bool place_groups(const Launch *launch, LaunchBuild build, LaunchPass *pa
            error_set(error, "%s with --max-registers %u", error->message, fitting_registers(launch));
 }
 
+static bool check_launch(const Launch *launch, Error *error) {
+    const IsaSignature *signature = launch_kernel(launch->module, launch->kernel_index);
+    const Gpu *gpu = launch->gpu;
+    return launch_check_grid(&launch->grid, signature, gpu, error);
+}
+
 bool launch_prepare(const Launch *launch, LaunchBuild build, LaunchPass *pass, Error *error) {
     const Gpu *gpu = launch->gpu;
-    if (!launch_check_grid(&launch->grid, launch_kernel(launch->module, launch->kernel_index), gpu, error))
+    if (!check_launch(launch, error))
         return false;
     pass->exec = (ExecLaunch){.program = launch_program(launch, build, error),
                               .grid = launch->grid,
@@ -91,8 +114,7 @@ bool launch_prepare_all(const Launch *launch, LaunchPass passes[LAUNCH_BUILD_COU
     LaunchBuilds builds = launch_builds(&launch->settings);
     if (count_bits(builds) == 1)
         return launch_prepare(launch, lowest_bit(builds), &passes[lowest_bit(builds)], error);
-    if (!launch_check_grid(&launch->grid, launch_kernel(launch->module, launch->kernel_index), launch->gpu,
-                           error))
+    if (!check_launch(launch, error))
         return false;
     FrontendTarget targets[] = {target_for(launch, LAUNCH_AS_WRITTEN), target_for(launch, LAUNCH_OPTIMIZED)};
     LaunchPass *checked = &passes[LAUNCH_AS_WRITTEN], *timed = &passes[LAUNCH_OPTIMIZED];

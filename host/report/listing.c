@@ -83,6 +83,8 @@ void report_kernel(Report *report, const IsaSignature *signature) {
     if (local[0])
         report_format(report, "%s",
                       report_words(report, ", with the local size %u,%u,%u", local[0], local[1], local[2]));
+    if (signature->max_group_size)
+        report_format(report, ", with at most %u threads in a block", signature->max_group_size);
     report_format(report, "\n");
     Table table = {.report = report, .alignment = "rl"};
     for (uint32_t i = 0; i < signature->param_count; i++)

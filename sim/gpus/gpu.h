@@ -44,6 +44,14 @@ uint32_t gpu_register_budget(const Gpu *gpu, uint32_t cap);
 // The same for the most that still let every warp slot be filled.
 uint32_t gpu_cheap_registers(const Gpu *gpu);
 uint32_t gpu_max_warps_per_group(const Gpu *gpu);
+// The most registers that a work-item can have if a compute unit is to hold this many groups of this size.
+uint32_t gpu_fitting_registers(const Gpu *gpu, uint64_t group_size, uint32_t group_count);
+
+// The most that one work-group can have, which is also no more than a compute unit has.
+uint32_t gpu_max_group_size(const Gpu *gpu);
+uint32_t gpu_max_group_axis(const Gpu *gpu, unsigned axis);
+// A CUDA program may opt in to more, for dynamic shared memory.
+uint32_t gpu_max_local_bytes(const Gpu *gpu, bool opts_in);
 
 // clang-format off
 #define GPU_LIMITS(X) \

@@ -45,21 +45,56 @@ static bool refuse_registers(const Gpu *gpu, const GpuOccupancy *occupancy, Erro
                      gpu->unit_registers);
 }
 
+uint32_t gpu_fitting_registers(const Gpu *gpu, uint64_t group_size, uint32_t group_count) {
+    uint64_t warps = round_up(divide_up(group_size, gpu->warp_size) * group_count, gpu->schedulers);
+    uint64_t registers = gpu->unit_registers / (warps * gpu->warp_size);
+    return (uint32_t)MAX(registers / gpu->register_step * gpu->register_step, 1);
+}
+
+uint32_t gpu_max_group_size(const Gpu *gpu) {
+    return MIN(gpu->max_group_size, gpu->unit_work_items / gpu->warp_size * gpu->warp_size);
+}
+
+uint32_t gpu_max_group_axis(const Gpu *gpu, unsigned axis) {
+    uint32_t limit = (const uint32_t[]){gpu->max_group_x, gpu->max_group_y, gpu->max_group_z}[axis];
+    return MIN(limit ? limit : UINT32_MAX, gpu_max_group_size(gpu));
+}
+
+uint32_t gpu_max_local_bytes(const Gpu *gpu, bool opts_in) {
+    uint32_t usable_bytes = gpu->unit_local_bytes / gpu->local_step_bytes * gpu->local_step_bytes;
+    return MIN(MAX(gpu->max_local_bytes, opts_in ? gpu->max_opt_in_local_bytes : 0),
+               usable_bytes - MIN(usable_bytes, gpu->reserved_local_bytes));
+}
+
+static bool check_shared_memory(const Gpu *gpu, const IsaProgram *program, uint64_t size_bytes,
+                                Error *error) {
+    if (program->local_bytes > gpu_max_local_bytes(gpu, false))
+        return error_set(error, "a block needs %u bytes of static shared memory, and the limit of %s is %u%s",
+                         program->local_bytes, gpu->name, gpu_max_local_bytes(gpu, false),
+                         gpu_max_local_bytes(gpu, true) > gpu_max_local_bytes(gpu, false)
+                             ? "; only extern __shared__ memory may take more"
+                             : "");
+    return size_bytes <= gpu_max_local_bytes(gpu, true) ||
+           error_set(error,
+                     "a block needs %" PRIu64 " bytes of shared memory (%u static + %" PRIu64
+                     " dynamic), and the limit of %s is %u",
+                     size_bytes, program->local_bytes, size_bytes - program->local_bytes, gpu->name,
+                     gpu_max_local_bytes(gpu, true));
+}
+
 static bool check_limits(const Gpu *gpu, const IsaProgram *program, uint64_t group_size, uint64_t local_bytes,
                          Error *error) {
-    uint32_t max_size = MIN(gpu->max_group_size, gpu->unit_work_items / gpu->warp_size * gpu->warp_size);
-    if (!group_size || group_size > max_size)
+    if (!group_size || group_size > gpu_max_group_size(gpu))
         return error_set(error, "a work-group has %" PRIu64 " work-items, and the limit of %s is %u",
-                         group_size, gpu->name, max_size);
-    uint32_t usable_bytes = gpu->unit_local_bytes / gpu->local_step_bytes * gpu->local_step_bytes;
-    uint32_t max_bytes =
-        MIN(gpu->max_local_bytes, usable_bytes - MIN(usable_bytes, gpu->reserved_local_bytes));
-    if (local_bytes > max_bytes)
+                         group_size, gpu->name, gpu_max_group_size(gpu));
+    if (program->signature.is_cuda)
+        return check_shared_memory(gpu, program, local_bytes, error);
+    if (local_bytes > gpu_max_local_bytes(gpu, false))
         return error_set(error,
                          "a work-group needs %" PRIu64 " bytes of local memory (%u in variables + %" PRIu64
                          " in arguments), and the limit of %s is %u",
                          local_bytes, program->local_bytes, local_bytes - program->local_bytes, gpu->name,
-                         max_bytes);
+                         gpu_max_local_bytes(gpu, false));
     return true;
 }
 

@@ -121,14 +121,14 @@ typedef enum { GPU_ROUND_ROBIN, GPU_GREEDY_THEN_OLDEST } GpuScheduler;
 
 // A profile may leave these out, and then has the last value: X(kind, key, least, most, help, default)
 #define GPU_OPTIONAL_SETTINGS(X) \
-    X(Count, max_group_x,              1, 4096,     "work-items of a work-group along x", "4096") \
-    X(Count, max_group_y,              1, 4096,     "along y", "4096") \
-    X(Count, max_group_z,              1, 4096,     "along z", "4096") \
-    X(Count, max_grid_x,               1, UINT32_MAX, "work-groups of a launch along x", "4294967295") \
+    X(Count, max_group_x,              0, 4096,     "work-items of a work-group along x; 0 leaves it to max_group_size", "0") \
+    X(Count, max_group_y,              0, 4096,     "along y", "0") \
+    X(Count, max_group_z,              0, 4096,     "along z", "0") \
+    X(Count, max_grid_x,               1, UINT32_MAX, "work-groups of a CUDA, HIP or Vulkan launch along x", "4294967295") \
     X(Count, max_grid_y,               1, UINT32_MAX, "along y", "4294967295") \
     X(Count, max_grid_z,               1, UINT32_MAX, "along z", "4294967295") \
-    X(Count, max_constant_bytes,       0, UINT32_MAX, "constant memory of a kernel", "4294967295") \
-    X(Count, max_opt_in_local_bytes,   0, 1 << 28,  "local memory of a work-group whose program asks for more than max_local_bytes", "0") \
+    X(Count, max_constant_bytes,       0, UINT32_MAX, "all the constant variables of a source", "4294967295") \
+    X(Count, max_opt_in_local_bytes,   0, 1 << 28,  "shared memory of a CUDA block whose program asks for more than max_local_bytes", "0") \
     X(Flag,  barrier_skips_exited,     0, 0,        "whether CUDA's barrier waits only for the threads that have not returned", "no") \
     \
     X(Flag,  clamps_shift_counts,      0, 0,        "whether a shift by the width or more moves every bit out; otherwise the count wraps", "no") \

@@ -98,7 +98,7 @@ static bool measure_memory(Call *call, cl_kernel kernel, MemoryUse *use) {
     return true;
 }
 
-// A launch caps a kernel's registers so that its group fits, so every kernel can have the largest group.
+// A launch caps a kernel's registers so that its group fits, so they never limit the group's size.
 cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info name,
                                 size_t room, void *value, size_t *size) {
     Call call = CALL_BEGIN;
@@ -108,7 +108,8 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel
         (!is_about_memory || measure_memory(&call, kernel, &use))) {
         const uint32_t *required = kernel->signature->required_local_size;
         const Info table[] = {
-            INFO(CL_KERNEL_WORK_GROUP_SIZE, size_t, simulator->setup.gpu.max_group_size),
+            INFO(CL_KERNEL_WORK_GROUP_SIZE, size_t,
+                 launch_max_group_size(kernel->signature, &simulator->setup.gpu)),
             INFO(CL_KERNEL_COMPILE_WORK_GROUP_SIZE, size_t, required[0], required[1], required[2]),
             INFO(CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE, size_t, simulator->setup.gpu.warp_size),
             INFO(CL_KERNEL_LOCAL_MEM_SIZE, cl_ulong, use.local_bytes),

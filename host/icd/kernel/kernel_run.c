@@ -8,6 +8,7 @@
 #include "base/clock.h"
 #include "host/icd/kernel/headroom.h"
 #include "host/icd/kernel/kernel.h"
+#include "host/icd/kernel/limits.h"
 #include "host/icd/log.h"
 #include "host/icd/memory/memory.h"
 #include "host/icd/numeric.h"
@@ -180,7 +181,8 @@ void kernel_run_submit(Call *call, const Submission *submission, cl_kernel kerne
     bool is_bound = true;
     for (uint32_t i = 0; is_bound && i < run->argument_count; i++)
         is_bound = bind(call, run, i);
-    if (is_bound && prepare(call, &run->launch)) {
+    if (is_bound && limits_check_arguments(call, kernel->signature, run->arguments) &&
+        prepare(call, &run->launch)) {
         command_submit(call, submission, &run->command);
     } else {
         release(&run->command);

@@ -11,15 +11,15 @@ typedef struct {
 static bool take_axis(Call *call, Range range, unsigned axis, ExecGrid *grid) {
     size_t global = range.global[axis], offset = range.offset ? range.offset[axis] : 0;
     size_t local = range.local ? range.local[axis] : 1;
+    uint32_t limit = gpu_max_group_axis(&simulator->setup.gpu, axis);
     grid->global[axis] = global;
     grid->offset[axis] = offset;
     grid->local[axis] = (uint32_t)local;
     return REQUIRE(call, global, CL_INVALID_GLOBAL_WORK_SIZE, "the global size along axis %u is 0", axis) &&
            REQUIRE(call, offset <= SIZE_MAX - global, CL_INVALID_GLOBAL_OFFSET,
                    "the offset and the global size along axis %u add up to more than a size_t holds", axis) &&
-           REQUIRE(call, local <= simulator->setup.gpu.max_group_size, CL_INVALID_WORK_ITEM_SIZE,
-                   "the local size along axis %u is %zu; the limit is %u", axis, local,
-                   simulator->setup.gpu.max_group_size);
+           REQUIRE(call, local <= limit, CL_INVALID_WORK_ITEM_SIZE,
+                   "the local size along axis %u is %zu; the limit is %u", axis, local, limit);
 }
 
 static bool take_grid(Call *call, Range range, const IsaSignature *signature, ExecGrid *grid) {
@@ -38,6 +38,8 @@ static bool take_grid(Call *call, Range range, const IsaSignature *signature, Ex
     return is_valid &&
            REQUIRE(call, launch_check_global_size(grid, &error), CL_INVALID_GLOBAL_WORK_SIZE, "%.300s",
                    error.message) &&
+           REQUIRE(call, launch_check_group_counts(grid, signature, &simulator->setup.gpu, &error),
+                   CL_INVALID_GLOBAL_WORK_SIZE, "%.300s", error.message) &&
            REQUIRE(call, launch_check_grid(grid, signature, &simulator->setup.gpu, &error),
                    CL_INVALID_WORK_GROUP_SIZE, "%.300s", error.message);
 }

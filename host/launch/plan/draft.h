@@ -35,6 +35,10 @@ const PlanBuffer *plan_find_buffer(const StepDraft *draft, const char *name);
 // Adds the kernel's signature to the error's message. Returns false.
 bool plan_show_signature(StepDraft *draft);
 
+// limits.c
+// For a launch that has been prepared.
+bool plan_check_limits(StepDraft *draft, const LaunchPass passes[LAUNCH_BUILD_COUNT]);
+
 // variables.c
 // Takes the --variable options that no earlier step took, for the variables that the program has.
 bool plan_assign_variables(StepDraft *draft, const IsaProgram *program);

@@ -59,13 +59,6 @@ void plan_warn(Plan *plan, const char *format, ...) {
     text_release(&text);
 }
 
-static void warn_of_register_cap(Plan *plan, const Launch *launch, const LaunchPass *optimized) {
-    uint32_t cap = launch->settings.max_registers;
-    if (cap && optimized->occupancy.registers > cap)
-        plan_warn(plan, "a work-item of %s takes at least %u registers, so the cap of %u is not met",
-                  launch->gpu->name, optimized->occupancy.registers, cap);
-}
-
 static bool compile_step(StepDraft *draft) {
     const Launch *launch = &draft->step->launch;
     LaunchPass passes[LAUNCH_BUILD_COUNT];
@@ -73,9 +66,8 @@ static bool compile_step(StepDraft *draft) {
     if (!launch_prepare_all(launch, passes, draft->error))
         return false;
     draft->plan->compile_seconds += clock_seconds() - start;
-    if (!launch->settings.no_timing)
-        warn_of_register_cap(draft->plan, launch, &passes[LAUNCH_OPTIMIZED]);
-    return plan_assign_variables(draft, passes[lowest_bit(launch_builds(&launch->settings))].exec.program);
+    return plan_check_limits(draft, passes) &&
+           plan_assign_variables(draft, passes[lowest_bit(launch_builds(&launch->settings))].exec.program);
 }
 
 // What a whole file expects of its buffers and counters, it expects of its last launch.
