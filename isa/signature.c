@@ -39,6 +39,7 @@ IsaLayout isa_sampler_layout(void) {
 
 IsaLayout isa_layout_copy(Arena *arena, IsaLayout layout) {
     layout.fields = arena_copy(arena, layout.fields, layout.field_count, sizeof *layout.fields);
+    layout.type = layout.type ? isa_source_copy(arena, layout.type) : NULL;
     return layout;
 }
 

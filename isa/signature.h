@@ -6,6 +6,7 @@
 
 #include "base/arena.h"
 #include "isa/image.h"
+#include "isa/source_type.h"
 
 typedef enum { ISA_GLOBAL, ISA_CONSTANT, ISA_LOCAL, ISA_PRIVATE, ISA_GENERIC } IsaSpace;
 
@@ -32,6 +33,7 @@ typedef struct {
     uint32_t size_bytes;  // with padding: 16 for a float3
     uint32_t field_count; // 0 for void, or a type too large to list
     const IsaField *fields;
+    const IsaSourceType *type; // of the same size; NULL where the fields are all that is known
 } IsaLayout;
 
 // One line of a block's listing. The members of a struct follow it, one level deeper.

@@ -1,17 +1,13 @@
 #include "frontend/spirv/debug.h"
 
 #include <spirv/unified1/NonSemanticShaderDebugInfo100.h>
-#include <spirv/unified1/OpenCLDebugInfo100.h>
 #include <string.h>
 #include <sys/stat.h>
 
 #include "base/bits.h"
+#include "frontend/spirv/debug_instr.h"
+#include "frontend/spirv/debug_types.h"
 #include "frontend/spirv/names.h"
-
-static bool is_extended(const SpirvModule *module, const SpirvInstr *instr, SpirvSet set, uint32_t opcode) {
-    return instr->op == SpvOpExtInst && spirv_word(module, instr, 4) == opcode &&
-           spirv_instruction_set(module, instr) == set;
-}
 
 bool spirv_is_debug_note(const SpirvModule *module, const SpirvInstr *instr) {
     if (instr->op != SpvOpExtInst)
@@ -44,20 +40,26 @@ static uint16_t file_index(SpirvModule *module, uint32_t string_id) {
     return (uint16_t)index;
 }
 
+// Where a DebugSource is malformed, the module's own file stands in.
+static uint16_t source_file(SpirvModule *module, DebugInstr source) {
+    bool is_named = source.opcode == OpenCLDebugInfo100DebugSource && *debug_string(source, 0);
+    return is_named ? file_index(module, source.operands[0]) : 0;
+}
+
 // Line 0 if the instruction states none.
 static IsaLocation stated_location(SpirvModule *module, const SpirvInstr *instr) {
-    uint32_t file, line = 0, column;
-    if (instr->op == SpvOpLine) {
-        column = spirv_word(module, instr, 3);
-        file = instr->words[1];
-        line = instr->words[2];
-    } else if (is_extended(module, instr, SPIRV_SET_SHADER_DEBUG, NonSemanticShaderDebugInfo100DebugLine)) {
-        column = spirv_word(module, spirv_def(module, spirv_word(module, instr, 8)), 3);
-        file = spirv_word(module, spirv_def(module, instr->words[5]), 5);
-        line = spirv_word(module, spirv_def(module, instr->words[6]), 3);
-    }
-    return line ? (IsaLocation){line, (uint16_t)MIN(column, UINT16_MAX), file_index(module, file)}
-                : (IsaLocation){0};
+    enum { SOURCE, FIRST_LINE, LAST_LINE, FIRST_COLUMN };
+    if (instr->op == SpvOpLine && spirv_word(module, instr, 2))
+        return (IsaLocation){.line = instr->words[2],
+                             .column = (uint16_t)MIN(spirv_word(module, instr, 3), UINT16_MAX),
+                             .file = file_index(module, instr->words[1])};
+    DebugInstr debug = debug_instr(module, instr);
+    if (!debug.is_non_semantic || debug.opcode != NonSemanticShaderDebugInfo100DebugLine ||
+        !debug_number(debug, FIRST_LINE))
+        return (IsaLocation){0};
+    return (IsaLocation){.line = debug_number(debug, FIRST_LINE),
+                         .column = (uint16_t)MIN(debug_number(debug, FIRST_COLUMN), UINT16_MAX),
+                         .file = source_file(module, debug_child(debug, SOURCE))};
 }
 
 // A line holds until the next, across blocks too: translators do not repeat it.
@@ -85,31 +87,24 @@ static void read_note(SpirvModule *module, SpirvInstr *instr, SpirvTextNote note
         result->name = arena_string(&module->arena, note.name);
 }
 
-// Local and global variables start alike: name, type, source, line, column.
-static void declare_variable(SpirvModule *module, const SpirvInstr *description, uint32_t variable_id) {
-    SpirvId *variable = spirv_id(module, variable_id);
-    const char *name = spirv_string(module, spirv_def(module, spirv_word(module, description, 5)), 2);
-    const SpirvInstr *source = spirv_def(module, spirv_word(module, description, 7));
-    if (!*name || !variable->def ||
-        (variable->def->op != SpvOpVariable && variable->def->op != SpvOpFunctionParameter))
+static void declare_variable(SpirvModule *module, DebugDeclaration declaration) {
+    DebugInstr description = declaration.description;
+    const char *name = debug_string(description, DEBUG_VARIABLE_NAME);
+    if (!declaration.variable || !*name || (module->is_shader && description.is_non_semantic))
         return;
+    SpirvId *variable = &module->ids[declaration.variable->result];
     if (!variable->name || !spirv_is_mangled(variable->name)) // which also tells the namespace
         variable->name = name;
     variable->is_declared = module->has_debug_variables = true;
-    variable->declared_at.line = spirv_word(module, description, 8);
-    if (source->op == SpvOpExtInst && spirv_word(module, source, 4) == OpenCLDebugInfo100DebugSource)
-        variable->declared_at.file = file_index(module, spirv_word(module, source, 5));
+    variable->declared_at.line = debug_number(description, DEBUG_VARIABLE_LINE);
+    variable->declared_at.file = source_file(module, debug_child(description, DEBUG_VARIABLE_SOURCE));
 }
 
 void spirv_read_debug_information(SpirvModule *module, const SpirvTextNote *notes, size_t note_count) {
     for (size_t i = 0; i < MIN(note_count, module->instrs.count); i++)
         read_note(module, &module->instrs.items[i], notes[i]);
     read_lines(module);
-    LIST_EACH (instr, module->instrs) {
-        if (is_extended(module, instr, SPIRV_SET_DEBUG, OpenCLDebugInfo100DebugDeclare))
-            declare_variable(module, spirv_def(module, spirv_word(module, instr, 5)),
-                             spirv_word(module, instr, 6));
-        if (is_extended(module, instr, SPIRV_SET_DEBUG, OpenCLDebugInfo100DebugGlobalVariable))
-            declare_variable(module, instr, spirv_word(module, instr, 12));
-    }
+    LIST_EACH (instr, module->instrs)
+        declare_variable(module, debug_declaration(debug_instr(module, instr)));
+    spirv_read_debug_types(module);
 }

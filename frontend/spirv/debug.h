@@ -1,4 +1,4 @@
-// What a module says about its source: lines, and the names of variables.
+// What a module says about its source: lines, the names of variables, and through debug_types.h their types.
 #pragma once
 
 #include "frontend/spirv/module.h"

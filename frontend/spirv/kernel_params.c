@@ -1,13 +1,18 @@
-// The parameters of a kernel. Its SPIR-V keeps neither signedness nor type names, but the source's spelling
-// may survive in a mangled name, or in strings such as "kernel_arg_type.saxpy.float,float*,".
+// The parameters of a kernel. Its SPIR-V keeps neither signedness nor type names, and may not say what a
+// pointer points to. Debug information tells all that. The source's spelling also survives in a mangled name,
+// or in strings such as "kernel_arg_type.saxpy.float,float*,"; it names the type, and where a module has no
+// debug information it still tells the built-in types apart.
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/bits.h"
 #include "frontend/spirv/signature.h"
+#include "frontend/spirv/source_types.h"
 
-// What the source says of one parameter; either may be empty.
+// What the source says of one parameter. Any of the strings may be empty, and the type may be void.
 typedef struct {
-    const char *type, *qualifiers;
+    const char *spelling, *qualifiers;
+    SpirvSourceParam described;
 } Declaration;
 
 static NameList translator_notes(SpirvModule *module, const char *kind, const char *symbol) {
@@ -19,23 +24,70 @@ static NameList translator_notes(SpirvModule *module, const char *kind, const ch
     return (NameList){0};
 }
 
-static IsaScalarKind signedness(const char *type_name) {
-    static const char *const integers[] = {"char", "short", "int", "long", "long long", "longlong"};
-    bool is_unsigned = type_name[0] == 'u';
-    const char *after_sign = strstr(type_name, "signed ");
-    const char *stem = after_sign ? after_sign + strlen("signed ") : type_name + is_unsigned;
-    for (unsigned i = 0; i < COUNT_OF(integers); i++) {
-        size_t length = strlen(integers[i]);
-        if (strncmp(stem, integers[i], length) == 0 && !stem[length + strspn(stem + length, "0123456789")])
-            return is_unsigned ? ISA_UNSIGNED : ISA_SIGNED;
+// The scalar and the number of components in a spelling such as "ushort4" or "unsigned long". For any other
+// type the scalar is an ISA_INTEGER of no size.
+static IsaField spelt_scalar(const char *spelling, uint32_t *count) {
+    static const struct {
+        const char *name;
+        uint8_t size_bytes, kind;
+    } scalars[] = {{"char", 1, ISA_SIGNED}, {"short", 2, ISA_SIGNED},     {"int", 4, ISA_SIGNED},
+                   {"long", 8, ISA_SIGNED}, {"long long", 8, ISA_SIGNED}, {"longlong", 8, ISA_SIGNED},
+                   {"half", 2, ISA_FLOAT},  {"float", 4, ISA_FLOAT},      {"double", 8, ISA_FLOAT}};
+    bool is_unsigned = spelling[0] == 'u';
+    const char *after_sign = strstr(spelling, "signed ");
+    const char *stem = after_sign ? after_sign + strlen("signed ") : spelling + is_unsigned;
+    for (unsigned i = 0; i < COUNT_OF(scalars); i++) {
+        size_t length = strlen(scalars[i].name);
+        if (strncmp(stem, scalars[i].name, length) != 0 || stem[length + strspn(stem + length, "0123456789")])
+            continue;
+        unsigned long stated = stem[length] ? strtoul(stem + length, NULL, 10) : 1;
+        if (!stated || stated > 16)
+            break;
+        *count = (uint32_t)stated;
+        return (IsaField){0, scalars[i].size_bytes, is_unsigned ? ISA_UNSIGNED : scalars[i].kind};
     }
-    return ISA_INTEGER;
+    return (IsaField){.kind = ISA_INTEGER};
 }
 
-static IsaLayout with_signedness(SpirvModule *module, IsaLayout layout, IsaScalarKind kind) {
+// For a parameter without debug information. A pointer that the spelling contradicts was an opaque one.
+static IsaLayout spelt_layout(SpirvModule *module, const SpirvType *type, const char *spelling,
+                              bool is_pointer, bool is_cuda) {
+    IsaLayout layout = spirv_undeclared_layout(module, type);
+    uint32_t count = 0;
+    IsaField scalar = spelt_scalar(spelling, &count);
+    uint32_t size_bytes = scalar.size_bytes * (count == 3 && !is_cuda ? 4 : count);
+    if (is_pointer && count && type->op != SpvOpTypeStruct)
+        layout = (IsaLayout){.size_bytes = size_bytes, .field_count = count};
+    if (!count || layout.field_count != count || layout.size_bytes != size_bytes)
+        return layout;
+    IsaField *fields = ARENA_NEW(&module->arena, IsaField, count);
+    for (uint32_t i = 0; i < count; i++)
+        fields[i] = (IsaField){i * scalar.size_bytes, scalar.size_bytes, scalar.kind};
+    layout.fields = fields;
+    return layout;
+}
+
+// The scalar of the source that lies at an offset of a type, if it is a whole one of this size; otherwise
+// void.
+static const IsaSourceType *scalar_at(const IsaSourceType *type, uint64_t offset_bytes, uint64_t size_bytes) {
+    IsaSourcePlace place = isa_source_place(type, 8 * offset_bytes, NULL);
+    return place.leaf && !place.is_bit_field && place.leaf->size_bytes == size_bytes ? place.leaf
+                                                                                     : &isa_void_type;
+}
+
+// A value is passed as its SPIR-V type says. The source, of whose `whole` it is a part, tells what its
+// integers mean.
+static IsaLayout value_layout(SpirvModule *module, const SpirvType *type, const IsaSourceType *whole,
+                              uint32_t offset_bytes) {
+    IsaLayout layout = spirv_layout(module, type);
     IsaField *fields = arena_copy(&module->arena, layout.fields, layout.field_count, sizeof *fields);
-    for (uint32_t i = 0; i < layout.field_count; i++)
-        fields[i].kind = fields[i].kind == ISA_INTEGER ? (uint8_t)kind : fields[i].kind;
+    for (uint32_t i = 0; i < layout.field_count; i++) {
+        uint64_t at = (uint64_t)offset_bytes + fields[i].offset_bytes;
+        const IsaSourceType *scalar = scalar_at(whole, at, fields[i].size_bytes);
+        if (fields[i].kind != ISA_POINTER && scalar->size_bytes &&
+            !isa_source_place(whole, 8 * at, NULL).union_size_bytes)
+            fields[i].kind = scalar->scalar_kind;
+    }
     layout.fields = fields;
     return layout;
 }
@@ -48,14 +100,38 @@ static bool cut_suffix(char *text, const char *suffix) {
     return is_there;
 }
 
-// Takes the pointer and its qualifiers off a spelling such as "float const*".
-static const char *read_declaration(SpirvModule *module, Declaration declaration, IsaParam *param) {
-    char *spelling = arena_string(&module->arena, declaration.type);
-    cut_suffix(spelling, "*");
+// Takes the pointer and its qualifiers off a spelling such as "float const*". One that ends otherwise, as
+// that of a pointer to an array does, is of no use.
+static const char *read_spelling(SpirvModule *module, Declaration declaration, IsaParam *param) {
+    char *spelling = arena_string(&module->arena, declaration.spelling);
+    if (!cut_suffix(spelling, "*"))
+        cut_suffix(spelling, "&");
     param->is_volatile = cut_suffix(spelling, " volatile") || strstr(declaration.qualifiers, "volatile");
     param->is_const = cut_suffix(spelling, " const") || strstr(declaration.qualifiers, "const");
     param->is_restrict = strstr(declaration.qualifiers, "restrict");
-    return spelling;
+    return param->kind != ISA_PARAM_VALUE && strstr(spelling, "(*)") ? "" : spelling;
+}
+
+// Gives a pointer parameter its qualifiers, and returns what it points to: void, if that is not known.
+static const IsaSourceType *read_pointer(const IsaSourceType *type, IsaParam *param) {
+    if (isa_source_bare(type)->kind != ISA_SOURCE_POINTER)
+        return &isa_void_type;
+    const IsaSourceType *target = isa_source_bare(type)->target;
+    param->is_const |= (isa_source_qualifiers(target) & ISA_CONST_TYPE) != 0;
+    param->is_volatile |= (isa_source_qualifiers(target) & ISA_VOLATILE_TYPE) != 0;
+    return target;
+}
+
+// Such as a struct that is only declared. A pointer to one takes any buffer.
+static bool is_incomplete(const IsaSourceType *type) {
+    const char *name = isa_source_bare(type)->name;
+    return !type->size_bytes && *name && strcmp(name, isa_void_type.name) != 0;
+}
+
+static const char *type_name_of(SpirvModule *module, const SpirvType *type, const IsaSourceType *described) {
+    return described->size_bytes || (type->size_bytes <= 1 && is_incomplete(described))
+               ? spirv_source_type_name(module, described)
+               : spirv_type_name(module, type);
 }
 
 // The translator's entry point only calls the real kernel, whose parameters may be the ones with names.
@@ -70,46 +146,63 @@ static const char *param_name(SpirvModule *module, const SpirvFunction *function
     return name ? name : arena_format(&module->arena, "arg%u", index);
 }
 
-static IsaParam read_param(SpirvModule *module, const SpirvFunction *function, uint32_t index,
-                           Declaration declaration) {
-    uint32_t id = function->params.items[index]->result;
-    const SpirvType *type = spirv_type(module, function->params.items[index]->type);
-    IsaParam param = {.name = param_name(module, function, index), .space = ISA_PRIVATE};
-    const char *spelling = read_declaration(module, declaration, &param);
+// Sets the kind and the space, and returns the type of the value or the element.
+static const SpirvType *classify(SpirvModule *module, const SpirvInstr *declared, IsaParam *param) {
+    const SpirvType *type = spirv_type(module, declared->type);
     if (type->op == SpvOpTypePointer) {
-        bool is_by_value = spirv_param_has(module, id, SpvFunctionParameterAttributeByVal);
-        param.space = is_by_value ? ISA_PRIVATE : spirv_space(type->storage);
-        param.space = param.space == ISA_GENERIC ? ISA_GLOBAL : param.space;
-        param.kind = param.space == ISA_LOCAL     ? ISA_PARAM_LOCAL
-                     : param.space == ISA_PRIVATE ? ISA_PARAM_VALUE
-                                                  : ISA_PARAM_BUFFER;
-        param.is_const |= param.space == ISA_CONSTANT;
-        param.is_restrict |= spirv_param_has(module, id, SpvFunctionParameterAttributeNoAlias);
+        bool is_by_value = spirv_param_has(module, declared->result, SpvFunctionParameterAttributeByVal);
+        param->space = is_by_value ? ISA_PRIVATE : spirv_space(type->storage);
+        param->space = param->space == ISA_GENERIC ? ISA_GLOBAL : param->space;
+        param->kind = param->space == ISA_LOCAL     ? ISA_PARAM_LOCAL
+                      : param->space == ISA_PRIVATE ? ISA_PARAM_VALUE
+                                                    : ISA_PARAM_BUFFER;
         type = spirv_pointee(module, type);
     }
-    param.type_name = *spelling ? spelling : spirv_type_name(module, type);
-    if (type->op == SpvOpTypeImage && param.kind == ISA_PARAM_VALUE) {
-        param.kind = ISA_PARAM_IMAGE;
-        param.space = ISA_GLOBAL;
-        param.image = spirv_image_type(module, type);
-    } else if (type->op == SpvOpTypeSampler && param.kind == ISA_PARAM_VALUE) {
-        param.kind = ISA_PARAM_SAMPLER;
-        param.layout = isa_sampler_layout();
-    } else {
-        param.layout = with_signedness(module, spirv_layout(module, type), signedness(spelling));
+    if (type->op == SpvOpTypeImage && param->kind == ISA_PARAM_VALUE) {
+        param->kind = ISA_PARAM_IMAGE;
+        param->space = ISA_GLOBAL;
+    } else if (type->op == SpvOpTypeSampler && param->kind == ISA_PARAM_VALUE) {
+        param->kind = ISA_PARAM_SAMPLER;
     }
+    return type;
+}
+
+static IsaParam read_param(SpirvModule *module, const SpirvKernel *kernel, uint32_t index,
+                           Declaration declaration) {
+    const SpirvInstr *declared = kernel->function->params.items[index];
+    const char *name = declaration.described.name;
+    IsaParam param = {.name = *name ? name : param_name(module, kernel->function, index),
+                      .space = ISA_PRIVATE};
+    const SpirvType *type = classify(module, declared, &param);
+    const char *spelling = read_spelling(module, declaration, &param);
+    bool is_pointer = param.kind == ISA_PARAM_BUFFER || param.kind == ISA_PARAM_LOCAL;
+    const IsaSourceType *described = declaration.described.type;
+    if (is_pointer)
+        described = read_pointer(described, &param);
+    else if (param.kind != ISA_PARAM_VALUE || described->size_bytes != type->size_bytes)
+        described = &isa_void_type;
+    param.is_const |= param.space == ISA_CONSTANT;
+    param.is_restrict |= spirv_param_has(module, declared->result, SpvFunctionParameterAttributeNoAlias);
+    param.type_name = *spelling ? spelling : type_name_of(module, type, described);
+    if (param.kind == ISA_PARAM_IMAGE)
+        param.image = spirv_image_type(module, type);
+    else if (param.kind == ISA_PARAM_SAMPLER)
+        param.layout = isa_sampler_layout();
+    else if (is_pointer && type->size_bytes == 1 && is_incomplete(described))
+        param.layout = (IsaLayout){0};
+    else if (!described->size_bytes)
+        param.layout = spelt_layout(module, type, spelling, is_pointer, kernel->signature.is_cuda);
+    else
+        param.layout =
+            is_pointer ? spirv_source_layout(module, described) : value_layout(module, type, described, 0);
     return param;
 }
 
-// A pointer needs a buffer of its own, so its struct becomes a parameter for each member. They are numbered,
-// since the optimised build has no names for them.
+// A pointer needs a buffer of its own, so its struct, `whole` in the source, becomes a parameter for each
+// member. They are numbered, so that they have the same names with and without debug information.
 static void add_members(SpirvModule *module, SpirvKernel *kernel, const SpirvInstr *declared, IsaParam param,
-                        const SpirvType *type) {
-    if (type->op == SpvOpTypePointer) {
-        param.kind = ISA_PARAM_BUFFER;
-        param.space = ISA_GLOBAL;
-        type = spirv_pointee(module, type);
-    } else if (type->holds_generic_pointer) {
+                        const SpirvType *type, const IsaSourceType *whole) {
+    if (type->op != SpvOpTypePointer && type->holds_generic_pointer) {
         for (uint32_t i = 0; i < type->length; i++) {
             uint64_t offset_bytes = param.binding.offset_bytes, first_scalar = 0;
             const SpirvType *part = spirv_part(module, type, i, &offset_bytes, &first_scalar);
@@ -117,23 +210,36 @@ static void add_members(SpirvModule *module, SpirvKernel *kernel, const SpirvIns
                                .space = ISA_PRIVATE,
                                .is_member = true,
                                .binding.offset_bytes = (uint32_t)offset_bytes};
-            add_members(module, kernel, declared, member, part);
+            if (part->size_bytes)
+                add_members(module, kernel, declared, member, part, whole);
         }
         return;
     }
-    param.type_name = spirv_type_name(module, type);
-    param.layout = spirv_layout(module, type);
+    const IsaSourceType *described = scalar_at(whole, param.binding.offset_bytes, type->size_bytes);
+    if (type->op == SpvOpTypePointer) {
+        param.kind = ISA_PARAM_BUFFER;
+        param.space = ISA_GLOBAL;
+        type = spirv_pointee(module, type);
+        described = read_pointer(described, &param);
+        param.layout = described->size_bytes ? spirv_source_layout(module, described)
+                                             : spirv_undeclared_layout(module, type);
+    } else {
+        param.layout = value_layout(module, type, whole, param.binding.offset_bytes);
+        described = type->length ? &isa_void_type : described;
+    }
+    param.type_name = type_name_of(module, type, described);
     spirv_add_param(module, kernel, param, declared);
 }
 
 // Only CUDA's pointers can be generic, so the OpenCL API's numbering of arguments is never changed.
-static void add_declared(SpirvModule *module, SpirvKernel *kernel, const SpirvInstr *declared,
-                         IsaParam param) {
+static void add_declared(SpirvModule *module, SpirvKernel *kernel, uint32_t index, Declaration declaration) {
+    const SpirvInstr *declared = kernel->function->params.items[index];
     const SpirvType *type = spirv_type(module, declared->type);
+    IsaParam param = read_param(module, kernel, index, declaration);
     bool is_struct = param.kind == ISA_PARAM_VALUE && type->op == SpvOpTypePointer &&
                      spirv_pointee(module, type)->op == SpvOpTypeStruct;
     if (is_struct && spirv_pointee(module, type)->holds_generic_pointer)
-        add_members(module, kernel, declared, param, spirv_pointee(module, type));
+        add_members(module, kernel, declared, param, spirv_pointee(module, type), declaration.described.type);
     else
         spirv_add_param(module, kernel, param, declared);
 }
@@ -157,7 +263,7 @@ static void add_dynamic_shared(SpirvModule *module, SpirvKernel *kernel) {
                           .kind = ISA_PARAM_LOCAL,
                           .space = ISA_LOCAL,
                           .is_dynamic_shared = true,
-                          .layout = spirv_layout(module, element)};
+                          .layout = spirv_undeclared_layout(module, element)};
         spirv_add_param(module, kernel, param, *variable);
         return;
     }
@@ -166,13 +272,16 @@ static void add_dynamic_shared(SpirvModule *module, SpirvKernel *kernel) {
 void spirv_read_kernel_params(SpirvModule *module, SpirvKernel *kernel, NameList declared_types) {
     NameList types = translator_notes(module, "kernel_arg_type", kernel->signature.symbol);
     NameList qualifiers = translator_notes(module, "kernel_arg_type_qual", kernel->signature.symbol);
+    const SpirvSourceFunction *function = spirv_source_function(module, kernel->signature.symbol);
     uint32_t count = kernel->function->params.count;
     types = declared_types.count == count ? declared_types : types;
     for (uint32_t i = 0; i < count; i++) {
-        Declaration declaration = {i < types.count ? types.items[i] : "",
-                                   i < qualifiers.count ? qualifiers.items[i] : ""};
-        add_declared(module, kernel, kernel->function->params.items[i],
-                     read_param(module, kernel->function, i, declaration));
+        Declaration declaration = {.spelling = i < types.count ? types.items[i] : "",
+                                   .qualifiers = i < qualifiers.count ? qualifiers.items[i] : "",
+                                   .described = {.name = "", .type = &isa_void_type}};
+        if (function && function->param_count == count)
+            declaration.described = function->params[i];
+        add_declared(module, kernel, i, declaration);
     }
     add_dynamic_shared(module, kernel);
 }

@@ -274,7 +274,9 @@ IsaLayout spirv_layout(SpirvModule *module, const SpirvType *type) {
     if (!type->fields) {
         IsaField *fields = ARENA_NEW(&module->arena, IsaField, type->scalar_count);
         list_fields(module, type, 0, fields);
-        spirv_require_within(module, (IsaLayout){layout.size_bytes, (uint32_t)type->scalar_count, fields});
+        spirv_require_within(module, (IsaLayout){.size_bytes = layout.size_bytes,
+                                                 .field_count = (uint32_t)type->scalar_count,
+                                                 .fields = fields});
         ((SpirvType *)type)->fields = fields; // a cache, which changes nothing that the type means
     }
     layout.fields = type->fields;

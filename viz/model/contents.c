@@ -31,7 +31,9 @@ static void take_shape(Contents *contents, const Array *array, Arena *arena) {
         for (uint32_t i = 0; i < last; i++)
             fields[i] = (IsaField){i * array->element.size_bytes, array->element.fields->size_bytes,
                                    array->element.fields->kind};
-        contents->element = (IsaLayout){(uint32_t)last * array->element.size_bytes, (uint32_t)last, fields};
+        contents->element = (IsaLayout){.size_bytes = (uint32_t)last * array->element.size_bytes,
+                                        .field_count = (uint32_t)last,
+                                        .fields = fields};
         contents->row_length = array->shape[array->rank - 2];
         return;
     }
@@ -71,7 +73,7 @@ Contents contents_of(const Session *session, const ExecRegion *region, ContentsT
         take_shape(&contents, &buffer->array, arena);
     }
     if (!contents.element.field_count || contents.element.size_bytes > region->size_bytes)
-        contents.element = (IsaLayout){1, 1, &byte};
+        contents.element = (IsaLayout){.size_bytes = 1, .field_count = 1, .fields = &byte};
     contents.count = region->size_bytes / contents.element.size_bytes;
     contents.row_length =
         contents.row_length ? contents.row_length : guess_row_length(&contents, &launch->grid);

@@ -1,22 +1,24 @@
 // OpExtInst: hands each extended instruction set to the files that know it.
 #include <spirv/unified1/OpenCL.std.h>
-#include <spirv/unified1/OpenCLDebugInfo100.h>
 #include <string.h>
 
+#include "frontend/spirv/debug_instr.h"
 #include "frontend/spirv/lower/lower.h"
 
-enum { MAX_FORGOTTEN_SCALARS = 4, DEBUG_LOCAL_VARIABLE_WORDS = 12 };
+enum { MAX_FORGOTTEN_SCALARS = 4 };
 
-// A declaration inside a loop makes its variable unset again on each pass.
+// A declaration inside a loop makes its variable unset again on each pass. One that names anything but a
+// variable which has been lowered is malformed, and ignored.
 static void lower_debug_declare(Lowering *lowering) {
-    const SpirvId *variable = spirv_id(lowering->module, lower_word(lowering, 6));
-    bool is_parameter =
-        spirv_def(lowering->module, lower_word(lowering, 5))->word_count > DEBUG_LOCAL_VARIABLE_WORDS;
-    if (is_parameter || !variable->is_declared || variable->def->op != SpvOpVariable ||
-        variable->def->word_count > 4)
+    DebugDeclaration declaration = debug_declaration(debug_instr(lowering->module, lowering->instr));
+    const SpirvInstr *def = declaration.variable;
+    if (!def || def->op != SpvOpVariable || def->word_count > 4 || !lowering->values[def->result].type ||
+        declaration.description.operand_count > DEBUG_LOCAL_ARGUMENT)
         return;
-    Place place = lower_place(lowering, lower_operand(lowering, 6));
-    if (place.space == ISA_PRIVATE && place.type->scalar_count <= MAX_FORGOTTEN_SCALARS)
+    const SpirvId *variable = &lowering->module->ids[def->result];
+    Place place = lower_place(lowering, lowering->values[def->result]);
+    if (variable->is_declared && place.space == ISA_PRIVATE &&
+        place.type->scalar_count <= MAX_FORGOTTEN_SCALARS)
         lower_store(lowering, place, lower_undefined(lowering, place.type, variable->name));
 }
 

@@ -3,6 +3,7 @@
 
 #include "base/bits.h"
 #include "frontend/spirv/lower/lower.h"
+#include "frontend/spirv/source_types.h"
 
 enum { LEAST_REUSED_BYTES = 1024 };
 
@@ -12,7 +13,7 @@ IrValue *lower_declare(Lowering *lowering, uint32_t id, IsaSpace space, const Sp
     IsaVariable declared = {.name = name ? name : arena_format(&lowering->function->arena, "%%%u", id),
                             .space = space,
                             .size_bytes = (uint32_t)type->size_bytes,
-                            .element = spirv_layout(lowering->module, spirv_innermost(type)),
+                            .element = spirv_variable_element(lowering->module, id, type),
                             .location = entry->is_declared ? entry->declared_at : (IsaLocation){0}};
     if (type->size_bytes > FRONTEND_MAX_VARIABLE_BYTES)
         FAIL(lowering->function->failure, "the %s variable '%s' has %llu bytes; the limit is %d",

@@ -33,8 +33,10 @@ static void write_arrays(void) {
     static const IsaField fields[] = {{0, 4, ISA_FLOAT}, {4, 1, ISA_SIGNED}, {8, 8, ISA_UNSIGNED}};
     uint8_t bytes[64] = {1, 2, 3};
     Arena arena = {0};
-    Array floats = array_view(bytes, sizeof bytes, (IsaLayout){4, 1, fields}, &arena);
-    Array records = array_view(bytes, sizeof bytes, (IsaLayout){16, 3, fields}, &arena);
+    Array floats = array_view(bytes, sizeof bytes,
+                              (IsaLayout){.size_bytes = 4, .field_count = 1, .fields = fields}, &arena);
+    Array records = array_view(bytes, sizeof bytes,
+                               (IsaLayout){.size_bytes = 16, .field_count = 3, .fields = fields}, &arena);
     Error error;
     fuzz_folder_enter();
     fuzz_folder_write("in.bin", bytes, sizeof bytes);
