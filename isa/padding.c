@@ -1,5 +1,7 @@
 #include "isa/padding.h"
 
+#include "base/bits.h"
+
 // The last field that starts at or before the offset, or else the first.
 static uint32_t field_near(const IsaLayout *layout, uint32_t offset_bytes) {
     uint32_t low = 0;
@@ -8,21 +10,24 @@ static uint32_t field_near(const IsaLayout *layout, uint32_t offset_bytes) {
     return low;
 }
 
-static bool is_byte_field(const IsaLayout *layout, uint32_t index) {
-    return index < layout->field_count && layout->fields[index].size_bytes == 1;
+static bool is_between_fields(const IsaLayout *layout, uint32_t offset_bytes) {
+    const IsaField *field = &layout->fields[field_near(layout, offset_bytes)];
+    return offset_bytes - field->offset_bytes >= field->size_bytes;
 }
 
 uint64_t isa_padding_bits(const IsaLayout *layout, uint32_t offset_bytes, uint32_t size_bytes) {
-    if (!layout->field_count || layout->fields->size_bytes == layout->size_bytes)
+    bool is_solid = layout->type ? layout->type->is_solid
+                                 : !layout->field_count || layout->fields->size_bytes == layout->size_bytes;
+    if (is_solid || !layout->size_bytes)
         return 0;
     uint64_t bits = 0;
-    for (uint32_t byte = 0; byte < size_bytes; byte++) {
-        uint32_t within = (offset_bytes + byte) % layout->size_bytes, index = field_near(layout, within);
-        const IsaField *field = &layout->fields[index];
-        bool is_among_bytes = is_byte_field(layout, index) &&
-                              (is_byte_field(layout, index - 1) || is_byte_field(layout, index + 1));
-        if (within - field->offset_bytes >= field->size_bytes || (size_bytes > 1 && is_among_bytes))
-            bits |= UINT64_C(0xff) << 8 * byte;
+    for (uint32_t done = 0, step; done < size_bytes; done += step) {
+        uint32_t within = (offset_bytes + done) % layout->size_bytes;
+        step = layout->type ? MIN(size_bytes - done, layout->size_bytes - within) : 1;
+        uint64_t padding = layout->type ? ~isa_source_member_bits(layout->type, INT64_C(8) * within)
+                           : is_between_fields(layout, within) ? UINT64_MAX
+                                                               : 0;
+        bits |= (padding & low_bits(8 * step)) << 8 * done;
     }
     return bits;
 }

@@ -1,9 +1,13 @@
-// Which bytes of a type need no value when it is copied.
+// Which bits of a type hold no value.
 #pragma once
 
 #include "isa/signature.h"
 
-// The bytes of one access, of up to eight, that are padding, with 0xff for each. The layout repeats.
-// clang spells the padding of unions and over-aligned structs as arrays of bytes, and only a copy moves
-// several such bytes as one number; so in an access of more than a byte they count as padding too.
+// The bits of one access, of up to eight bytes, that belong to no member: padding, and the spare bits beside
+// bit-fields. The layout repeats.
 uint64_t isa_padding_bits(const IsaLayout *layout, uint32_t offset_bytes, uint32_t size_bytes);
+
+// The `detail` of a store with ISA_COPY has a bit for each of its bytes that the copied type lets stay unset:
+// in padding, in a filler or in a union. Shifted by this much, it has one for each byte that bit-fields only
+// partly fill.
+enum { ISA_PARTLY_SPARE_SHIFT = 16 };

@@ -1,6 +1,7 @@
 // A variable is cut into pieces at the edges of all its accesses, so that unions and byte copies promote too.
 // Where it is live, a piece gets phis at the iterated dominance frontier of its stores (Cytron et al.).
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/bits.h"
 #include "frontend/ir/build.h"
@@ -8,11 +9,14 @@
 #include "frontend/passes/passes.h"
 #include "isa/padding.h"
 
+enum { MAX_PATH_BYTES = 256 };
+
 typedef struct {
     const IrVariable *variable;
     uint32_t offset_bytes, size_bytes;
     IrBlockList stored_in;
     IrBlockList wanted_by; // the blocks that load it before they store it
+    bool is_assigned;      // by any store but its declaration
     IrValue *current;      // during renaming
 } Piece;
 
@@ -108,12 +112,20 @@ static Piece *first_piece(const Promotion *promotion, const IrInstr *instr) {
     return &candidate->pieces[cut - candidate->cuts.items];
 }
 
+// A declaration stores undefined values that bear the variable's name.
+static bool is_declaration(const IrInstr *store, const Piece *piece) {
+    const IrValue *data = store->src[ISA_SRC_DATA];
+    return ir_made_by(data, OP_UNDEFINED) && data->name && !piece->variable->is_temporary &&
+           strcmp(data->name, piece->variable->declared.name) == 0;
+}
+
 static void note_accesses(Promotion *promotion, IrBlock *block) {
     EACH_INSTR (instr, block) {
         Piece *piece = first_piece(promotion, instr);
         for (uint32_t left = (uint32_t)instr->access.element_bytes * instr->access.element_count;
              piece && left; left -= piece->size_bytes, piece++) {
             IrBlockList *list = instr->op == OP_STORE ? &piece->stored_in : &piece->wanted_by;
+            piece->is_assigned |= instr->op == OP_STORE && !is_declaration(instr, piece);
             if (!piece->stored_in.count || LIST_LAST(piece->stored_in) != block)
                 LIST_PUSH(&promotion->function->scratch, *list, block);
         }
@@ -195,20 +207,57 @@ static void assign(Promotion *promotion, Piece *piece, IrValue *value) {
         value->name = piece_name(promotion->function, piece);
 }
 
-static bool is_padding(const Piece *piece) {
-    return isa_padding_bits(&piece->variable->declared.element, piece->offset_bytes, piece->size_bytes) ==
-           low_bits(8 * piece->size_bytes);
+// "p.x" or "v[2].x" for a piece that holds bits of just one member, and otherwise as piece_name has it.
+static const char *member_name(IrFunction *function, const Piece *piece, uint64_t value_bits) {
+    const IsaVariable *declared = &piece->variable->declared;
+    const IsaSourceType *type = declared->element.type;
+    if (!type || piece->variable->is_temporary)
+        return piece_name(function, piece);
+    uint64_t start_bits = UINT64_C(8) * (piece->offset_bytes % type->size_bytes);
+    Text first = {0}, last = {0};
+    isa_source_place(type, start_bits + lowest_bit(value_bits), &first);
+    isa_source_place(type, start_bits + 63 - (unsigned)__builtin_clzll(value_bits), &last);
+    char path[MAX_PATH_BYTES] = "";
+    if (first.length < sizeof path && strcmp(text_string(&first), text_string(&last)) == 0)
+        memcpy(path, text_string(&first), first.length);
+    text_release(&first);
+    text_release(&last);
+    if (!*path)
+        return piece_name(function, piece);
+    return declared->size_bytes == type->size_bytes
+               ? arena_format(&function->arena, "%s%s", declared->name, path)
+               : arena_format(&function->arena, "%s[%u]%s", declared->name,
+                              piece->offset_bytes / type->size_bytes, path);
 }
 
-// Padding is copied with its struct, and nobody need set it.
-static IrValue *current_value(IrBuilder builder, const Piece *piece) {
-    if (piece->current)
-        return piece->current;
-    if (is_padding(piece))
+// Any assignment to a bit-field stores its neighbours too, so it says nothing about them.
+static bool is_set_elsewhere(const Piece *piece, uint64_t value_bits) {
+    const IsaVariable *declared = &piece->variable->declared;
+    const IsaSourceType *type = declared->element.type;
+    uint64_t start_bits = type ? UINT64_C(8) * (piece->offset_bytes % type->size_bytes) : 0;
+    return piece->is_assigned && declared->element.field_count > 1 &&
+           !(type && isa_source_place(type, start_bits + lowest_bit(value_bits), NULL).is_bit_field);
+}
+
+// What a piece holds before anything sets it. Padding is copied with its struct, and nobody need set it.
+static IrValue *initial_value(IrBuilder builder, const Piece *piece) {
+    const IsaVariable *declared = &piece->variable->declared;
+    uint64_t value_bits = low_bits(8 * piece->size_bytes) &
+                          ~isa_padding_bits(&declared->element, piece->offset_bytes, piece->size_bytes);
+    if (!value_bits || builder.function->target.optimize)
         return ir_constant(builder.function, piece_width(piece), 0);
-    if (piece->variable->declared.location.line)
-        builder.location = piece->variable->declared.location;
-    return ir_undefined(&builder, piece_width(piece), piece_name(builder.function, piece));
+    if (declared->location.line)
+        builder.location = declared->location;
+    IrValue *value =
+        ir_undefined(&builder, piece_width(piece), member_name(builder.function, piece, value_bits));
+    value->def->flags |= is_set_elsewhere(piece, value_bits) ? ISA_SET_ELSEWHERE : 0;
+    return value_bits == low_bits(8 * piece->size_bytes)
+               ? value
+               : ir_with(&builder, IR_LIKE(AND, value), value, value_bits);
+}
+
+static IrValue *current_value(IrBuilder builder, const Piece *piece) {
+    return piece->current ? piece->current : initial_value(builder, piece);
 }
 
 static void rewrite_access(Promotion *promotion, IrInstr *instr, Piece *piece) {
@@ -222,6 +271,10 @@ static void rewrite_access(Promotion *promotion, IrInstr *instr, Piece *piece) {
                 loaded = piece->size_bytes == element_bytes
                              ? part
                              : ir_deposit_bytes(&builder, loaded, ir_width_of_bytes(element_bytes), at, part);
+                continue;
+            }
+            if (piece->size_bytes < piece->variable->declared.size_bytes && is_declaration(instr, piece)) {
+                assign(promotion, piece, initial_value(builder, piece));
                 continue;
             }
             IrValue *data = ir_resolve(instr->src[ISA_SRC_DATA + element]);

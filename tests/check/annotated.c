@@ -10,6 +10,8 @@ static const CaseFile files[] = {
     {"tests/check/kernels/hangs.cl", ""},
     {"tests/check/kernels/races.cl", ""},
     {"tests/check/kernels/unset.cl", ""},
+    {"tests/check/kernels/copies.cl", ""},
+    {"tests/check/kernels/copies.cu", ""},
     {"tests/check/kernels/algorithms.cl", ""},
     {"tests/check/kernels/memory_model.cl", "-cl-std=CL2.0"},
     {"tests/check/kernels/sub_groups.cl", "-cl-std=CL2.0"},

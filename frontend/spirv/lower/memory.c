@@ -1,8 +1,10 @@
 // Loads, stores and copies.
 #include "base/bits.h"
 #include "frontend/spirv/lower/lower.h"
+#include "frontend/spirv/source_types.h"
+#include "isa/padding.h"
 
-enum { MAX_UNROLLED_COPY_BYTES = 1024 };
+enum { MAX_UNROLLED_COPY_BYTES = 1024, MAX_INSPECTED_BYTES = 4096 };
 
 // Applies the optional memory operands that start at the word, and returns the word after them.
 static uint32_t read_memory_operands(const Lowering *lowering, uint32_t word, Place *place) {
@@ -107,16 +109,42 @@ static void lower_op_load(Lowering *lowering) {
     remember_vector(lowering, place, value);
 }
 
+// Only the checks tell a copy from any other store, and they run the build as written.
+static unsigned copy_flag(const Lowering *lowering) {
+    return lowering->function->target.optimize ? 0 : ISA_COPY;
+}
+
 static void lower_op_store(Lowering *lowering) {
     Place place = lower_place(lowering, lower_operand(lowering, 1));
     Value value = lower_operand(lowering, 2);
     read_memory_operands(lowering, 3, &place);
-    if (!store_changed_components(lowering, place, value))
+    if (!store_changed_components(lowering, place, value)) {
+        SpvOp maker = spirv_def(lowering->module, lower_word(lowering, 2))->op;
+        bool is_computed = maker != SpvOpLoad && maker != SpvOpFunctionCall && maker != SpvOpCopyLogical;
+        if (value.type->length && !(value.type->op == SpvOpTypeVector && is_computed))
+            place.flags |= copy_flag(lowering);
         lower_store(lowering, place, value);
+    }
     remember_vector(lowering, place, value);
 }
 
-static void copy_chunk(Lowering *lowering, Place to, Place from, uint32_t offset_bytes, uint32_t size_bytes) {
+// The `detail` of a store that is part of a copy of one or more of the type; see padding.h.
+static uint32_t exempt_bytes(const IsaSourceType *type, uint32_t offset_bytes, uint32_t size_bytes) {
+    uint32_t exempt = 0;
+    for (uint32_t i = 0; type && !type->is_solid && i < size_bytes; i++) {
+        uint64_t offset_bits = UINT64_C(8) * ((offset_bytes + i) % type->size_bytes);
+        IsaSourcePlace place = isa_source_place(type, offset_bits, NULL);
+        uint8_t member_bits = (uint8_t)isa_source_member_bits(type, (int64_t)offset_bits);
+        if (!member_bits || place.is_filler || place.union_size_bytes)
+            exempt |= 1U << i;
+        else if (member_bits != UINT8_MAX)
+            exempt |= 1U << (ISA_PARTLY_SPARE_SHIFT + i);
+    }
+    return exempt;
+}
+
+static IrInstr *copy_chunk(Lowering *lowering, Place to, Place from, uint32_t offset_bytes,
+                           uint32_t size_bytes) {
     uint32_t element_bytes = MIN(size_bytes, 4);
     IsaAccess access = {.offset_bytes = (int32_t)offset_bytes,
                         .space = (uint8_t)from.space,
@@ -126,10 +154,14 @@ static void copy_chunk(Lowering *lowering, Place to, Place from, uint32_t offset
     IrInstr *load = ir_load(&lowering->builder, from.address, access);
     load->flags = from.flags;
     access.space = (uint8_t)to.space;
-    ir_store(&lowering->builder, to.address, access, load->dst)->flags = to.flags;
+    IrInstr *store = ir_store(&lowering->builder, to.address, access, load->dst);
+    store->flags = to.flags | copy_flag(lowering);
+    return store;
 }
 
-void lower_copy_bytes(Lowering *lowering, Place to, Place from, IrValue *size_bytes) {
+// The type of what is copied may be NULL.
+static void copy_object(Lowering *lowering, Place to, Place from, IrValue *size_bytes,
+                        const IsaSourceType *type) {
     IrBuilder *b = &lowering->builder;
     uint64_t alignments = to.alignment_bytes | from.alignment_bytes | ISA_MAX_ACCESS_BYTES;
     lowering->last_vector.address = NULL;
@@ -137,7 +169,7 @@ void lower_copy_bytes(Lowering *lowering, Place to, Place from, IrValue *size_by
         for (uint32_t at = 0, chunk = 1U << lowest_bit(alignments); at < size_bytes->bits; at += chunk) {
             while (at + chunk > size_bytes->bits)
                 chunk /= 2;
-            copy_chunk(lowering, to, from, at, chunk);
+            copy_chunk(lowering, to, from, at, chunk)->detail = exempt_bytes(type, at, chunk);
         }
         return;
     }
@@ -145,8 +177,24 @@ void lower_copy_bytes(Lowering *lowering, Place to, Place from, IrValue *size_by
     IrLoop loop = ir_begin_loop(b, ir_wide(b, 0), size_bytes);
     to.address = IR2(b, ADD, to.address, loop.index);
     from.address = IR2(b, ADD, from.address, loop.index);
-    copy_chunk(lowering, to, from, 0, chunk);
+    IrInstr *store = copy_chunk(lowering, to, from, 0, chunk);
+    // One store serves every chunk, so it exempts the bytes that any of them would.
+    for (uint32_t at = 0; type && at < MIN(type->size_bytes, MAX_INSPECTED_BYTES); at += chunk)
+        store->detail |= exempt_bytes(type, at, chunk);
     ir_end_loop(b, &loop, ir_wide(b, chunk));
+}
+
+void lower_copy_bytes(Lowering *lowering, Place to, Place from, IrValue *size_bytes) {
+    copy_object(lowering, to, from, size_bytes, NULL);
+}
+
+// That of the source, or else of the target. It matters only for a copy that may go to global memory.
+static const IsaSourceType *copied_type(Lowering *lowering, Place to, const IrValue *size_bytes) {
+    if (!copy_flag(lowering) || (to.space != ISA_GLOBAL && to.space != ISA_GENERIC))
+        return NULL;
+    uint64_t known_bytes = ir_is_constant(size_bytes) ? size_bytes->bits : 0;
+    const IsaSourceType *type = spirv_copied_type(lowering->module, lower_word(lowering, 2), known_bytes);
+    return type ? type : spirv_copied_type(lowering->module, lower_word(lowering, 1), known_bytes);
 }
 
 static void lower_copy(Lowering *lowering) {
@@ -155,12 +203,14 @@ static void lower_copy(Lowering *lowering) {
     bool is_sized = lowering->instr->op == SpvOpCopyMemorySized;
     uint32_t first = 3 + is_sized, second = read_memory_operands(lowering, first, &to);
     read_memory_operands(lowering, second < lowering->instr->word_count ? second : first, &from);
-    if (lowering->module->is_shader && !is_sized) // the two may differ in layout
+    if (lowering->module->is_shader && !is_sized) { // the two may differ in layout
+        to.flags |= to.type->length ? copy_flag(lowering) : 0;
         lower_store(lowering, to, lower_load(lowering, from));
-    else
-        lower_copy_bytes(lowering, to, from,
-                         is_sized ? lower_index(lowering, 3, IR_WIDE, false)
-                                  : ir_wide(&lowering->builder, to.type->size_bytes));
+        return;
+    }
+    IrValue *size_bytes = is_sized ? lower_index(lowering, 3, IR_WIDE, false)
+                                   : ir_wide(&lowering->builder, to.type->size_bytes);
+    copy_object(lowering, to, from, size_bytes, copied_type(lowering, to, size_bytes));
 }
 
 bool lower_memory(Lowering *lowering) {

@@ -1,9 +1,8 @@
-// Unset bits move through local and private memory like any others. Global memory holds none: storing them
-// there is reported, unless they land in padding.
+// Unset bits move through local and private memory like any others. Storing them in global memory is
+// reported, unless they land in padding or are part of a copy, which copies.c follows.
 #include <string.h>
 
-#include "isa/padding.h"
-#include "sim/check/unset/shadow.h"
+#include "sim/check/unset/copies.h"
 
 // One access's view of a shadow.
 typedef struct {
@@ -20,23 +19,12 @@ static size_t position(const View *view, uint64_t lane, uint32_t element) {
            (size_t)element * view->instr->access.element_bytes;
 }
 
-// The bits of the bytes at an offset that are no padding.
-static uint64_t field_bits(const ExecMachine *machine, uint32_t region, uint32_t offset_bytes,
-                           uint32_t size_bytes) {
-    const IsaParam *param = watch_param(machine, region);
-    const IsaLayout *layout =
-        param ? &param->layout : &machine->launch.program->variables[region - 1].element;
-    uint32_t header_bytes = param ? param->header.size_bytes : 0;
-    return offset_bytes < header_bytes ? ~isa_padding_bits(&param->header, offset_bytes, size_bytes)
-                                       : ~isa_padding_bits(layout, offset_bytes - header_bytes, size_bytes);
-}
-
 // The bits of one element that are unset, less its padding, as read from memory that nothing wrote.
 static Unset never_written(const View *view, uint64_t lane, uint32_t offset_bytes, uint64_t bits) {
     const ExecAccess *access = view->access;
     if (bits)
-        bits &=
-            field_bits(view->warp->machine, access->region, offset_bytes, view->instr->access.element_bytes);
+        bits &= unset_value_bits(view->warp->machine, access->region, offset_bytes,
+                                 view->instr->access.element_bytes);
     if (!bits)
         return (Unset){0};
     return (Unset){bits,
@@ -167,13 +155,6 @@ static void load(const View *view) {
     }
 }
 
-static uint64_t unset_data_lanes(const ExecWarp *warp, const IsaInstr *instr) {
-    uint64_t lanes = 0;
-    for (uint32_t i = ISA_SRC_DATA; i < instr->src_count; i++)
-        lanes |= unset_lanes(warp, instr->src[i]);
-    return lanes;
-}
-
 static void store(const View *view) {
     mark_all_set(view);
     EACH_LANE (lane, unset_data_lanes(view->warp, view->instr) & view->access->mask) {
@@ -199,20 +180,28 @@ static void update(const View *view) {
         unset_clear_results(view->warp, instr, view->access->mask);
 }
 
-static void check_global_data(const ExecWarp *warp, const ExecAccess *access, const IsaInstr *instr) {
+static void write_to_buffer(const View *view) {
+    const ExecWarp *warp = view->warp;
+    const ExecAccess *access = view->access;
+    const IsaInstr *instr = view->instr;
+    UnsetCopies *copies = view->group->copies;
     uint32_t size_bytes = instr->access.element_bytes;
     uint64_t unreported = access->mask;
-    for (uint32_t i = ISA_SRC_DATA; i < instr->src_count; i++) {
-        uint32_t skipped_bytes = instr->op == OP_STORE ? (i - ISA_SRC_DATA) * size_bytes : 0;
+    if (copies && isa_writes_memory(instr))
+        unset_copies_overwrite(copies, warp, access);
+    for (uint32_t i = 0; ISA_SRC_DATA + i < instr->src_count; i++) {
+        IsaOperand data = instr->src[ISA_SRC_DATA + i];
         uint64_t lanes = 0;
-        EACH_LANE (lane, unset_lanes(warp, instr->src[i]) & unreported) {
-            uint64_t fields =
-                field_bits(warp->machine, access->region, access->offsets[lane] + skipped_bytes, size_bytes);
-            lanes |= (uint64_t)((unset_read(warp, instr->src[i], lane).bits & fields &
-                                 low_bits(8 * size_bytes)) != 0)
-                     << lane;
+        EACH_LANE (lane, unset_lanes(warp, data) & unreported) {
+            uint32_t offset_bytes = access->offsets[lane] + (instr->op == OP_STORE ? i * size_bytes : 0);
+            Unset value = unset_read(warp, data, lane);
+            value.bits &= unset_value_bits(warp->machine, access->region, offset_bytes, size_bytes);
+            if (value.bits && copies && unset_is_copy(warp->machine, access, offset_bytes, value.bits))
+                unset_copies_store(copies, warp, access, lane, i, value);
+            else if (value.bits)
+                lanes |= UINT64_C(1) << lane;
         }
-        unset_report(warp, access->pc, instr->src[i], lanes, UNSET_STORED, access);
+        unset_report(warp, access->pc, data, lanes, UNSET_STORED, access);
         unreported &= ~lanes;
     }
 }
@@ -221,19 +210,29 @@ static Unset load_from_buffer(const View *view, const uint8_t *is_set, uint64_t 
     uint32_t size_bytes = view->instr->access.element_bytes;
     uint32_t offset_bytes = view->access->offsets[lane] + element * size_bytes;
     uint64_t bits = 0;
-    for (uint32_t i = 0; i < size_bytes; i++)
+    for (uint32_t i = 0; is_set && i < size_bytes; i++)
         bits |= __atomic_load_n(&is_set[offset_bytes + i], __ATOMIC_RELAXED) ? 0 : UINT64_C(0xff) << 8 * i;
-    return never_written(view, lane, offset_bytes, bits);
+    Unset loaded = never_written(view, lane, offset_bytes, bits);
+    if (loaded.bits || !view->group->copies)
+        return loaded;
+    return unset_copies_load(view->group->copies, view->access->region, offset_bytes, size_bytes);
 }
 
+// An atomic reads before it writes, but its result may share a register with its data.
 static void access_buffer(const View *view, const uint8_t *is_set) {
-    check_global_data(view->warp, view->access, view->instr);
+    bool may_be_unset = is_set || (view->group->copies && unset_copies_any(view->group->copies));
+    uint32_t count = may_be_unset ? view->instr->dst_count : 0;
+    Unset loaded[ISA_MAX_RESULTS][ISA_MAX_LANES];
+    for (uint32_t i = 0; i < count; i++) {
+        EACH_LANE (lane, view->access->mask)
+            loaded[i][lane] = load_from_buffer(view, is_set, lane, i);
+    }
+    write_to_buffer(view);
     unset_clear_results(view->warp, view->instr, view->access->mask);
-    for (uint32_t i = 0; is_set && i < view->instr->dst_count; i++) {
+    for (uint32_t i = 0; i < count; i++) {
         EACH_LANE (lane, view->access->mask) {
-            Unset loaded = load_from_buffer(view, is_set, lane, i);
-            if (loaded.bits)
-                unset_write(view->group, view->warp, view->instr->dst[i], lane, loaded);
+            if (loaded[i][lane].bits)
+                unset_write(view->group, view->warp, view->instr->dst[i], lane, loaded[i][lane]);
         }
     }
 }

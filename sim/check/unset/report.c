@@ -5,19 +5,19 @@
 #include "sim/check/unset/shadow.h"
 #include "sim/check/wording.h"
 
-static FindingSite site_of(const ExecWarp *warp, UnsetOrigin origin) {
-    uint32_t warp_size = warp->machine->launch.warp_size;
-    return exec_site_of(warp->machine, warp->group->index, origin.item / warp_size, origin.item % warp_size,
+static FindingSite site_of(const ExecGroup *group, UnsetOrigin origin) {
+    uint32_t warp_size = group->machine->launch.warp_size;
+    return exec_site_of(group->machine, group->index, origin.item / warp_size, origin.item % warp_size,
                         origin.pc);
 }
 
-// The name of a variable or a part of one, such as "v[2]"; NULL where the module has none.
+// The name of a variable or a part of one, such as "v[2]" or "p.x"; NULL where the module has none.
 static const char *name_of(const ExecMachine *machine, UnsetOrigin origin) {
     return origin.region ? machine->regions[origin.region].name : watch_instr(machine, origin.pc)->names[0];
 }
 
 static size_t variable_length(const char *name) {
-    return name ? strcspn(name, "[+") : 0;
+    return name ? strcspn(name, "[+.") : 0;
 }
 
 // The parts of one variable count as one source.
@@ -29,23 +29,24 @@ static uint64_t source_of(const ExecMachine *machine, UnsetOrigin origin) {
     return hash;
 }
 
-static const char *describe_use(const ExecWarp *warp, uint64_t lane, UnsetUse use, const ExecAccess *access) {
-    Arena *strings = watch_strings(warp->group);
-    switch (use) {
+static const char *describe_use(const UnsetReport *report) {
+    Arena *strings = &report->findings->arena;
+    switch (report->use) {
     case UNSET_BRANCH: return "decides a branch";
     case UNSET_ADDRESS: return "is used in an address";
     case UNSET_PRINTED: return "is printed";
     default:
         return arena_format(
             strings, "is written to %s in global memory",
-            wording_element(strings, &warp->machine->regions[access->region], access->offsets[lane]));
+            unset_name_at(strings, report->group->machine, report->region, report->offset_bits));
     }
 }
 
-static void describe_shuffle(Finding *finding, const ExecWarp *warp, UnsetOrigin origin, const char *use) {
-    Arena *strings = watch_strings(warp->group);
-    uint32_t warp_size = warp->machine->launch.warp_size;
-    uint64_t lanes = warp->group->warps[finding->site.warp].lanes;
+static void describe_shuffle(Finding *finding, const UnsetReport *report, const char *use) {
+    Arena *strings = &report->findings->arena;
+    UnsetOrigin origin = report->origin;
+    uint32_t warp_size = report->group->machine->launch.warp_size;
+    uint64_t lanes = report->group->warps[finding->site.warp].lanes;
     const char *why = origin.detail >= warp_size ? arena_format(strings, "but a warp has %u lanes", warp_size)
                       : lanes >> origin.detail & 1 ? "which takes no part in this shuffle"
                                                    : "which holds no work-item";
@@ -68,14 +69,16 @@ static const char *advice_for(IsaSpace space) {
     }
 }
 
-static void describe_never_set(Finding *finding, const ExecWarp *warp, UnsetOrigin origin, const char *use) {
-    Arena *strings = watch_strings(warp->group);
-    const char *name = name_of(warp->machine, origin);
+static void describe_never_set(Finding *finding, const UnsetReport *report, const char *use) {
+    Arena *strings = &report->findings->arena;
+    const ExecMachine *machine = report->group->machine;
+    UnsetOrigin origin = report->origin;
+    const char *name = name_of(machine, origin);
     finding->variable = name ? arena_format(strings, "%.*s", (int)variable_length(name), name) : NULL;
     finding->advice = "Give the variable a value where it is declared, or on every path that leads here.";
     if (origin.region) {
-        const ExecRegion *region = &warp->machine->regions[origin.region];
-        const char *element = wording_element(strings, region, origin.detail);
+        const ExecRegion *region = &machine->regions[origin.region];
+        const char *element = unset_name_at(strings, machine, origin.region, UINT64_C(8) * origin.detail);
         finding->message = arena_format(strings, "an uninitialised value %s; it comes from %s, in %s", use,
                                         element, wording_region(strings, region));
         finding->other_note = arena_format(strings, "read %s here, which nothing had written", element);
@@ -88,26 +91,38 @@ static void describe_never_set(Finding *finding, const ExecWarp *warp, UnsetOrig
         finding->message = arena_format(strings, "an uninitialised value %s", use);
         finding->other_note = "the value is undefined from here on, as when a function ends without a return";
     }
+    if (report->is_partial_copy)
+        finding->advice = "Set every member before the copy, unless nothing will read this one.";
+}
+
+void unset_note(const UnsetReport *report) {
+    const ExecMachine *machine = report->group->machine;
+    bool is_shuffle = watch_instr(machine, report->origin.pc)->op == OP_SHUFFLE;
+    FindingSite used = report->site, made = site_of(report->group, report->origin);
+    made.step = is_shuffle ? used.step : 0;
+    // Libraries read whole buffers and then scale the unwritten parts by zero, so those only draw a warning.
+    bool is_from_buffer = machine->regions[report->origin.region].bytes;
+    Finding *finding = findings_note(
+        report->findings, (Finding){.kind = is_shuffle ? FINDING_INACTIVE_LANE : FINDING_UNINITIALIZED,
+                                    .is_warning = is_from_buffer || report->is_warning,
+                                    .variant = is_shuffle ? 0 : source_of(machine, report->origin),
+                                    .site = is_shuffle ? made : used,
+                                    .other = is_shuffle ? used : made,
+                                    .count = report->count});
+    if (finding)
+        (is_shuffle ? describe_shuffle : describe_never_set)(finding, report, describe_use(report));
 }
 
 void unset_report_origin(const ExecWarp *warp, uint32_t pc, uint64_t lanes, UnsetOrigin origin, UnsetUse use,
                          const ExecAccess *access) {
-    bool is_shuffle = watch_instr(warp->machine, origin.pc)->op == OP_SHUFFLE;
-    FindingSite used = exec_site(warp, pc, lowest_bit(lanes)), made = site_of(warp, origin);
-    made.step = is_shuffle ? used.step : 0;
-    // Libraries read whole buffers and then scale the unwritten parts by zero, so those only draw a warning.
-    bool is_from_buffer = warp->machine->regions[origin.region].bytes;
-    Finding *finding =
-        findings_note(&warp->group->worker->findings,
-                      (Finding){.kind = is_shuffle ? FINDING_INACTIVE_LANE : FINDING_UNINITIALIZED,
-                                .is_warning = is_from_buffer,
-                                .variant = is_shuffle ? 0 : source_of(warp->machine, origin),
-                                .site = is_shuffle ? made : used,
-                                .other = is_shuffle ? used : made,
-                                .count = count_bits(lanes)});
-    if (finding)
-        (is_shuffle ? describe_shuffle : describe_never_set)(finding, warp, origin,
-                                                             describe_use(warp, used.lane, use, access));
+    unset_note(&(UnsetReport){.group = warp->group,
+                              .findings = &warp->group->worker->findings,
+                              .site = exec_site(warp, pc, lowest_bit(lanes)),
+                              .count = count_bits(lanes),
+                              .origin = origin,
+                              .use = use,
+                              .region = access ? access->region : 0,
+                              .offset_bits = access ? UINT64_C(8) * access->offsets[lowest_bit(lanes)] : 0});
 }
 
 void unset_report(const ExecWarp *warp, uint32_t pc, IsaOperand operand, uint64_t lanes, UnsetUse use,

@@ -1,4 +1,4 @@
-// Which bits of registers, private memory and local memory hold no defined value, and where each came from.
+// Which bits of registers and memory hold no defined value, and where each came from.
 #pragma once
 
 #include "sim/check/watch.h"
@@ -58,10 +58,13 @@ typedef struct UnsetWarp {
     UnsetMemory private_memory;
 } UnsetWarp;
 
+typedef struct UnsetCopies UnsetCopies; // see copies.h
+
 typedef struct {
     Arena *arena;
     UnsetWarp *spare_warps;
     UnsetMemory local_memory;
+    UnsetCopies *copies; // NULL unless the kernel may copy unset bits to global memory
 } UnsetGroup;
 
 static inline uint64_t unset_lanes(const ExecWarp *warp, IsaOperand operand) {
@@ -70,6 +73,14 @@ static inline uint64_t unset_lanes(const ExecWarp *warp, IsaOperand operand) {
         return 0;
     return shadow->rows[operand.low].lanes |
            (operand.high == ISA_NO_ROW ? 0 : shadow->rows[operand.high].lanes);
+}
+
+// Of a store or an atomic.
+static inline uint64_t unset_data_lanes(const ExecWarp *warp, const IsaInstr *instr) {
+    uint64_t lanes = 0;
+    for (uint32_t i = ISA_SRC_DATA; i < instr->src_count; i++)
+        lanes |= unset_lanes(warp, instr->src[i]);
+    return lanes;
 }
 
 static inline bool unset_any(const ExecWarp *warp) {
@@ -101,9 +112,41 @@ void unset_propagate(UnsetGroup *group, ExecWarp *warp, uint32_t pc, uint64_t ma
 void unset_access(UnsetGroup *group, ExecWarp *warp, const ExecAccess *access, const uint8_t *is_set);
 void unset_check_print(UnsetGroup *group, ExecWarp *warp, uint32_t pc, uint64_t mask);
 
-// report.c: the operand is unset in these lanes, and is put to a use that matters.
+// element.c. A shader's buffer may have a header before its elements, which counts as one more.
+typedef struct {
+    const IsaLayout *layout;
+    uint32_t start_bytes;
+    bool is_header;
+} UnsetElement;
+
+UnsetElement unset_element_at(const ExecMachine *machine, uint32_t region, uint32_t offset_bytes);
+// The bits of up to eight bytes that are no padding.
+uint64_t unset_value_bits(const ExecMachine *machine, uint32_t region, uint32_t offset_bytes,
+                          uint32_t size_bytes);
+// Whether it is a struct, union, array or vector.
+bool unset_has_parts(const IsaLayout *layout);
+// Such as "tile[3]" or "hits[3].normal.y".
+const char *unset_name_at(Arena *arena, const ExecMachine *machine, uint32_t region, uint64_t offset_bits);
+
+// report.c: an unset value is put to a use that matters.
 typedef enum { UNSET_BRANCH, UNSET_ADDRESS, UNSET_STORED, UNSET_PRINTED } UnsetUse;
-// `access` is that of UNSET_STORED, and otherwise NULL.
+
+typedef struct {
+    const ExecGroup *group;
+    Findings *findings; // where it goes
+    FindingSite site;   // of the use
+    uint64_t count;
+    UnsetOrigin origin;
+    UnsetUse use;
+    bool is_warning;
+    // For UNSET_STORED: where it was put, and whether as one member of a copy.
+    uint32_t region;
+    uint64_t offset_bits;
+    bool is_partial_copy;
+} UnsetReport;
+
+void unset_note(const UnsetReport *report);
+// The operand is unset in these lanes. `access` is that of UNSET_STORED, and otherwise NULL.
 void unset_report(const ExecWarp *warp, uint32_t pc, IsaOperand operand, uint64_t lanes, UnsetUse use,
                   const ExecAccess *access);
 // The same where all the lanes' values have one origin.

@@ -1,26 +1,34 @@
 // Follows values that were never set, or were shuffled from an inactive lane, until they matter. Only the
 // instructions that such a value can reach are watched.
 #include "sim/check/checks.h"
-#include "sim/check/unset/shadow.h"
+#include "sim/check/unset/copies.h"
 
 typedef struct {
     CheckSetting setting;
-    FlowMarks shadowed_regions; // local, private, and buffers with unset bytes
-    uint8_t *interests;         // by instruction
+    FlowMarks shadowed_regions;           // local, private, and buffers with unset bytes
+    uint8_t *interests;                   // by instruction
+    FlowMarks buffers, composite_buffers; // the latter hold structs, unions, arrays or vectors
+    FlowMarks copied_buffers;             // those to which unset bits may be copied
+    UnsetLaunchCopies *copies;            // NULL if there are none
 } UnsetCheck;
 
-// An update through a generic pointer may set a variable that no flow of pointers showed.
+// An update through a generic pointer may set a variable that no flow of pointers showed, and any update of
+// global memory may set what a copy left unset.
 static bool is_shadowed(const UnsetCheck *check, uint32_t pc) {
     const IsaInstr *instr = watch_instr(check->setting.machine, pc);
-    bool may_stray = instr->op != OP_LOAD && instr->access.space == ISA_GENERIC;
+    bool may_stray = instr->op != OP_LOAD && (instr->access.space == ISA_GENERIC ||
+                                              (instr->access.space == ISA_GLOBAL && check->copied_buffers));
     return check->shadowed_regions & (may_stray ? UINT64_MAX : check->setting.targets[pc]);
 }
 
-static unsigned access_interest(const UnsetCheck *check, uint32_t pc, const FlowMarks *rows) {
+static unsigned access_interest(UnsetCheck *check, uint32_t pc, const FlowMarks *rows) {
     const IsaInstr *instr = watch_instr(check->setting.machine, pc);
     bool has_unset_data = flow_operands(rows, instr->src + ISA_SRC_DATA, instr->src_count - ISA_SRC_DATA);
     bool has_unset_address = flow_operands(rows, instr->src, ISA_SRC_DATA);
     bool replaces_unset = flow_operands(rows, instr->dst, instr->dst_count);
+    if (has_unset_data && instr->op == OP_STORE)
+        check->copied_buffers |= check->setting.targets[pc] &
+                                 (instr->flags & ISA_COPY ? check->buffers : check->composite_buffers);
     return (has_unset_address || (replaces_unset && instr->op == OP_LOAD) ? WATCH_BEFORE : 0) |
            (is_shadowed(check, pc) || has_unset_data || (replaces_unset && instr->op == OP_ATOMIC)
                 ? WATCH_ACCESS
@@ -52,11 +60,20 @@ static unsigned interest(void *self, uint32_t pc) {
 }
 
 static void *create_state(void *self, Arena *arena) {
-    return unset_create_group(((const UnsetCheck *)self)->setting.machine, arena);
+    const UnsetCheck *check = self;
+    UnsetGroup *group = unset_create_group(check->setting.machine, arena);
+    group->copies = check->copies ? unset_copies_create(check->copies, arena) : NULL;
+    return group;
+}
+
+static void retire_state(void *self, void *state) {
+    if (((const UnsetCheck *)self)->copies)
+        unset_copies_retire(((UnsetGroup *)state)->copies);
 }
 
 static void end_group(void *self, void *state, ExecGroup *group) {
-    (void)self;
+    if (((const UnsetCheck *)self)->copies)
+        unset_copies_end_group(((UnsetGroup *)state)->copies, group);
     unset_end_group(state, group);
 }
 
@@ -111,11 +128,23 @@ Check check_unset(const CheckSetting *setting) {
         const ExecHistory *history = setting->histories[region];
         if (space == ISA_LOCAL || space == ISA_PRIVATE || (history && history->is_set))
             check->shadowed_regions |= flow_region_mark(region);
+        if (space == ISA_GLOBAL)
+            check->buffers |= flow_region_mark(region);
+        if (space == ISA_GLOBAL && unset_has_parts(unset_element_at(machine, region, 0).layout))
+            check->composite_buffers |= flow_region_mark(region);
     }
-    flow_spread(machine->launch.program, follow_unset, check);
+    // What is loaded from a buffer that got unset bits may be copied on to further buffers.
+    FlowMarks known_copied;
+    do {
+        known_copied = check->copied_buffers;
+        check->shadowed_regions |= known_copied;
+        flow_spread(machine->launch.program, follow_unset, check);
+    } while (check->copied_buffers != known_copied);
+    check->copies = check->copied_buffers ? unset_copies_begin(setting) : NULL;
     return (Check){.self = check,
                    .interest = interest,
                    .create_state = create_state,
+                   .retire_state = retire_state,
                    .end_group = end_group,
                    .before = before,
                    .access = on_access};
