@@ -80,6 +80,8 @@ static void format_mnemonic(Text *text, const IsaInstr *instr) {
     text_format(text, "%s", isa_ops[instr->op].mnemonic);
     if (instr->op == OP_ATOMIC)
         text_format(text, ".%s", atomic_names[instr->detail]);
+    if (instr->flags & ISA_SYNC && instr->op != OP_BARRIER)
+        text_format(text, ".sync");
     if (instr->op == OP_REDUCE || instr->op == OP_SCAN)
         text_format(text, ".%s", isa_ops[instr->detail].mnemonic);
     if (instr->op == OP_BARRIER || instr->op == OP_FENCE)

@@ -76,8 +76,7 @@ typedef struct {
 typedef enum { ISA_SCOPE_ITEM, ISA_SCOPE_WARP, ISA_SCOPE_GROUP, ISA_SCOPE_DEVICE } IsaScope;
 enum { ISA_ACQUIRE = 1, ISA_RELEASE = 2, ISA_ORDERS_LOCAL = 4, ISA_ORDERS_GLOBAL = 8 };
 
-// For barriers, fences and atomics. A warp's barrier may have an operand: the lanes that the source says take
-// part.
+// For barriers, fences and atomics.
 typedef struct {
     uint8_t execution_scope; // who waits at a barrier
     uint8_t memory_scope;
@@ -121,6 +120,9 @@ enum {
     ISA_FOLDED = 256,         // hardware does it within a neighbour: no issue slot, no latency of its own
     ISA_COPY = 512,           // a store that is part of a copy of a struct, union, array or vector
     ISA_SET_ELSEWHERE = 1024, // an undefined value for a member that some other path sets
+    // A barrier, ballot, shuffle or reduction whose last operand is a mask of lanes. It waits for those, and
+    // works over them alone. They may come to another instruction with the same op and `detail`.
+    ISA_SYNC = 2048,
 };
 
 typedef struct {
@@ -131,6 +133,7 @@ typedef struct {
     IsaOperand dst[ISA_MAX_RESULTS], src[ISA_MAX_SOURCES];
     IsaAccess access;
     // An IsaSpecial; an IsaAtomic; the IsaOp that a reduction or scan combines with; an index into prints;
+    // for a ballot or shuffle with ISA_SYNC, a number for the function that the source called;
     // for a move, spill or fill of one word of a 64-bit value, which word; for a store with ISA_COPY, a bit
     // for each of its bytes that the copied type lets stay unset.
     uint32_t detail;
@@ -188,6 +191,10 @@ static inline bool isa_is_register(IsaRow row) {
 
 static inline bool isa_has_address(const IsaInstr *instr) {
     return instr->op == OP_LOAD || instr->op == OP_STORE || instr->op == OP_ATOMIC;
+}
+
+static inline IsaOperand isa_member_mask(const IsaInstr *instr) {
+    return instr->src[instr->src_count - 1];
 }
 
 static inline uint32_t isa_access_bytes(const IsaInstr *instr) {

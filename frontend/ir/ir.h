@@ -168,6 +168,11 @@ static inline bool ir_is_pure(const IrInstr *instr) {
     return isa_has(instr->op, ISA_ARITHMETIC) || instr->op == OP_SPECIAL;
 }
 
+// It is needed even when nothing uses its result. Other lanes may be waiting for one with ISA_SYNC.
+static inline bool ir_has_effect(const IrInstr *instr) {
+    return isa_has(instr->op, ISA_EFFECT) || instr->flags & ISA_SYNC;
+}
+
 static inline bool ir_has_address(const IrInstr *instr) {
     return instr->op == OP_LOAD || instr->op == OP_STORE || instr->op == OP_ATOMIC;
 }

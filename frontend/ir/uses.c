@@ -71,6 +71,8 @@ bool ir_must_keep_order(const IrInstr *a, const IrInstr *b) {
     if (!isa_has(a->op, ISA_ACCESSES | ISA_EFFECT | ISA_CROSS_LANE) ||
         !isa_has(b->op, ISA_ACCESSES | ISA_EFFECT | ISA_CROSS_LANE))
         return false;
+    if ((a->flags | b->flags) & ISA_SYNC)
+        return true;
     if (!isa_has(a->op, ISA_ACCESSES | ISA_EFFECT) || !isa_has(b->op, ISA_ACCESSES | ISA_EFFECT))
         return !is_plain_access(a) && !is_plain_access(b) &&
                (isa_has(a->op, ISA_EFFECT) || isa_has(b->op, ISA_EFFECT));

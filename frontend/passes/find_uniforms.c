@@ -33,6 +33,8 @@ static bool has_divergent_source(const IrInstr *instr) {
 }
 
 static bool differs_by_lane(const IrInstr *instr) {
+    if (instr->flags & ISA_SYNC && instr->op != OP_SHUFFLE)
+        return instr->src[instr->src_count - 1]->is_divergent;
     switch (instr->op) {
     case OP_SPECIAL: return instr->detail < ISA_SPECIAL_GROUP_X;
     case OP_BALLOT: return false;

@@ -3,7 +3,7 @@
 #include "frontend/passes/passes.h"
 
 static bool is_root(const IrInstr *instr) {
-    return isa_has(instr->op, ISA_EFFECT) || instr->is_pinned || instr->flags & ISA_VOLATILE;
+    return ir_has_effect(instr) || instr->is_pinned || instr->flags & ISA_VOLATILE;
 }
 
 static void need_sources(IrFunction *function, const IrInstr *instr, bool *needed, IrValueList *pending) {

@@ -1,6 +1,8 @@
 #include "frontend/source/cuda_clang.h"
 
 #include "frontend/source/llvm.h"
+#include "frontend/source/llvm_ir/index_variables.h"
+#include "frontend/source/llvm_ir/rewrite.h"
 
 void cuda_plan_clang(const Compilation *compilation, Recipe *recipe) {
     llvm_plan_clang(compilation, recipe);
@@ -16,6 +18,7 @@ void cuda_plan_clang(const Compilation *compilation, Recipe *recipe) {
 }
 
 void cuda_plan_translation(const Compilation *compilation, Recipe *recipe) {
+    recipe_add_rewrite(recipe, llvm_define_index_variables, llvm_rewrite_version, LLVM_OBJECT, LLVM_OBJECT);
     llvm_plan_translation(recipe, compilation->request->optimize);
     RECIPE_ADD(recipe, "--spirv-ext=+SPV_INTEL_function_pointers");
 }

@@ -83,8 +83,7 @@ static void add_laps(Laps *laps, const ExecWarp *warp, uint64_t lanes, bool rest
 static void before_back_edge(void *self, void *state, ExecWarp *warp, uint32_t pc, uint64_t mask) {
     const Barriers *barriers = self;
     const IsaInstr *instr = watch_instr(warp->machine, pc);
-    if (instr->op == OP_BRANCH)
-        mask = watch_nonzero_lanes(warp, instr->src[0], mask) ^ (instr->flags & ISA_NEGATED ? mask : 0);
+    mask = watch_jumping_lanes(warp, pc, mask);
     for (uint32_t loop = 0; loop < barriers->headers.count; loop++) {
         uint32_t header = barriers->headers.items[loop];
         if (loops_contain(barriers->setting.loops, instr->target, header))
@@ -184,16 +183,21 @@ static void report_absence(const Barriers *barriers, Waiter waiter, Waiter absen
               "put conditions that differ between them around the work only.";
 }
 
+// The lanes that must come to a barrier. Those that skipped one and then returned are left to bypasses.c.
+static uint64_t due_lanes(const ExecWarp *warp) {
+    return warp->machine->launch.barrier_skips_exited ? warp->alive : warp->lanes;
+}
+
 // Reports the lanes of these warps that are not at the waiter's barrier. Returns whether there are any.
 static bool find_absent(const Barriers *barriers, Waiter waiter, const ExecWarp *warps, uint32_t warp_count) {
     Waiter absent = waiter;
     uint32_t absent_count = 0, size = 0;
     for (const ExecWarp *warp = warps; warp < warps + warp_count; warp++) {
-        uint64_t missing = warp->lanes & ~watch_lanes_at(warp, waiter.pc);
+        uint64_t missing = due_lanes(warp) & ~watch_lanes_at(warp, waiter.pc);
         if (missing && !absent_count)
             absent = (Waiter){warp, lowest_bit(missing), watch_lane_pc(warp, lowest_bit(missing))};
         absent_count += missing ? count_bits(missing) : 0;
-        size += count_bits(warp->lanes);
+        size += count_bits(due_lanes(warp));
     }
     if (absent_count)
         report_absence(barriers, waiter, absent, absent_count, size);
@@ -206,7 +210,7 @@ static bool find_other_pass(const GroupLaps *laps, uint32_t loop, Waiter waiter)
     Waiter stray = waiter;
     for (const ExecWarp *warp = group->warps; warp < group->warps + group->machine->warps_per_group; warp++) {
         const Laps *own = laps_of(laps, loop, warp);
-        EACH_LANE (lane, own->is_uneven || own->together != expected ? warp->lanes : 0) {
+        EACH_LANE (lane, own->is_uneven || own->together != expected ? due_lanes(warp) : 0) {
             if (lap_count(laps, loop, warp, lane) != expected && !stray_count++)
                 stray = (Waiter){warp, (uint32_t)lane, waiter.pc};
         }
@@ -240,7 +244,8 @@ static void on_barrier(void *self, void *state, ExecGroup *group, ExecWarp *warp
         return;
     if (warp) {
         const ExecPath *path = &warp->frame->paths[warp->frame->path_count - 1];
-        bool names_members = watch_instr(group->machine, path->pc)->src_count; // see members.c
+        bool names_members =
+            !warp->frame->is_forced || exec_instr_of(warp, path)->flags & ISA_SYNC; // see members.c
         laps->has_diverged = !names_members && find_absent(self, waiter_of(warp, path), warp, 1);
     } else {
         laps->has_diverged = group_diverges(self, laps, group);

@@ -63,9 +63,10 @@ static void prepare_repeat(Inquiry *inquiry, bool needs_one_thread) {
 
 static void run_checks(Inquiry *inquiry, ExecMachine *machine, const CheckSetting *setting, Screen *screen) {
     const Check checks[] = {
-        check_alignment(setting),  check_barriers(setting), check_const_writes(setting), check_members(),
-        check_division(setting),   check_unset(setting),    buffers_check(setting),      screen_check(screen),
-        undo_check(inquiry->undo), relay_check(inquiry),
+        check_alignment(setting),    check_barriers(setting), check_bypasses(setting),
+        check_const_writes(setting), check_members(),         check_division(setting),
+        check_unset(setting),        buffers_check(setting),  screen_check(screen),
+        undo_check(inquiry->undo),   relay_check(inquiry),
     };
     _Static_assert(COUNT_OF(checks) <= WATCH_MAX_CHECKS, "widen the audiences in watch.c");
     watch_run(machine, checks, COUNT_OF(checks));

@@ -16,6 +16,7 @@ typedef struct {
 
 Check check_alignment(const CheckSetting *setting);
 Check check_barriers(const CheckSetting *setting);
+Check check_bypasses(const CheckSetting *setting);
 Check check_const_writes(const CheckSetting *setting);
 Check check_members(void);
 // Must come before check_unset, which it asks about divisors.

@@ -178,6 +178,20 @@ uint64_t watch_nonzero_lanes(const ExecWarp *warp, IsaOperand operand, uint64_t 
     return lanes;
 }
 
+uint64_t watch_jumping_lanes(const ExecWarp *warp, uint32_t pc, uint64_t mask) {
+    const IsaInstr *instr = watch_instr(warp->machine, pc);
+    if (instr->op != OP_BRANCH)
+        return instr->op == OP_JUMP ? mask : 0;
+    return watch_nonzero_lanes(warp, instr->src[0], mask) ^ (instr->flags & ISA_NEGATED ? mask : 0);
+}
+
+uint32_t watch_opening_barrier(const ExecGroup *group) {
+    const ExecWarp *warp = group->warps;
+    while (!warp->is_at_barrier)
+        warp++;
+    return warp->frame->paths[warp->frame->path_count - 1].pc;
+}
+
 uint32_t watch_lane_pc(const ExecWarp *warp, uint64_t lane) {
     if (!(warp->alive >> lane & 1))
         return warp->exit_pc;
@@ -199,12 +213,6 @@ uint64_t watch_lanes_at(const ExecWarp *warp, uint32_t pc) {
         lanes |= path->state != EXEC_PATH_READY && path->pc == pc ? path->mask : 0;
     }
     return lanes;
-}
-
-// A mask has 32 bits, so in a wider warp it names lanes of the same half.
-uint64_t watch_members(const ExecWarp *warp, uint32_t pc, uint64_t lane) {
-    const IsaInstr *barrier = watch_instr(warp->machine, pc);
-    return barrier->src_count ? exec_read(warp, barrier->src[0], lane) << (lane & 32) : UINT64_MAX;
 }
 
 Finding *watch_note(const ExecWarp *warp, uint32_t pc, uint64_t lanes, Finding instance) {

@@ -1,6 +1,7 @@
 // What a check is, and how several share the executor's one observer.
 #pragma once
 
+#include "sim/exec/meeting.h"
 #include "sim/exec/observer.h"
 
 enum { WATCH_BEFORE = 1, WATCH_ACCESS = 2 };
@@ -51,12 +52,14 @@ static inline bool watch_is_unbroken(uint64_t mask) {
 const IsaParam *watch_param(const ExecMachine *machine, uint32_t region);
 // The lanes of the mask in which the operand is not zero.
 uint64_t watch_nonzero_lanes(const ExecWarp *warp, IsaOperand operand, uint64_t mask);
+// The lanes of the mask that are about to go to the instruction's target.
+uint64_t watch_jumping_lanes(const ExecWarp *warp, uint32_t pc, uint64_t mask);
+// The instruction of the group's barrier that is opening.
+uint32_t watch_opening_barrier(const ExecGroup *group);
 // The instruction at which a lane waits: its barrier or join, or where lanes of its warp last returned.
 uint32_t watch_lane_pc(const ExecWarp *warp, uint64_t lane);
 // The lanes that wait at a barrier instruction.
 uint64_t watch_lanes_at(const ExecWarp *warp, uint32_t pc);
-// The lanes that one lane names as taking part in a warp's barrier; all of them where the source names none.
-uint64_t watch_members(const ExecWarp *warp, uint32_t pc, uint64_t lane);
 // Counts an instance for each of the lanes, filling in its site. Like findings_note, returns the finding if
 // it needs describing.
 Finding *watch_note(const ExecWarp *warp, uint32_t pc, uint64_t lanes, Finding instance);

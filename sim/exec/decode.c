@@ -97,6 +97,7 @@ static ExecEffort effort_of(const ExecMachine *machine, const ExecOp *op) {
 
 static ExecOp decode(const ExecMachine *machine, uint32_t pc) {
     const IsaInstr *instr = &machine->launch.program->instrs[pc];
+    bool meets = instr->flags & ISA_SYNC && instr->op != OP_BARRIER;
     ExecOp op = {.run = machine->lanes->handler(instr->op),
                  .pc = pc,
                  .target = instr->target,
@@ -105,13 +106,14 @@ static ExecOp decode(const ExecMachine *machine, uint32_t pc) {
                  .is_negated = instr->flags & ISA_NEGATED,
                  .instr = instr};
     if (!op.run)
-        op.run = exec_scalar_handler(instr->op);
+        op.run = meets ? exec_run_sync : exec_scalar_handler(instr->op);
     for (uint32_t i = 0; i < COUNT_OF(op.src); i++) {
         op.src[i][0] = slot_of(machine, instr->src[i].low);
         op.src[i][1] = slot_of(machine, instr->src[i].high);
     }
     if (isa_has_address(instr))
         decode_access(machine, &op);
+    op.may_wait = op.needs_turn || meets;
     return op;
 }
 
@@ -122,7 +124,7 @@ void exec_decode(ExecMachine *machine) {
         ops[pc] = decode(machine, pc);
         machine->has_ordered_ops |= ops[pc].needs_turn;
         // A seeded schedule may switch warps between any two accesses.
-        bool ends = ops[pc].ending != END_NEXT || pc + 1 == count || ops[pc + 1].needs_turn ||
+        bool ends = ops[pc].ending != END_NEXT || pc + 1 == count || ops[pc + 1].may_wait ||
                     (machine->launch.seed && isa_has(ops[pc].instr->op, ISA_ACCESSES));
         ops[pc].last_pc = ends ? pc : ops[pc + 1].last_pc;
         ops[pc].effort = effort_of(machine, &ops[pc]) + (ends ? 0 : ops[pc + 1].effort);

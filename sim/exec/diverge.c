@@ -4,6 +4,7 @@
 // exec_abandon_join.
 #include <string.h>
 
+#include "sim/exec/meeting.h"
 #include "sim/exec/ops.h"
 
 static ExecPath *top(ExecFrame *frame) {
@@ -103,18 +104,20 @@ static void merge_paths(ExecFrame *frame, ExecPath *kept, ExecPath other) {
     kept->join = common;
 }
 
-void exec_leave_barrier(ExecWarp *warp, ExecPathState barrier) {
+// A barrier has been executed by the time that its lanes wait. The other instructions are yet to be.
+void exec_leave_barrier(ExecWarp *warp, uint64_t lanes) {
     ExecFrame *frame = warp->frame;
     for (uint32_t i = 0; i < frame->path_count; i++) {
         ExecPath *path = &frame->paths[i];
-        if (path->state != barrier)
+        if (path->state == EXEC_PATH_READY || !(path->mask & lanes))
             continue;
         for (uint32_t later = frame->path_count; --later > i;) {
-            if (frame->paths[later].state == barrier && frame->paths[later].pc == path->pc)
+            const ExecPath *other = &frame->paths[later];
+            if (other->state == path->state && other->mask & lanes && other->pc == path->pc)
                 merge_paths(frame, path, take_path(frame, later));
         }
         path->state = EXEC_PATH_READY;
-        path->pc++;
+        path->pc += exec_instr_of(warp, path)->op == OP_BARRIER;
     }
 }
 
@@ -152,33 +155,69 @@ static bool raise_path(ExecFrame *frame, ExecPathState state) {
     return false;
 }
 
-// Whether a warp's barrier names lanes that wait at a join. A mask covers the 32 lanes that its caller is
-// among.
+// Whether the masks of waiting lanes name any that wait at a join.
 static bool awaits_joining_lanes(const ExecWarp *warp) {
-    const ExecFrame *frame = warp->frame;
     uint64_t named = 0, joining = warp->alive;
-    for (const ExecPath *path = frame->paths; path < frame->paths + frame->path_count; path++) {
-        IsaOperand members = warp->machine->launch.program->instrs[path->pc].src[0];
+    EXEC_EACH_PATH(path, warp) {
         joining &= ~path->mask;
-        EACH_LANE (lane, members.low == ISA_NO_ROW ? 0 : path->mask)
-            named |= exec_read(warp, members, lane) << (lane & 32);
+        named |= exec_named_lanes(warp, path, path->mask);
     }
     return named & joining;
 }
 
-bool exec_pick_path(ExecWarp *warp) {
+static void open_meeting(ExecWarp *warp, uint64_t lanes, bool is_forced) {
     const ExecObserver *observer = warp->machine->observer;
-    while (!raise_path(warp->frame, EXEC_PATH_READY)) {
+    warp->frame->meeting = lanes;
+    warp->frame->is_forced = is_forced;
+    if (observer->barrier)
+        observer->barrier(observer->context, warp->group, warp);
+    exec_exchange(warp);
+    exec_leave_barrier(warp, lanes);
+}
+
+static bool splits_a_path(const ExecWarp *warp, uint64_t lanes) {
+    EXEC_EACH_PATH(path, warp) {
+        if (path->mask & lanes && path->mask & ~lanes)
+            return true;
+    }
+    return false;
+}
+
+// Nothing else in the warp can run. The satisfied lanes part from those in their paths that still wait, since
+// what they go on to do may free those. That is no help to lanes that have come to one instruction with masks
+// that overlap and differ, so these are forced, like any for which no lane is left to come.
+static void settle_meetings(ExecWarp *warp, uint64_t satisfied) {
+    ExecFrame *frame = warp->frame;
+    uint64_t waiting = 0;
+    EXEC_EACH_PATH(path, warp) {
+        waiting |= path->state == EXEC_PATH_AT_WARP_BARRIER ? path->mask : 0;
+        if (exec_named_lanes(warp, path, path->mask & ~satisfied) & path->mask & satisfied)
+            satisfied = 0;
+    }
+    for (uint32_t i = frame->path_count; i--;) {
+        ExecPath part = frame->paths[i];
+        part.mask &= satisfied;
+        if (part.mask && part.mask != frame->paths[i].mask) {
+            frame->paths[i].mask &= ~satisfied;
+            frame->paths[frame->path_count++] = part;
+        }
+    }
+    open_meeting(warp, satisfied ? satisfied : waiting, !satisfied);
+}
+
+bool exec_pick_path(ExecWarp *warp) {
+    for (;;) {
+        uint64_t satisfied = exec_satisfied_lanes(warp);
+        if (satisfied && !splits_a_path(warp, satisfied))
+            open_meeting(warp, satisfied, false);
+        if (raise_path(warp->frame, EXEC_PATH_READY))
+            return true;
         if (raise_path(warp->frame, EXEC_PATH_AT_WARP_BARRIER)) {
-            if (warp->machine->launch.is_independent && warp->frame->joins_in_use &&
-                awaits_joining_lanes(warp) && exec_abandon_join(warp))
-                continue;
-            if (observer->barrier)
-                observer->barrier(observer->context, warp->group, warp);
-            exec_leave_barrier(warp, EXEC_PATH_AT_WARP_BARRIER);
+            if (!warp->machine->launch.is_independent || !awaits_joining_lanes(warp) ||
+                !exec_abandon_join(warp))
+                settle_meetings(warp, satisfied);
         } else if (!exec_abandon_join(warp)) { // lanes at a join would wait for ever for those at the barrier
             return false;
         }
     }
-    return true;
 }

@@ -29,6 +29,7 @@ static void start_warp(ExecWarp *warp) {
     frame->private_dirty_bytes =
         machine->private_bytes <= EXEC_CLEARED_WHOLE_BYTES ? machine->private_bytes : 0;
     frame->joins_in_use = frame->poll_count = frame->spin_state_count = frame->spin_count = 0;
+    frame->receivers = 0;
     frame->is_loose = false;
     frame->path_count = 1;
     frame->paths[0] = (ExecPath){.mask = warp->lanes, .join = EXEC_NO_JOIN};
@@ -179,7 +180,7 @@ static void open_barrier(ExecGroup *group) {
     group->warps_at_barrier = 0;
     for (ExecWarp *warp = group->warps; warp < group->warps + machine->warps_per_group; warp++) {
         if (warp->is_at_barrier)
-            exec_leave_barrier(warp, EXEC_PATH_AT_BARRIER);
+            exec_leave_barrier(warp, warp->alive);
         warp->is_at_barrier = false;
     }
 }

@@ -27,8 +27,9 @@ struct ExecObserver {
     void (*segment)(void *context, ExecWarp *warp, uint32_t first_pc, uint32_t last_pc, uint64_t mask);
     // Comes at least once for each executed ISA_ACCESSES instruction, before any data move.
     void (*access)(void *context, ExecWarp *warp, const ExecAccess *access);
-    // A barrier is about to open: that of one warp, or with a NULL warp that of the group. The warps' paths
-    // still show who waits where.
+    // A barrier is about to open: with a NULL warp that of the group, and otherwise that of the lanes in the
+    // warp's frame->meeting. The warps' paths still show who waits where. Lanes that did not have to wait at
+    // a ballot, shuffle or reduction do not count.
     void (*barrier)(void *context, ExecGroup *group, ExecWarp *warp);
     // Asked once for each instruction: whether `before` and `after` are called around it.
     bool (*watches)(void *context, uint32_t pc);

@@ -36,6 +36,7 @@ struct ExecOp {
     uint32_t pc, target;
     uint8_t ending; // ExecEnding
     bool is_negated, is_guarded, needs_turn;
+    bool may_wait;  // for the turn or for other lanes, before it runs; it begins a segment
     bool is_direct; // a load or store of words, in a known region that lanes share, which nobody observes
     const IsaInstr *instr;
     ExecHandler *watched; // the real handler, where `run` calls the observer around it
@@ -103,11 +104,24 @@ bool exec_arrive(ExecWarp *warp, uint32_t pc);
 void exec_exit(ExecWarp *warp);
 // Brings a path that can run to the top. False if every lane has returned or waits at the group's barrier.
 bool exec_pick_path(ExecWarp *warp);
-void exec_leave_barrier(ExecWarp *warp, ExecPathState barrier);
+// Lets the waiting paths that hold these lanes go on.
+void exec_leave_barrier(ExecWarp *warp, uint64_t lanes);
 // Lets the warp's other paths go first.
 void exec_yield_path(ExecWarp *warp);
 // Sends on the lanes that wait at the innermost join that has any. False if none do.
 bool exec_abandon_join(ExecWarp *warp);
+
+// meeting.c
+// Whether the lanes of the mask, at one ISA_SYNC instruction, need wait for no other.
+bool exec_members_are_active(const ExecWarp *warp, const IsaInstr *instr, uint64_t mask);
+// The waiting lanes whose members have all come.
+uint64_t exec_satisfied_lanes(const ExecWarp *warp);
+// All that these lanes of a waiting path name.
+uint64_t exec_named_lanes(const ExecWarp *warp, const ExecPath *path, uint64_t lanes);
+// Works out the results of the lanes in frame->meeting.
+void exec_exchange(ExecWarp *warp);
+// The handler of a ballot, shuffle or reduction with ISA_SYNC.
+void exec_run_sync(ExecWarp *warp, const ExecOp *op, uint64_t mask);
 
 // group.c
 // Frees what a worker keeps for reuse, down to these numbers.

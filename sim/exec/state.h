@@ -26,7 +26,7 @@ enum { EXEC_NO_JOIN = 0xff, EXEC_REMEMBERED_POLLS = 4 };
 
 typedef enum { EXEC_PATH_READY, EXEC_PATH_AT_BARRIER, EXEC_PATH_AT_WARP_BARRIER } ExecPathState;
 
-// Lanes of a warp that execute together. At a barrier, pc is the barrier's.
+// Lanes of a warp that execute together. While they wait, pc is the instruction that holds them.
 typedef struct {
     uint64_t mask;
     uint32_t pc;
@@ -51,6 +51,11 @@ typedef struct ExecFrame {
     uint32_t poll_count, spin_state_count, spin_count;
     bool is_loose; // lanes have left a join without the others
     uint64_t polls[EXEC_REMEMBERED_POLLS], spin_states[EXEC_REMEMBERED_POLLS];
+    uint64_t meeting; // the lanes whose wait within the warp is ending, for the observer
+    bool is_forced;   // that meeting has not got the lanes that its masks name
+    uint64_t
+        receivers; // lanes that have met, and have yet to execute the instruction that takes their result
+    uint64_t received[ISA_MAX_LANES];
     ExecPath paths[ISA_MAX_LANES]; // a stack: the running path is on top
     ExecJoin joins[ISA_MAX_LANES];
     alignas(CACHE_LINE_BYTES) uint32_t rows[];

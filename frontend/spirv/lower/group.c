@@ -82,9 +82,7 @@ static IrValue *combine_lanes(IrBuilder *b, IsaOp how, IsaOp combine, IrValue *v
     return result;
 }
 
-// Stores `value` in a slot of the work-group's scratch memory where `guard` holds; with no value, loads it.
-static IrValue *access_scratch(Lowering *lowering, IrValue *slot, IrWidth width, IrValue *value,
-                               IrValue *guard) {
+static IrValue *scratch_address(Lowering *lowering, IrValue *slot) {
     IrBuilder *b = &lowering->builder;
     if (!lowering->collective_scratch) {
         IsaVariable scratch = {.name = "work-group scratch",
@@ -93,8 +91,15 @@ static IrValue *access_scratch(Lowering *lowering, IrValue *slot, IrWidth width,
                                .size_bytes = 8 * MAX(lowering->function->target.max_warps_per_group, 1)};
         lowering->collective_scratch = ir_add_variable(lowering->function, scratch);
     }
-    IrValue *address = lower_advance(b, ir_address(lowering->function, lowering->collective_scratch, 0),
-                                     ir_resize(b, slot, IR_WIDE), 8);
+    return lower_advance(b, ir_address(lowering->function, lowering->collective_scratch, 0),
+                         ir_resize(b, slot, IR_WIDE), 8);
+}
+
+// Stores `value` in a slot of the work-group's scratch memory where `guard` holds; with no value, loads it.
+static IrValue *access_scratch(Lowering *lowering, IrValue *slot, IrWidth width, IrValue *value,
+                               IrValue *guard) {
+    IrBuilder *b = &lowering->builder;
+    IrValue *address = scratch_address(lowering, slot);
     IsaAccess access = {.space = ISA_LOCAL,
                         .element_bytes = width == IR_WIDE ? 8 : 4,
                         .element_count = 1,
@@ -122,6 +127,28 @@ static IrValue *combine_warps(Lowering *lowering, IsaOp combine, IrValue *total,
     return ir_read_temporary(b, sum);
 }
 
+// Sums the warps' totals in one word, for CUDA's counting barriers. Any lane and any warp may have returned
+// by then, so no part falls to a particular one.
+static IrValue *sum_warps(Lowering *lowering, IrValue *total) {
+    IrBuilder *b = &lowering->builder;
+    IrValue *is_first_lane = IR2(b, EQ, first_active_lane(b), ir_special(b, ISA_SPECIAL_LANE));
+    access_scratch(lowering, ir_word(b, 0), IR_WORD, ir_word(b, 0), is_first_lane);
+    lower_group_barrier(lowering, ISA_COLLECTIVE);
+    IrValue *address = scratch_address(lowering, ir_word(b, 0));
+    IrInstr *add = ir_append(b, OP_ATOMIC, ISA_SRC_DATA + 1);
+    add->src[ISA_SRC_BASE] = address;
+    add->src[ISA_SRC_GUARD] = is_first_lane;
+    add->src[ISA_SRC_DATA] = total;
+    add->detail = ISA_ATOMIC_ADD;
+    add->flags = ISA_COLLECTIVE;
+    add->access =
+        (IsaAccess){.space = ISA_LOCAL, .element_bytes = 4, .element_count = 1, .alignment_bytes = 4};
+    lower_group_barrier(lowering, ISA_COLLECTIVE);
+    IrValue *sum = access_scratch(lowering, ir_word(b, 0), IR_WORD, NULL, NULL);
+    lower_group_barrier(lowering, ISA_COLLECTIVE);
+    return sum;
+}
+
 static bool has_scope(const Lowering *lowering) {
     SpvOp op = lowering->instr->op;
     return op < SpvOpSubgroupBallotKHR || op == SpvOpGroupNonUniformRotateKHR || op >= SpvOpGroupIMulKHR;
@@ -144,6 +171,8 @@ static IrValue *reduce(Lowering *lowering, IsaOp combine, SpvGroupOperation oper
         result = ir_binary(b, combine,
                            combine_warps(lowering, combine, total, identity, ir_special(b, ISA_SPECIAL_WARP)),
                            result);
+    } else if (spans_group(lowering) && combine == OP_ADD32 && lowering->function->signature->is_cuda) {
+        result = sum_warps(lowering, result);
     } else if (spans_group(lowering)) {
         result = combine_warps(lowering, combine, result, identity,
                                ir_launch_word(lowering->function, IR_WORD, ISA_WORD_WARP_COUNT));

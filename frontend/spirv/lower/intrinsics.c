@@ -6,6 +6,8 @@
 
 enum { FIRST_ARGUMENT = 4 };
 #define REFUSAL "__simt_unsupported:" // an import that stands for what the rest of its name describes
+#define COMPILE_ERROR \
+    "__simt_error:" // one that stands for code with the error that the rest of its name gives
 
 static IrValue *argument(Lowering *lowering, uint32_t index, IrWidth width) {
     IrValue *value = lower_scalar(lowering, FIRST_ARGUMENT + index);
@@ -14,17 +16,64 @@ static IrValue *argument(Lowering *lowering, uint32_t index, IrWidth width) {
     return value;
 }
 
-// __simt_sync_lanes(mask, orders_memory). Hardware folds the meeting into the shuffle or vote that follows.
+static uint32_t constant_argument(Lowering *lowering, uint32_t index, uint32_t limit) {
+    const IrValue *value = argument(lowering, index, IR_WORD);
+    if (!ir_is_constant(value) || value->bits >= limit)
+        lower_invalid(lowering, "an argument of a built-in function is not one of its constants");
+    return (uint32_t)value->bits;
+}
+
+// The mask, of 32 or 64 bits, is the function's first argument and the instruction's last operand.
+static IrInstr *append_sync(Lowering *lowering, IsaOp op, IrValue *a, IrValue *b) {
+    IrValue *mask = lower_scalar(lowering, FIRST_ARGUMENT);
+    if (mask->width == IR_BOOL)
+        lower_invalid(lowering, "a mask of lanes must be an integer");
+    IrInstr *instr = ir_append(&lowering->builder, op, b ? 3 : a ? 2 : 1);
+    IrValue *operands[] = {a, b};
+    for (uint32_t i = 0; i < instr->src_count; i++)
+        instr->src[i] = i + 1 < instr->src_count ? operands[i] : mask;
+    instr->flags = ISA_SYNC;
+    return instr;
+}
+
+// __simt_sync_lanes(mask, orders_memory). Hardware needs no instruction for a meeting that orders nothing.
 static void lower_sync_lanes(Lowering *lowering) {
-    IrValue *mask = argument(lowering, 0, IR_WORD);
     bool orders_memory = !ir_equals(argument(lowering, 1, IR_WORD), 0);
-    IrInstr *barrier = ir_append(&lowering->builder, OP_BARRIER, 1);
-    barrier->src[0] = mask;
-    barrier->flags = !orders_memory && lowering->function->target.optimize ? ISA_FOLDED : 0;
+    IrInstr *barrier = append_sync(lowering, OP_BARRIER, NULL, NULL);
+    barrier->flags |= !orders_memory && lowering->function->target.optimize ? ISA_FOLDED : 0;
     barrier->sync = (IsaSync){
         .execution_scope = ISA_SCOPE_WARP,
         .memory_scope = ISA_SCOPE_WARP,
         .semantics = orders_memory ? ISA_ACQUIRE | ISA_RELEASE | ISA_ORDERS_LOCAL | ISA_ORDERS_GLOBAL : 0};
+}
+
+static void set_sync_result(Lowering *lowering, IrInstr *instr, uint32_t detail, IrWidth width) {
+    instr->detail = detail;
+    lower_set_result(lowering, ir_add_result(lowering->function, instr, width));
+}
+
+// __simt_shuffle_sync(mask, value, lane, function)
+static void lower_shuffle_sync(Lowering *lowering) {
+    IrValue *value = argument(lowering, 1, IR_WORD), *lane = argument(lowering, 2, IR_WORD);
+    uint32_t function = constant_argument(lowering, 3, UINT32_MAX);
+    set_sync_result(lowering, append_sync(lowering, OP_SHUFFLE, value, lane), function, IR_WORD);
+}
+
+// __simt_ballot_sync(mask, predicate, function)
+static void lower_ballot_sync(Lowering *lowering) {
+    IrValue *predicate = ir_with(&lowering->builder, OP_NE32, argument(lowering, 1, IR_WORD), 0);
+    uint32_t function = constant_argument(lowering, 2, UINT32_MAX);
+    IrInstr *ballot = append_sync(lowering, OP_BALLOT, predicate, NULL);
+    set_sync_result(lowering, ballot, function, ballot->src[1]->width);
+}
+
+// __simt_reduce_sync(mask, value, operation)
+static void lower_reduce_sync(Lowering *lowering) {
+    static const IsaOp operations[] = {OP_ADD32,  OP_SMIN32, OP_SMAX32, OP_UMIN32,
+                                       OP_UMAX32, OP_AND32,  OP_OR32,   OP_XOR32};
+    IrValue *value = argument(lowering, 1, IR_WORD);
+    IsaOp operation = operations[constant_argument(lowering, 2, COUNT_OF(operations))];
+    set_sync_result(lowering, append_sync(lowering, OP_REDUCE, value, NULL), operation, IR_WORD);
 }
 
 void lower_trap(Lowering *lowering, IrValue *message) {
@@ -60,6 +109,9 @@ typedef struct {
     { .name = "__spirv_BuiltIn" #which, .builtin = SpvBuiltIn##which }
 static const Intrinsic intrinsics[] = {
     {.name = "__simt_sync_lanes", .lower = lower_sync_lanes},
+    {.name = "__simt_shuffle_sync", .lower = lower_shuffle_sync},
+    {.name = "__simt_ballot_sync", .lower = lower_ballot_sync},
+    {.name = "__simt_reduce_sync", .lower = lower_reduce_sync},
     {.name = "__simt_assert_fail", .lower = lower_assert_fail},
     {.name = "__simt_printf", .lower = lower_printf_call},
     BUILTIN(LocalInvocationId),
@@ -80,6 +132,8 @@ static const Intrinsic *find_intrinsic(const char *name) {
 }
 
 void lower_intrinsic(Lowering *lowering, const char *symbol) {
+    if (strncmp(symbol, COMPILE_ERROR, strlen(COMPILE_ERROR)) == 0)
+        FAIL(lowering->function->failure, "%s", symbol + strlen(COMPILE_ERROR));
     const char *name = spirv_function_name(lowering->module, symbol, &(NameList){0});
     const Intrinsic *intrinsic = find_intrinsic(name);
     if (strncmp(symbol, REFUSAL, strlen(REFUSAL)) == 0)

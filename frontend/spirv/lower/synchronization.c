@@ -127,6 +127,7 @@ static void lower_barrier(Lowering *lowering) {
     IrValue *members = has_members ? lower_active_lanes(&lowering->builder) : NULL;
     IrInstr *barrier = ir_append(&lowering->builder, OP_BARRIER, has_members);
     barrier->sync = sync;
+    barrier->flags = has_members ? ISA_SYNC : 0;
     if (has_members)
         barrier->src[0] = members;
 }

@@ -53,6 +53,32 @@ typedef struct {
     "%id = call i32 asm \"{ .reg .b32 a, b, c; mov.u32 a, %tid.z; mov.u32 b, %ntid.y; mov.u32 c, %tid.y; " \
     "mad.lo.u32 a, a, b, c; mov.u32 b, %ntid.x; mov.u32 c, %tid.x; mad.lo.u32 $0, a, b, c; }\", \"=r\"()\n"
 
+// The _sync functions take a mask first, which in HIP has 64 bits.
+#define MASKED(name, body, narrow_end, wide_end) \
+    {name, "j", ON_PTX, "entry:\n%mask = add i32 %a0, 0\n" body narrow_end}, \
+    {name, "y", ON_PTX, "entry:\n%mask = trunc i64 %a0 to i32\n" body wide_end}
+#define SHUFFLE_SYNC(lane) \
+    PTX("i32", "shfl.sync.idx.b32 $0, $1, $2, 31, $3;", "=r,r,r,r", "i32 %a1, i32 " lane ", i32 %mask")
+#define BALLOT_SYNC(predicate) \
+    PTX("i32", "setp.ne.b32 p, $1, 0; vote.sync.ballot.b32 $0, p, $2;", "=r,r,r", "i32 " predicate ", i32 %mask")
+// sm_70 has no reduction, so each lane folds in the others' values. %a2 numbers the operation, and is a constant.
+#define IF_OPERATION(number, result, otherwise) \
+    "%is_" number " = icmp eq i32 %a2, " number "\n%by_" number " = select i1 %is_" number ", i32 " result ", i32 " otherwise "\n"
+#define PICK_VALUE(name, comparison) \
+    "%is_" name " = icmp " comparison " i32 %value, %sum\n%" name " = select i1 %is_" name ", i32 %value, i32 %sum\n"
+#define REDUCE_SYNC \
+    "%own = " REGISTER("laneid") "%members = " BALLOT_SYNC("1") "br label %loop\nloop:\n" \
+    "%lane = phi i32 [0, %entry], [%next, %loop]\n%sum = phi i32 [%a1, %entry], [%r, %loop]\n" \
+    "%value = " SHUFFLE_SYNC("%lane") \
+    "%add = add i32 %sum, %value\n%and = and i32 %sum, %value\n%or = or i32 %sum, %value\n%xor = xor i32 %sum, %value\n" \
+    PICK_VALUE("smin", "slt") PICK_VALUE("smax", "sgt") PICK_VALUE("umin", "ult") PICK_VALUE("umax", "ugt") \
+    IF_OPERATION("1", "%smin", "%add") IF_OPERATION("2", "%smax", "%by_1") IF_OPERATION("3", "%umin", "%by_2") \
+    IF_OPERATION("4", "%umax", "%by_3") IF_OPERATION("5", "%and", "%by_4") IF_OPERATION("6", "%or", "%by_5") \
+    IF_OPERATION("7", "%xor", "%by_6") \
+    "%bit = lshr i32 %members, %lane\n%is_member = trunc i32 %bit to i1\n%is_other = icmp ne i32 %lane, %own\n" \
+    "%counts = and i1 %is_member, %is_other\n%r = select i1 %counts, i32 %by_7, i32 %sum\n" \
+    "%next = add i32 %lane, 1\n%is_done = icmp eq i32 %next, 32\nbr i1 %is_done, label %done, label %loop\ndone:"
+
 static const Builtin table[] = {
     ATOMIC("fetch_add", "ijlm", "add"), ATOMIC("fetch_add", "fd", "fadd"), ATOMIC("fetch_sub", "ijlm", "sub"),
     ATOMIC("fetch_min", "il", "min"), ATOMIC("fetch_min", "jm", "umin"), ATOMIC("fetch_min", "fd", "fmin"),
@@ -75,7 +101,10 @@ static const Builtin table[] = {
     {"work_group_barrier", NULL, ON_PTX, PTX_BARRIER},
     {"work_group_reduce_add", "ij", ON_PTX, GROUP_SUM(PTX_BARRIER)},
     {"__simt_assert_fail", NULL, ON_PTX, PTX("void", "exit;", "~{memory}", "")},
-    {"__simt_sync_lanes", NULL, ON_PTX, PTX("void", "bar.warp.sync $0;", "r,~{memory}", "i32 %a0")},
+    MASKED("__simt_sync_lanes", PTX("void", "bar.warp.sync $0;", "r,~{memory}", "i32 %mask"), "", ""),
+    MASKED("__simt_shuffle_sync", "%r = " SHUFFLE_SYNC("%a2"), "", ""),
+    MASKED("__simt_ballot_sync", "%votes = " BALLOT_SYNC("%a1"), "%r = add i32 %votes, 0", "%r = zext i32 %votes to i64"),
+    MASKED("__simt_reduce_sync", REDUCE_SYNC, "", ""),
     {"sub_group_barrier", NULL, ON_PTX, PTX("void", "bar.warp.sync m;", "~{memory}", "")},
     {"atomic_work_item_fence", NULL, ON_PTX, PTX("void", "membar.gl;", "~{memory}", "")},
     {"get_work_dim", NULL, ON_PTX, "%r = add i32 @D, 0"},

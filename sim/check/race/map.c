@@ -97,10 +97,3 @@ void race_flag_cell(RaceMap *map, RaceMemory memory, uint64_t cell, unsigned fla
     if (flag == CELL_SUSPECT && !atomic_load_explicit(&map->has_suspects[memory], memory_order_relaxed))
         map->has_suspects[memory] = true;
 }
-
-uint32_t race_opening_barrier(const ExecGroup *group) {
-    const ExecWarp *warp = group->warps;
-    while (!warp->is_at_barrier)
-        warp++;
-    return warp->frame->paths[warp->frame->path_count - 1].pc;
-}

@@ -51,6 +51,3 @@ static inline bool race_barrier_orders(const IsaInstr *barrier, RaceMemory memor
            (barrier->sync.memory_scope >= ISA_SCOPE_GROUP &&
             barrier->sync.semantics & (memory == RACE_LOCAL ? ISA_ORDERS_LOCAL : ISA_ORDERS_GLOBAL));
 }
-
-// The instruction of the group's barrier that is opening.
-uint32_t race_opening_barrier(const ExecGroup *group);

@@ -241,12 +241,12 @@ static void meet_at_warp_barrier(const Order *order, MemoryOrder *memory, const 
     for (uint32_t i = 0; i < warp->frame->path_count; i++) {
         const ExecPath *path = &warp->frame->paths[i];
         bool orders = names_memory(order, memory, watch_instr(warp->machine, path->pc)->sync.semantics);
-        waiting |= path->state == EXEC_PATH_AT_WARP_BARRIER && orders ? path->mask : 0;
+        waiting |= orders ? path->mask & warp->frame->meeting : 0;
     }
     while (waiting) {
         unsigned lane = lowest_bit(waiting);
-        uint64_t members =
-            waiting & (watch_members(warp, watch_lane_pc(warp, lane), lane) | UINT64_C(1) << lane);
+        const IsaInstr *barrier = watch_instr(warp->machine, watch_lane_pc(warp, lane));
+        uint64_t members = waiting & (exec_members(warp, barrier, lane) | UINT64_C(1) << lane);
         meet_in_warp(order, memory, warp, members);
         waiting &= ~members;
     }
@@ -259,7 +259,7 @@ void order_barrier(Order *order, const ExecGroup *group, const ExecWarp *warp) {
             meet_at_warp_barrier(order, memory, warp);
         return;
     }
-    uint32_t pc = race_opening_barrier(group);
+    uint32_t pc = watch_opening_barrier(group);
     const IsaInstr *barrier = watch_instr(group->machine, pc);
     EACH_MEMORY (memory, order) {
         meet_in_group(order, memory, group, barrier);

@@ -181,7 +181,7 @@ static void on_barrier(void *self, void *state, ExecGroup *opening, ExecWarp *wa
     ScreenGroup *group = state;
     if (warp)
         return;
-    const IsaInstr *barrier = watch_instr(opening->machine, race_opening_barrier(opening));
+    const IsaInstr *barrier = watch_instr(opening->machine, watch_opening_barrier(opening));
     group->is_copying &= !(barrier->flags & ISA_ASYNC_COPY);
     for (RaceMemory memory = 0; memory < RACE_MEMORY_COUNT; memory++) {
         if (!group->is_copying && race_barrier_orders(barrier, memory))

@@ -82,11 +82,8 @@ static UnsetOrigin origin_here(const ExecWarp *warp, uint32_t pc, uint64_t lane,
     return (UnsetOrigin){.pc = pc, .item = (uint16_t)watch_item(warp, lane), .detail = detail};
 }
 
-// In CUDA, every shuffle follows a barrier that names its members.
-static bool can_send(const ExecWarp *warp, uint64_t mask, uint64_t from, uint64_t to) {
-    const UnsetWarp *shadow = warp->observer_state;
-    uint64_t senders = shadow ? mask & ~shadow->strangers[to] : mask;
-    return from < ISA_MAX_LANES && senders >> from & 1;
+static bool can_send(uint64_t mask, uint64_t from) {
+    return from < ISA_MAX_LANES && mask >> from & 1;
 }
 
 static Unset shuffled(const ExecWarp *warp, uint32_t pc, uint64_t mask, uint64_t lane) {
@@ -95,7 +92,7 @@ static Unset shuffled(const ExecWarp *warp, uint32_t pc, uint64_t mask, uint64_t
     uint64_t from = exec_read(warp, instr->src[1], lane);
     if (choice.bits)
         return (Unset){UINT64_MAX, choice.origin};
-    if (!can_send(warp, mask, from, lane))
+    if (!can_send(mask, from))
         return (Unset){UINT64_MAX, origin_here(warp, pc, lane, (uint32_t)from)};
     return unset_read(warp, instr->src[0], from);
 }
@@ -121,7 +118,7 @@ static uint64_t doubtful_lanes(const ExecWarp *warp, const IsaInstr *instr, uint
         lanes |= unset_lanes(warp, instr->src[i]) & mask;
     EACH_LANE (lane, instr->op == OP_SHUFFLE ? mask : 0) {
         uint64_t from = exec_read(warp, instr->src[1], lane);
-        lanes |= (uint64_t)!can_send(warp, mask, from, lane) << lane;
+        lanes |= (uint64_t)!can_send(mask, from) << lane;
     }
     return lanes && isa_has(instr->op, ISA_CROSS_LANE) ? mask : lanes;
 }

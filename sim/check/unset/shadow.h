@@ -52,9 +52,9 @@ typedef struct {
 typedef struct UnsetWarp {
     struct UnsetWarp *next_spare;
     UnsetRow *rows;
-    UnsetWord *words;                  // by row, then by lane; valid only in unset lanes that are not common
-    bool has_unset;                    // any register ever had
-    uint64_t strangers[ISA_MAX_LANES]; // the lanes that each left out of its latest member mask
+    UnsetWord *words;              // by row, then by lane; valid only in unset lanes that are not common
+    bool has_unset;                // any register ever had
+    Unset received[ISA_MAX_LANES]; // the shadows of the frame's `received`
     UnsetMemory private_memory;
 } UnsetWarp;
 
@@ -107,6 +107,10 @@ void unset_clear_results(const ExecWarp *warp, const IsaInstr *instr, uint64_t l
 
 // propagate.c: for an instruction that is about to compute a result from registers.
 void unset_propagate(UnsetGroup *group, ExecWarp *warp, uint32_t pc, uint64_t mask);
+
+// meeting.c: as lanes that waited for each other meet, and in place of unset_propagate for ISA_SYNC.
+void unset_open_meeting(UnsetGroup *group, ExecWarp *warp);
+void unset_receive(UnsetGroup *group, ExecWarp *warp, uint32_t pc, uint64_t mask);
 
 // memory.c. `is_set` is that of the buffer's ExecHistory, or NULL.
 void unset_access(UnsetGroup *group, ExecWarp *warp, const ExecAccess *access, const uint8_t *is_set);

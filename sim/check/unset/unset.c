@@ -35,10 +35,6 @@ static unsigned access_interest(UnsetCheck *check, uint32_t pc, const FlowMarks 
                 : 0);
 }
 
-static bool names_members(const IsaInstr *instr) {
-    return instr->op == OP_BARRIER && instr->src_count;
-}
-
 // An instruction that overwrites a register which may be unset is watched too, to clear its shadow.
 static FlowMarks follow_unset(void *context, uint32_t pc, const FlowMarks *rows) {
     UnsetCheck *check = context;
@@ -49,7 +45,7 @@ static FlowMarks follow_unset(void *context, uint32_t pc, const FlowMarks *rows)
     }
     bool is_unset = instr->op == OP_UNDEFINED || instr->op == OP_SHUFFLE ||
                     flow_operands(rows, instr->src, instr->src_count);
-    bool is_watched = is_unset || instr->op == OP_EXIT || instr->op == OP_PRINT || names_members(instr) ||
+    bool is_watched = is_unset || instr->op == OP_EXIT || instr->op == OP_PRINT ||
                       flow_operands(rows, instr->dst, instr->dst_count);
     check->interests[pc] = is_watched ? WATCH_BEFORE : 0;
     return is_unset;
@@ -96,8 +92,6 @@ static void before(void *self, void *state, ExecWarp *warp, uint32_t pc, uint64_
     const IsaInstr *instr = watch_instr(warp->machine, pc);
     if (instr->op == OP_EXIT && mask == warp->alive)
         unset_end_warp(state, warp);
-    EACH_LANE (lane, names_members(instr) ? mask : 0)
-        unset_warp(state, warp)->strangers[lane] = ~watch_members(warp, pc, lane);
     if (!unset_any(warp) && instr->op != OP_UNDEFINED && instr->op != OP_SHUFFLE)
         return;
     if (isa_has_address(instr)) {
@@ -108,6 +102,8 @@ static void before(void *self, void *state, ExecWarp *warp, uint32_t pc, uint64_
         unset_report(warp, pc, instr->src[0], unset_lanes(warp, instr->src[0]) & mask, UNSET_BRANCH, NULL);
     } else if (instr->op == OP_PRINT) {
         unset_check_print(state, warp, pc, mask);
+    } else if (instr->dst_count && instr->flags & ISA_SYNC) {
+        unset_receive(state, warp, pc, mask);
     } else if (instr->dst_count) {
         unset_propagate(state, warp, pc, mask);
     }
@@ -116,6 +112,12 @@ static void before(void *self, void *state, ExecWarp *warp, uint32_t pc, uint64_
 static void on_access(void *self, void *state, ExecWarp *warp, const ExecAccess *access) {
     const ExecHistory *history = ((const UnsetCheck *)self)->setting.histories[access->region];
     unset_access(state, warp, access, history ? history->is_set : NULL);
+}
+
+static void on_barrier(void *self, void *state, ExecGroup *group, ExecWarp *warp) {
+    (void)self, (void)group;
+    if (warp)
+        unset_open_meeting(state, warp);
 }
 
 Check check_unset(const CheckSetting *setting) {
@@ -147,5 +149,6 @@ Check check_unset(const CheckSetting *setting) {
                    .retire_state = retire_state,
                    .end_group = end_group,
                    .before = before,
-                   .access = on_access};
+                   .access = on_access,
+                   .barrier = on_barrier};
 }

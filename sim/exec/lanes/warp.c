@@ -24,9 +24,17 @@ LANES_INLINE WarpStatus run_path(ExecWarp *warp, uint64_t last_step) {
     ExecFrame *frame = warp->frame;
     ExecPath *path = &frame->paths[frame->path_count - 1];
     for (uint64_t mask = path->mask; warp->steps < last_step && !warp->is_paused;) {
-        if (ops[path->pc].needs_turn && !warp->group->has_turn)
-            return WARP_NEEDS_TURN;
-        const ExecOp *last = run_segment(warp, &ops[path->pc], mask);
+        const ExecOp *first = &ops[path->pc];
+        if (first->may_wait) {
+            if (first->needs_turn && !warp->group->has_turn)
+                return WARP_NEEDS_TURN;
+            if (!first->needs_turn && !(frame->receivers & mask) &&
+                !exec_members_are_active(warp, first->instr, mask)) {
+                path->state = EXEC_PATH_AT_WARP_BARRIER;
+                return WARP_YIELDED;
+            }
+        }
+        const ExecOp *last = run_segment(warp, first, mask);
         path->pc = last->pc + 1;
         switch ((ExecEnding)last->ending) {
         case END_NEXT: break;
