@@ -59,8 +59,8 @@
     X(SQRT##N,  "sqrt.f" #N,  ROOT,      F,    F, NONE, NONE, __builtin_sqrt##f(a)) \
     X(FNEG##N,  "neg.f" #N,   MOVE,      U,    U, NONE, NONE, a ^ (IsaLane##U)1 << ((N) - 1)) \
     X(FABS##N,  "abs.f" #N,   MOVE,      U,    U, NONE, NONE, a << 1 >> 1) \
-    X(FMIN##N,  "min.f" #N,   COMPARE,   F,    F, F,    NONE, ((b < a) | (a != a)) ? b : a) \
-    X(FMAX##N,  "max.f" #N,   COMPARE,   F,    F, F,    NONE, ((b > a) | (a != a)) ? b : a) \
+    X(FMIN##N,  "min.f" #N,   COMPARE,   F,    F, F,    NONE, ((b < a) | (a != a) | ((b == a) & (__builtin_copysign##f(1, b) < 0))) ? b : a) \
+    X(FMAX##N,  "max.f" #N,   COMPARE,   F,    F, F,    NONE, ((b > a) | (a != a) | ((b == a) & (__builtin_copysign##f(1, b) > 0))) ? b : a) \
     X(FLOOR##N, "floor.f" #N, CONVERT,   F,    F, NONE, NONE, __builtin_floor##f(a)) \
     X(CEIL##N,  "ceil.f" #N,  CONVERT,   F,    F, NONE, NONE, __builtin_ceil##f(a)) \
     X(TRUNC##N, "trunc.f" #N, CONVERT,   F,    F, NONE, NONE, __builtin_trunc##f(a)) \
