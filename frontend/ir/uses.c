@@ -29,7 +29,7 @@ uint32_t ir_weight(const IrInstr *instr) {
     case ISA_CLASS_FLOAT_LONG_MATH:
     case ISA_CLASS_DOUBLE_MATH:
     case ISA_CLASS_PRINT: return SUBROUTINE;
-    default: return 1;
+    default: return instr->flags & ISA_SYNC && instr->dst_count ? 2 : 1; // the wait, and the exchange
     }
 }
 

@@ -14,12 +14,18 @@ static bool is_waiting(const ExecPath *path) {
 }
 
 bool exec_members_are_active(const ExecWarp *warp, const IsaInstr *instr, uint64_t mask) {
-    bool may_differ = isa_is_register(isa_member_mask(instr).low);
+    IsaOperand operand = isa_member_mask(instr);
+    const uint32_t *low = exec_row(warp, operand.low);
+    const uint32_t *high = operand.high == ISA_NO_ROW ? low : exec_row(warp, operand.high);
     for (uint64_t left = mask, members; left; left &= ~members) {
         members = exec_members(warp, instr, lowest_bit(left)) & warp->alive;
         if (!(members & left & -left) || members & ~mask)
             return false;
-        EACH_LANE (lane, may_differ ? members : 0) {
+        uint32_t first = lowest_bit(left), differences = 0;
+        EACH_LANE (lane, isa_is_register(operand.low) ? members : 0)
+            differences |= (low[lane] ^ low[first]) | (high[lane] ^ high[first]);
+        // Masks may differ in the lanes that have returned.
+        EACH_LANE (lane, differences ? members : 0) {
             if ((exec_members(warp, instr, lane) & warp->alive) != members)
                 return false;
         }

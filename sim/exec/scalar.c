@@ -31,14 +31,22 @@ static void run_ballot(ExecWarp *warp, const ExecOp *op, uint64_t mask) {
         exec_write(warp, op->instr->dst[0], lane, votes);
 }
 
+// The result may take the register of either operand, so no word is written until all have been read.
 static void run_shuffle(ExecWarp *warp, const ExecOp *op, uint64_t mask) {
-    uint64_t results[ISA_MAX_LANES];
-    EACH_LANE (lane, mask) {
-        uint64_t from = source(warp, op, 1, lane);
-        results[lane] = from < ISA_MAX_LANES && mask >> from & 1 ? source(warp, op, 0, from) : 0;
+    const uint32_t *sources = exec_slot(warp, op->src[1][0]);
+    uint32_t word_count = op->instr->dst[0].high == ISA_NO_ROW ? 1 : 2, results[2][ISA_MAX_LANES];
+    for (uint32_t word = 0; word < word_count; word++) {
+        const uint32_t *values = exec_slot(warp, op->src[0][word]);
+        EACH_LANE (lane, mask) {
+            uint32_t from = sources[lane];
+            results[word][lane] = from < ISA_MAX_LANES && mask >> from & 1 ? values[from] : 0;
+        }
     }
-    EACH_LANE (lane, mask)
-        exec_write(warp, op->instr->dst[0], lane, results[lane]);
+    for (uint32_t word = 0; word < word_count; word++) {
+        uint32_t *row = exec_slot(warp, op->dst[word]);
+        EACH_LANE (lane, mask)
+            row[lane] = results[word][lane];
+    }
 }
 
 // Lanes combine in rising order, so that a sum of floats is the same everywhere.
