@@ -154,6 +154,7 @@ typedef struct {
     uint32_t offset_bytes;  // within the work-group's local or the work-item's private memory
     IsaLayout element;      // the innermost element of an array; otherwise the whole
     const uint8_t *initial; // for global and constant variables; NULL means zeros
+    uint32_t spirv_id;      // of its OpVariable; 0 for one that the compiler made
 } IsaVariable;
 
 // The arguments of one printf. Each scalar has an 8-byte slot; a float is stored as a double.
