@@ -270,8 +270,9 @@ static void write_binary(const Assembler *assembler, Text *spirv) {
         if (statement->unknown_name && count) {
             text_append(spirv, (const char *)(words + copied), (at - copied) * sizeof *words);
             size_t id_word = statement->role == SPIRV_NAMES_PART_OF_TYPE ? MIN(1, count - 1) : count - 1;
-            spirv_encode_unknown_name(spirv, statement->role, id_word ? words[at + id_word] : 0,
-                                      statement->unknown_name);
+            SpirvUnknownName name = spirv_unknown_name(statement->role, id_word ? words[at + id_word] : 0,
+                                                       statement->unknown_name);
+            text_append(spirv, (const char *)name.words, name.word_count * sizeof *name.words);
             copied = at + count;
         }
         at += count;

@@ -1,44 +1,14 @@
 // GLSL and HLSL compute shaders, through glslang. It reads a copy of the text, since it takes no byte order
 // mark, and a #line directive gives the copy the file's name.
-#include <ctype.h>
 #include <libgen.h>
 #include <string.h>
-#include <strings.h>
 
-#include "base/bits.h"
-#include "base/prefix.h"
 #include "frontend/source/compiler.h"
+#include "frontend/source/glsl_text.h"
 #include "frontend/source/glslang_faults.h"
 
 static const OptionRule option_rules[] = {
     {"-w", OPTION_FLAG, NULL}, {"-g", OPTION_FLAG, ""}, {"-O", OPTION_PREFIX, ""}, {0}};
-
-// Past blanks and comments.
-static const char *skip_blanks(const char *at) {
-    for (const char *end;; at = end) {
-        at += strspn(at, " \t\n");
-        if (starts_with(at, "//"))
-            end = at + strcspn(at, "\n");
-        else if (starts_with(at, "/*") && strstr(at + 2, "*/"))
-            end = strstr(at + 2, "*/") + 2;
-        else
-            return at;
-    }
-}
-
-static size_t word_length(const char *at) {
-    size_t length = 0;
-    while (isalnum((unsigned char)at[length]) || at[length] == '_')
-        length++;
-    return length;
-}
-
-// Nothing but comments may come before GLSL's #version.
-static size_t version_length(const char *text) {
-    const char *first = skip_blanks(text);
-    bool is_version = *first == '#' && starts_with(skip_blanks(first + 1), "version");
-    return is_version ? (size_t)(first - text) + strcspn(first, "\n") : 0;
-}
 
 // A #line directive has no escapes here.
 static const char *quotable(Arena *arena, const char *path) {
@@ -50,46 +20,59 @@ static const char *quotable(Arena *arena, const char *path) {
 
 // The blanks at the end keep the terminator of the embedded source away from any accent: see
 // glslang_faults.c.
-static void add_source(const Compilation *compilation, Recipe *recipe) {
-    const char *text = text_string(&compilation->text), *path = compilation->request->path;
-    size_t head_length = compilation->language == SOURCE_GLSL ? version_length(text) : 0;
+static const char *named_copy(const Compilation *compilation, Arena *arena) {
+    const char *text = text_string(&compilation->text);
+    bool is_glsl = compilation->language == SOURCE_GLSL;
+    size_t head_length = is_glsl ? glsl_version_length(text) : 0;
     unsigned line = 1;
     for (size_t i = 0; i < head_length; i++)
         line += text[i] == '\n';
-    Text copy = {0};
-    text_append(&copy, text, head_length);
-    if (compilation->language == SOURCE_GLSL)
-        text_format(&copy, "\n#extension GL_GOOGLE_include_directive : enable\n");
-    text_format(&copy, "#line %u \"%s\"\n%s\n    ", line, quotable(&recipe->arena, path), text + head_length);
-    recipe_add_file(recipe, "shader", arena_string(&recipe->arena, copy.bytes), copy.length);
-    text_release(&copy);
+    return arena_format(arena, "%.*s%s#line %u \"%s\"\n%s\n    ", (int)head_length, text,
+                        is_glsl ? "\n#extension GL_GOOGLE_include_directive : enable\n" : "", line,
+                        quotable(arena, compilation->request->path), text + head_length);
+}
+
+static void add_source(const Compilation *compilation, Recipe *recipe, const char *text) {
+    const char *folder = dirname(arena_string(&recipe->arena, compilation->request->path));
+    LIST_PUSH(&recipe->arena, recipe->include_folders, folder);
+    recipe_add_arguments(recipe, compilation->options.items, compilation->options.count);
+    RECIPE_ADD(recipe, arena_format(&recipe->arena, "-I%s", folder), "-S", "comp");
+    recipe_add_file(recipe, "shader", text, strlen(text));
     recipe_add_scratch_argument(recipe, "shader");
 }
 
-// The functions with [numthreads(...)]: each is the last word before a bracket outside attributes.
-static StringList find_entries(Arena *arena, const char *text) {
-    StringList entries = {0};
-    const char *last_word = "";
-    bool is_awaited = false;
-    int depth = 0;
-    for (const char *at = skip_blanks(text); *at; at = skip_blanks(at + MAX(word_length(at), 1))) {
-        depth += (*at == '[') - (*at == ']');
-        if (depth && word_length(at) == strlen("numthreads") &&
-            strncasecmp(at, "numthreads", word_length(at)) == 0)
-            is_awaited = true;
-        if (is_awaited && !depth && *at == '(') {
-            LIST_PUSH(arena, entries, arena_format(arena, "%.*s", (int)word_length(last_word), last_word));
-            is_awaited = false;
-        }
-        last_word = word_length(at) ? at : last_word;
-    }
-    return entries;
+static bool find_tools(Arena *arena, const char *paths[TOOL_COUNT], Error *error) {
+    return tools_find(arena, TOOL_GLSLANG, paths, error);
+}
+
+// glslang prints the preprocessed text, so that is the step's log. The error is left for the compilation to
+// find: the text then stays as it is.
+static const char *preprocessed(const Compilation *compilation, Arena *arena, const char *text) {
+    Recipe recipe = {.name = compilation->request->path};
+    SourceOutput output = {0};
+    Error error;
+    LIST_PUSH(&recipe.arena, recipe.steps, (RecipeStep){.tool = TOOL_GLSLANG, .output = "shader"});
+    RECIPE_ADD(&recipe, "-E", compilation->language == SOURCE_HLSL ? "-D" : "-DVULKAN=100");
+    add_source(compilation, &recipe, text);
+    if (find_tools(&recipe.arena, recipe.tool_paths, &error) &&
+        recipe_run(&recipe, &output, &(StringList){0}, &error))
+        text = arena_format(arena, "%s\n    ", text_string(&output.log));
+    source_output_release(&output);
+    arena_release(&recipe.arena);
+    return text;
+}
+
+// A kernel may be in a header, behind an #if, or named by a macro.
+static StringList find_entries(const Compilation *compilation, Arena *arena) {
+    const char *text = text_string(&compilation->text);
+    return hlsl_entries(
+        arena, strchr(text, '#') ? preprocessed(compilation, arena, named_copy(compilation, arena)) : text);
 }
 
 // glslang compiles one function of an HLSL file, and makes an empty shader of a name that it does not find.
 static const char *choose_entry(const Compilation *compilation, Arena *arena, Error *error) {
     const char *wanted = compilation->request->entry, *names = "";
-    StringList entries = find_entries(arena, text_string(&compilation->text));
+    StringList entries = find_entries(compilation, arena);
     LIST_EACH (entry, entries) {
         if (wanted ? strcmp(*entry, wanted) == 0 : entries.count == 1)
             return *entry;
@@ -116,26 +99,29 @@ static bool add_hlsl_arguments(const Compilation *compilation, Recipe *recipe, E
     return true;
 }
 
-static bool plan(const Compilation *compilation, Recipe *recipe, Error *error) {
-    recipe_add_step(recipe, TOOL_GLSLANG, "module.spv");
-    RECIPE_ADD(recipe, "-V", "--target-env", "vulkan1.1", "-g", "-S", "comp", "--quiet",
-               "--auto-map-bindings", "--depfile");
-    recipe_add_scratch_argument(recipe, RECIPE_DEPENDENCIES);
-    if (compilation->language == SOURCE_GLSL)
-        RECIPE_ADD(recipe, "-R"); // OpenGL's loose uniforms become one block
-    if (compilation->language == SOURCE_HLSL && !add_hlsl_arguments(compilation, recipe, error))
-        return false;
-    recipe->correct = compilation->language == SOURCE_HLSL ? glslang_correct_hlsl : glslang_correct;
-    const char *folder = dirname(arena_string(&recipe->arena, compilation->request->path));
-    LIST_PUSH(&recipe->arena, recipe->include_folders, folder);
-    recipe_add_arguments(recipe, compilation->options.items, compilation->options.count);
-    RECIPE_ADD(recipe, arena_format(&recipe->arena, "-I%s", folder));
-    add_source(compilation, recipe);
-    return true;
+// A header can be changed only in the preprocessed text.
+static const char *with_initializers_kept(const Compilation *compilation, Arena *arena, const char *text) {
+    bool has_headers = strstr(text_string(&compilation->text), "include");
+    const char *changed =
+        glsl_keep_uniform_initializers(arena, has_headers ? preprocessed(compilation, arena, text) : text);
+    return changed ? changed : text;
 }
 
-static bool find_tools(Arena *arena, const char *paths[TOOL_COUNT], Error *error) {
-    return tools_find(arena, TOOL_GLSLANG, paths, error);
+static bool plan(const Compilation *compilation, Recipe *recipe, Error *error) {
+    const char *text = named_copy(compilation, &recipe->arena);
+    recipe_add_step(recipe, TOOL_GLSLANG, "module.spv");
+    RECIPE_ADD(recipe, "-V", "--target-env", "vulkan1.1", "-g", "--quiet", "--auto-map-bindings",
+               "--depfile");
+    recipe_add_scratch_argument(recipe, RECIPE_DEPENDENCIES);
+    if (compilation->language == SOURCE_GLSL) {
+        RECIPE_ADD(recipe, "-R"); // OpenGL's loose uniforms become one block
+        text = with_initializers_kept(compilation, &recipe->arena, text);
+    } else if (!add_hlsl_arguments(compilation, recipe, error)) {
+        return false;
+    }
+    recipe->correct = compilation->language == SOURCE_HLSL ? glslang_correct_hlsl : glslang_correct;
+    add_source(compilation, recipe, text);
+    return true;
 }
 
 const Compiler glslang_compiler = {option_rules, find_tools, plan, NULL};

@@ -1,11 +1,11 @@
 #include "frontend/source/glslang_faults.h"
 
-#include <spirv/unified1/spirv.h>
 #include <string.h>
 
 #include "base/bits.h"
+#include "frontend/source/hlsl_passes.h"
 
-enum { HEADER_WORDS = 5, STRING_WORD = 2, OPERATION_WORD = 4 };
+enum { STRING_WORD = 2 };
 
 static uint32_t word_count_of(const uint32_t *instr) {
     return *instr >> SpvWordCountShift;
@@ -15,7 +15,7 @@ static uint32_t word_count_of(const uint32_t *instr) {
 static uint32_t *next_instr(const Text *spirv, const uint32_t *instr) {
     uint32_t *words = (uint32_t *)spirv->bytes;
     size_t count = spirv->length / sizeof *words;
-    size_t at = instr ? (size_t)(instr - words) + word_count_of(instr) : HEADER_WORDS;
+    size_t at = instr ? (size_t)(instr - words) + word_count_of(instr) : SPIRV_HEADER_WORDS;
     return at < count && word_count_of(&words[at]) && word_count_of(&words[at]) <= count - at ? &words[at]
                                                                                               : NULL;
 }
@@ -44,18 +44,12 @@ void glslang_correct(const char *name, const StringList *headers, Text *spirv) {
     }
 }
 
-// All of HLSL's WavePrefix functions are exclusive, but glslang makes inclusive scans of them. HLSL's % and
-// fmod take the sign of the dividend, but glslang gives them the divisor's, as GLSL has it.
+// A module that cannot be read is left for loading to refuse, with the reason.
 void glslang_correct_hlsl(const char *name, const StringList *headers, Text *spirv) {
+    static SpirvPass *const passes[] = {hlsl_correct_operations, hlsl_connect_counters,
+                                        hlsl_separate_bindings, hlsl_short_circuit};
+    Error error;
     glslang_correct(name, headers, spirv);
-    for (uint32_t *instr = NULL; (instr = next_instr(spirv, instr));) {
-        uint32_t op = *instr & SpvOpCodeMask;
-        bool can_scan = op == SpvOpGroupNonUniformBallotBitCount ||
-                        (op >= SpvOpGroupNonUniformIAdd && op <= SpvOpGroupNonUniformLogicalXor);
-        if (can_scan && word_count_of(instr) > OPERATION_WORD &&
-            instr[OPERATION_WORD] == SpvGroupOperationInclusiveScan)
-            instr[OPERATION_WORD] = SpvGroupOperationExclusiveScan;
-        if (op == SpvOpSMod || op == SpvOpFMod)
-            *instr = (*instr & ~SpvOpCodeMask) | (op == SpvOpSMod ? SpvOpSRem : SpvOpFRem);
-    }
+    for (size_t i = 0; i < COUNT_OF(passes) && spirv_rewrite(spirv, passes[i], &error); i++)
+        continue;
 }

@@ -1,4 +1,4 @@
-// Undoes the faults of glslang 12 in the SPIR-V that it makes. The output of a sound version stays as it is.
+// Undoes the faults of glslang in the SPIR-V that it makes. The output of a sound version stays as it is.
 #pragma once
 
 #include "frontend/source/recipe.h"

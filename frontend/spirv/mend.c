@@ -106,9 +106,8 @@ static bool is_stray_shader_capability(const SpirvModule *module, const SpirvIns
 }
 
 static void append_extension(Mended *mended, const char *name) {
-    uint32_t words[16] = {0};
-    memcpy(words, name, strlen(name) + 1);
-    spirv_write(&mended->writer, SpvOpExtension, words, strlen(name) / 4 + 1);
+    spirv_write(&mended->writer, SpvOpExtension, NULL, 0);
+    spirv_write_string(&mended->writer, name);
 }
 
 // An extension that is promoted keeps its numbers, which an older validator knows under the former name.
@@ -248,17 +247,29 @@ static void append_declarations(Mended *mended) {
 }
 
 // Compilers use what came with 1.4 without declaring it: the translator one condition to select a vector,
-// and glslang the unsigned conversion of a specialisation constant. Assembly that states no version is 1.6,
-// even if it has the storage buffers that ended with 1.3.
+// and glslang the unsigned conversion of a specialisation constant.
+static bool needs_1_4(const SpirvModule *module, const SpirvInstr *instr) {
+    if (instr->op == SpvOpSpecConstantOp)
+        return module->is_shader && spirv_word(module, instr, 3) == SpvOpUConvert;
+    if (instr->op != SpvOpSelect || module->is_shader)
+        return false;
+    SpvOp result = spirv_def(module, instr->type)->op;
+    uint32_t condition = spirv_def(module, spirv_word(module, instr, 3))->type;
+    return (result == SpvOpTypeVector || result == SpvOpTypeStruct || result == SpvOpTypeArray) &&
+           condition && spirv_def(module, condition)->op == SpvOpTypeBool;
+}
+
+// A driver gets the lowest version that will do. Assembly that states no version is 1.6, even if it has the
+// storage buffers that ended with 1.3.
 static uint32_t version_needed(const SpirvModule *module, SpirvReader reader) {
     uint32_t version = module->header[SPIRV_VERSION_WORD];
-    bool needs_1_4 = !module->is_shader;
+    bool is_raised = !module->is_shader && reader == SPIRV_FOR_VALIDATOR;
     LIST_EACH (instr, module->instrs) {
         if (reader == SPIRV_FOR_DRIVER && is_buffer_block(instr))
             return MIN(version, SPIRV_1_3);
-        needs_1_4 |= instr->op == SpvOpSpecConstantOp && spirv_word(module, instr, 3) == SpvOpUConvert;
+        is_raised = is_raised || needs_1_4(module, instr);
     }
-    return needs_1_4 ? MAX(version, SPIRV_1_4) : version;
+    return is_raised ? MAX(version, SPIRV_1_4) : version;
 }
 
 SpirvCode spirv_mended_copy(SpirvModule *module, SpirvReader reader) {

@@ -11,7 +11,7 @@
 #include "base/prefix.h"
 #include "frontend/spirv/tools.h"
 
-enum { OP_EXT_INST_WITH_FORWARD_REFS = 4433, FLOAT_TYPE_WORDS = 3, MAX_NAME_BYTES = 128 };
+enum { OP_EXT_INST_WITH_FORWARD_REFS = 4433, FLOAT_TYPE_WORDS = 3 };
 
 typedef struct {
     const char *name;
@@ -91,12 +91,13 @@ const char *spirv_enumerant_name(SpirvModule *module, const SpirvInstr *instr, u
     return *name ? arena_string(&module->arena, name) : arena_format(&module->arena, "%u", value);
 }
 
-void spirv_encode_unknown_name(Text *code, SpirvNameRole role, uint32_t id, const char *name) {
-    uint32_t words[4 + MAX_NAME_BYTES / 4 + 1] = {0, SPIRV_UNKNOWN_NAME_MARK, role, id};
-    size_t length = strnlen(name, MAX_NAME_BYTES), count = 4 + length / 4 + 1;
-    words[0] = (uint32_t)count << SpvWordCountShift | SPIRV_OP_UNKNOWN_NAME;
-    memcpy(words + 4, name, length);
-    text_append(code, (const char *)words, count * sizeof *words);
+SpirvUnknownName spirv_unknown_name(SpirvNameRole role, uint32_t id, const char *name) {
+    size_t length = strnlen(name, SPIRV_MAX_NAME_BYTES);
+    uint32_t count = 4 + (uint32_t)length / 4 + 1;
+    SpirvUnknownName made = {
+        {count << SpvWordCountShift | SPIRV_OP_UNKNOWN_NAME, SPIRV_UNKNOWN_NAME_MARK, role, id}, count};
+    memcpy(made.words + 4, name, length);
+    return made;
 }
 
 static bool is_unknown_name(const SpirvInstr *instr) {

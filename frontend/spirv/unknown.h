@@ -2,19 +2,24 @@
 // every month, and most of what is added has no bearing on the results of a compute kernel.
 #pragma once
 
-#include "base/text.h"
 #include "frontend/spirv/module.h"
 
 // The assembler cannot encode a name that it does not know, so assembly.c puts this instruction of our own
 // in its place. After the mark come what the name is, the id that the instruction defines or describes (or
 // 0), and the name as a string.
-enum { SPIRV_OP_UNKNOWN_NAME = 0xfffe, SPIRV_UNKNOWN_NAME_MARK = 0x746d6973 };
+enum { SPIRV_OP_UNKNOWN_NAME = 0xfffe, SPIRV_UNKNOWN_NAME_MARK = 0x746d6973, SPIRV_MAX_NAME_BYTES = 128 };
 typedef enum {
     SPIRV_NAMES_DECORATION,
     SPIRV_NAMES_EXECUTION_MODE,
     SPIRV_NAMES_PART_OF_TYPE,
     SPIRV_NAMES_OTHER,
 } SpirvNameRole;
+
+typedef struct {
+    uint32_t words[4 + SPIRV_MAX_NAME_BYTES / 4 + 1], word_count;
+} SpirvUnknownName;
+
+SpirvUnknownName spirv_unknown_name(SpirvNameRole role, uint32_t id, const char *name);
 
 typedef enum {
     SPIRV_UNDERSTOOD, // or malformed, which is for the validator to say
@@ -36,7 +41,5 @@ SpirvAssessment *spirv_assess(SpirvModule *module);
 // The module without what is not understood, and without all that depends on what is lacked. An entry point
 // that does so keeps an empty body, and a refusal. Fails if no kernel is left.
 SpirvCode spirv_prune(SpirvModule *module, const SpirvAssessment *assessments);
-// Writes the instruction that stands for a name.
-void spirv_encode_unknown_name(Text *code, SpirvNameRole role, uint32_t id, const char *name);
 // The name of the enumerant at this word where SPIRV-Tools knows it, or else its number.
 const char *spirv_enumerant_name(SpirvModule *module, const SpirvInstr *instr, uint32_t word);

@@ -1,5 +1,9 @@
 #include "frontend/spirv/writer.h"
 
+#include <string.h>
+
+#include "frontend/spirv/unknown.h"
+
 static void push_words(SpirvWriter *writer, const uint32_t *words, size_t count) {
     for (size_t i = 0; i < count; i++)
         LIST_PUSH(&writer->module->arena, writer->code.words, words[i]);
@@ -35,6 +39,13 @@ void spirv_write(SpirvWriter *writer, SpvOp op, const uint32_t *operands, size_t
     spirv_write_more(writer, operands, count);
 }
 
+void spirv_write_string(SpirvWriter *writer, const char *text) {
+    size_t count = strlen(text) / sizeof(uint32_t) + 1;
+    uint32_t *words = ARENA_NEW(&writer->module->arena, uint32_t, count);
+    memcpy(words, text, strlen(text) + 1);
+    spirv_write_more(writer, words, count);
+}
+
 uint32_t *spirv_write_copy(SpirvWriter *writer, const SpirvInstr *instr) {
     spirv_writer_follow(writer, instr);
     spirv_write(writer, instr->op, instr->words + 1, instr->word_count - 1);
@@ -63,6 +74,10 @@ uint32_t spirv_declare(SpirvWriter *writer, SpvOp op, uint32_t type, const uint3
 
 static void write_instruction(SpirvWriter *writer, const uint32_t *words) {
     spirv_write(writer, *words & SpvOpCodeMask, words + 1, (*words >> SpvWordCountShift) - 1);
+}
+
+void spirv_write_refusal(SpirvWriter *writer, const char *what) {
+    write_instruction(writer, spirv_unknown_name(SPIRV_NAMES_OTHER, 0, what).words);
 }
 
 SpirvCode spirv_writer_finish(SpirvWriter *writer) {

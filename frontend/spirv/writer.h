@@ -25,6 +25,9 @@ uint32_t *spirv_write_copy(SpirvWriter *writer, const SpirvInstr *instr);
 void spirv_write(SpirvWriter *writer, SpvOp op, const uint32_t *operands, size_t count);
 // Adds operands to the last instruction.
 void spirv_write_more(SpirvWriter *writer, const uint32_t *operands, size_t count);
+void spirv_write_string(SpirvWriter *writer, const char *text);
+// Makes the function that is being written one that cannot run: "`what` is not supported".
+void spirv_write_refusal(SpirvWriter *writer, const char *what);
 // These write an instruction with a new result id, and return that. A type has no type of its own: give 0.
 uint32_t spirv_write_value(SpirvWriter *writer, SpvOp op, uint32_t type, const uint32_t *operands,
                            size_t count);

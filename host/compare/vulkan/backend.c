@@ -45,7 +45,8 @@ static void *open_device(const Run *run, const char *wanted, Arena *arena, Error
     VkQueryPoolCreateInfo clock = {.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
                                    .queryType = VK_QUERY_TYPE_TIMESTAMP,
                                    .queryCount = TIMESTAMP_COUNT};
-    bool is_open = vulkan_open(device, wanted, error) && create_memory(state, error) &&
+    bool is_open = vulkan_open(device, wanted, error) && vulkan_check_limits(device, run->plan, error) &&
+                   create_memory(state, error) &&
                    vulkan_check(device->api.CreateQueryPool(device->handle, &clock, NULL, &state->timestamps),
                                 "create a clock", error);
     return is_open ? state : NULL;
@@ -62,7 +63,7 @@ static bool prepare(void *context, uint32_t step_index, Error *error) {
     state->run->result->steps[step_index].route = ROUTE_SPIRV;
     Spirv spirv = {0};
     return spirv_of_step(step, state->arena, &spirv, error) &&
-           vulkan_check_support(&state->device, step, spirv, error) &&
+           vulkan_prepare_spirv(&state->device, &spirv, state->arena, error) &&
            vulkan_create_pipeline(&state->device, step, spirv, buffers, state->arena,
                                   &state->pipelines[step_index], error);
 }

@@ -7,7 +7,7 @@
 #include "base/bits.h"
 
 #define LOADER "libvulkan.so.1"
-enum { MAX_QUEUE_FAMILIES = 32 };
+enum { MAX_QUEUE_FAMILIES = 32, MAX_EXTENSIONS = 5 };
 
 typedef struct {
     DeviceList list;
@@ -68,7 +68,10 @@ static DeviceKind kind_of(VkPhysicalDeviceType type) {
 }
 
 static Device describe(VulkanDevice *device) {
-    VkPhysicalDeviceDriverProperties driver = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES};
+    device->float_controls = (VkPhysicalDeviceFloatControlsProperties){
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FLOAT_CONTROLS_PROPERTIES};
+    VkPhysicalDeviceDriverProperties driver = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES,
+                                               .pNext = &device->float_controls};
     VkPhysicalDeviceSubgroupProperties sub_group = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES, .pNext = &driver};
     VkPhysicalDeviceProperties2 all = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
@@ -140,6 +143,8 @@ static uint32_t gather_features(VulkanDevice *device, const char **extensions) {
          VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_FEATURES_EXT},
         {VK_EXT_SHADER_ATOMIC_FLOAT_2_EXTENSION_NAME, &features->atomic_float2,
          VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_2_FEATURES_EXT},
+        {VK_KHR_WORKGROUP_MEMORY_EXPLICIT_LAYOUT_EXTENSION_NAME, &features->shared_layout,
+         VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_WORKGROUP_MEMORY_EXPLICIT_LAYOUT_FEATURES_KHR},
     };
     uint32_t count = 0;
     features->core.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2;
@@ -153,6 +158,12 @@ static uint32_t gather_features(VulkanDevice *device, const char **extensions) {
             extensions[count++] = optional[i].name;
         }
     }
+    device->has_ballot_extension = has_extension(device, VK_EXT_SHADER_SUBGROUP_BALLOT_EXTENSION_NAME);
+    device->has_vote_extension = has_extension(device, VK_EXT_SHADER_SUBGROUP_VOTE_EXTENSION_NAME);
+    if (device->has_ballot_extension)
+        extensions[count++] = VK_EXT_SHADER_SUBGROUP_BALLOT_EXTENSION_NAME;
+    if (device->has_vote_extension)
+        extensions[count++] = VK_EXT_SHADER_SUBGROUP_VOTE_EXTENSION_NAME;
     device->api.GetPhysicalDeviceFeatures2(device->physical, &features->core);
     features->core.features.robustBufferAccess = features->v13.robustImageAccess = VK_FALSE;
     return count;
@@ -171,7 +182,7 @@ static bool find_queue_family(VulkanDevice *device, uint32_t *family, Error *err
 }
 
 static bool create_device(VulkanDevice *device, uint32_t family, Error *error) {
-    const char *extensions[2];
+    const char *extensions[MAX_EXTENSIONS];
     VkDeviceQueueCreateInfo queue = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
                                      .queueFamilyIndex = family,
                                      .queueCount = 1,

@@ -37,6 +37,7 @@ typedef struct {
     VkPhysicalDeviceVulkan13Features v13;
     VkPhysicalDeviceShaderAtomicFloatFeaturesEXT atomic_float;
     VkPhysicalDeviceShaderAtomicFloat2FeaturesEXT atomic_float2;
+    VkPhysicalDeviceWorkgroupMemoryExplicitLayoutFeaturesKHR shared_layout;
 } VulkanFeatures;
 
 typedef struct {
@@ -44,8 +45,10 @@ typedef struct {
     VkPhysicalDevice physical;
     VkPhysicalDeviceProperties properties;
     VkSubgroupFeatureFlags sub_group_operations;
+    VkPhysicalDeviceFloatControlsProperties float_controls;
     VulkanFeatures features;
-    uint32_t timestamp_bits; // 0 where the queue has no clock
+    bool has_ballot_extension, has_vote_extension; // which are older than the sub-groups of the core
+    uint32_t timestamp_bits;                       // 0 where the queue has no clock
     VkDevice handle;
     VkQueue queue;
     VkCommandBuffer commands;

@@ -23,7 +23,7 @@ typedef struct {
     Error *error;
 } Builder;
 
-static VkDescriptorType descriptor_type_of(const IsaParam *param) {
+VkDescriptorType vulkan_descriptor_type(const IsaParam *param) {
     bool is_storage = param->binding.kind == ISA_BOUND_STORAGE;
     if (param->kind == ISA_PARAM_BUFFER)
         return is_storage ? VK_DESCRIPTOR_TYPE_STORAGE_BUFFER : VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
@@ -66,12 +66,24 @@ static bool fill_image(Builder *builder, uint32_t index, Descriptor *descriptor)
     return true;
 }
 
+// A shader may declare one buffer several times, to see it as several types.
+static bool is_bound_already(const Builder *builder, uint32_t index) {
+    const IsaParam *param = &builder->step->signature->params[index];
+    LIST_EACH (bound, builder->descriptors) {
+        if (param->kind == ISA_PARAM_BUFFER && bound->buffer.buffer == builder->buffers[index] &&
+            bound->type == vulkan_descriptor_type(param) && bound->place.set == param->binding.set &&
+            bound->place.binding == param->binding.binding && bound->place.element == param->binding.element)
+            return true;
+    }
+    return false;
+}
+
 // A combined sampler joins the descriptor of the image before it.
 static bool add_descriptor(Builder *builder, uint32_t index) {
     const IsaParam *param = &builder->step->signature->params[index];
     if (param->kind != ISA_PARAM_SAMPLER || param->binding.kind != ISA_BOUND_COMBINED)
         LIST_PUSH(builder->arena, builder->descriptors,
-                  (Descriptor){.place = param->binding, .type = descriptor_type_of(param)});
+                  (Descriptor){.place = param->binding, .type = vulkan_descriptor_type(param)});
     Descriptor *descriptor = &LIST_LAST(builder->descriptors);
     builder->pipeline->set_count = MAX(builder->pipeline->set_count, param->binding.set + 1);
     if (param->kind == ISA_PARAM_SAMPLER)
@@ -191,7 +203,7 @@ bool vulkan_create_pipeline(const VulkanDevice *device, const PlanStep *step, Sp
     for (uint32_t i = 0; i < step->signature->param_count; i++) {
         if (step->signature->params[i].binding.kind == ISA_BOUND_PUSH)
             add_push_constant(&builder, i);
-        else if (!add_descriptor(&builder, i))
+        else if (!is_bound_already(&builder, i) && !add_descriptor(&builder, i))
             return false;
     }
     return create_layout(&builder) && (!pipeline->set_count || create_sets(&builder)) &&

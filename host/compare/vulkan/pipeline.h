@@ -19,3 +19,4 @@ bool vulkan_create_pipeline(const VulkanDevice *device, const PlanStep *step, Sp
                             const VkBuffer *buffers, Arena *arena, VulkanPipeline *pipeline, Error *error);
 // Records the commands that make it the one to dispatch.
 void vulkan_bind_pipeline(const VulkanDevice *device, const VulkanPipeline *pipeline);
+VkDescriptorType vulkan_descriptor_type(const IsaParam *param);

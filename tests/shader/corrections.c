@@ -1,0 +1,104 @@
+// Shaders that glslang compiles wrongly or into invalid SPIR-V, and those with unusual layouts. Each also
+// runs on lavapipe, which is given only what has passed validation.
+#include "tests/support/command.h"
+
+#define SHADERS "tests/shader/shaders/"
+#define RUN_AND_COMPARE(...) \
+    ck_assert_status(TEST_SIMT_RUN(__VA_ARGS__, "--grid", "1", "--compare", "lavapipe"), 0)
+
+TEST(hlsl_has_the_meaning_of_2021) {
+    RUN_AND_COMPARE(SHADERS "hlsl_2021.hlsl", "--arg", "int[8]=1,2,3,4,5,6,7,8", "--arg",
+                    "int[8]=1,2,3,4,5,6,7,8", "--arg", "uint[1]", "--expect", "failed=0");
+}
+
+TEST(hlsl_passes_every_resource_to_functions) {
+    RUN_AND_COMPARE(SHADERS "resources.hlsl", "--arg", "uint[3]=4,5,6", "--arg", "float[1,2,1]=8,9", "--arg",
+                    "uint[4]", "--arg", "uint[2]=1", "--arg", "uint[1,2,1]=1", "--arg", "uint[3]", "--arg",
+                    "nearest,normalized,clamp-to-edge", "--arg", "uint[1]=1", "--expect", "results=5,3,4,9",
+                    "--expect", "bytes=1,6", "--expect", "queue=0,7,8");
+}
+
+static const char *const refused_hlsl[][2] = {
+    {"w[0] = i ? (f(), 1) : 2;", "k.hlsl:3: a ?: with side effects"},
+    {"i > 0 ? f() : f();", "k.hlsl:3: a ?: with side effects"},
+    {"put(v[1], 1);",
+     "k.hlsl:3: an element of an array of buffers as a function's argument is not supported"},
+};
+
+TEST_EACH(what_glslang_loses_is_refused, refused_hlsl) {
+    const char *text = test_format("RWStructuredBuffer<int> v[2], w; void f() { w[1]++; }\n"
+                                   "void put(RWStructuredBuffer<int> to, int x) { to[0] = x; }\n"
+                                   "[numthreads(2, 1, 1)] void main(uint i : SV_GroupIndex) { %s }\n",
+                                   refused_hlsl[_i][0]);
+    TestCommand run =
+        TEST_SIMT_RUN(test_write("k.hlsl", text), "--grid", "1", "--arg", "int[2]", "--arg", "int[2]");
+    ck_assert_status(run, 2);
+    ck_assert_contains(run.err, refused_hlsl[_i][1]);
+}
+
+TEST(an_hlsl_kernel_may_come_from_the_preprocessor) {
+    test_write("body.hlsli",
+               "RWStructuredBuffer<int> v;\n#if FAST\n[numthreads(1, 1, 1)] void old() { v[0] = 1; }\n"
+               "#else\n[numthreads(1, 1, 1)] void NAME() { v[0] = 2; }\n#endif\n");
+    RUN_AND_COMPARE(test_write("k.hlsl", "#define NAME fill\n#include \"body.hlsli\"\n"), "--arg", "int[1]",
+                    "--expect", "v=2");
+}
+
+TEST(parts_of_row_major_matrices_are_loaded_and_stored) {
+    RUN_AND_COMPARE(SHADERS "row_major.comp", "--arg", "float[52]=iota", "--arg", "float[8]", "--arg",
+                    "1,2,3,4", "--arg", "1", "--expect", "seen=2,6,31,33,35,45,49,4", "--expect",
+                    "Matrices[1]=-1", "--expect", "Matrices[5]=-2", "--expect", "Matrices[16]=-4", "--expect",
+                    "Matrices[20]=-3");
+}
+
+TEST(a_row_of_an_hlsl_matrix_is_read) {
+    const char *text =
+        "cbuffer C : register(b0) { float4x4 m; }; RWStructuredBuffer<float4> o : register(u0);\n"
+        "[numthreads(1, 1, 1)] void main() { o[0] = m[3]; }\n";
+    RUN_AND_COMPARE(test_write("k.hlsl", text), "--arg", "float[16]=iota", "--arg", "float[4]", "--expect",
+                    "o=3,7,11,15");
+}
+
+TEST(operations_on_specialisation_constants_are_folded) {
+    RUN_AND_COMPARE(SHADERS "spec_operations.comp", "--arg", "uint[2]", "--expect", "Out=0,11");
+    RUN_AND_COMPARE(SHADERS "spec_operations.comp", "--arg", "uint[2]", "--expect", "Out=0,11", "--constant",
+                    "U=4294967290", "--constant", "I=-200", "--constant", "B=1", "--constant", "F=0.1",
+                    "--constant", "L=-5000000000", "--constant", "S=200");
+}
+
+static const char uniforms[] =
+    "layout(location = 0)\nuniform highp float scale = 2, given, /* ; */ shift = 3;\n"
+    "uniform vec2[2] pairs = {vec2(4, 5), vec2(6, 7)};\n";
+
+TEST_TIMES(loose_uniforms_keep_their_initial_values, 2) {
+    test_write("uniforms.h", uniforms);
+    const char *path = test_write(
+        "k.comp", test_format("#version 450\n%sbuffer Out { float o[]; };\nvoid main() {\n"
+                              "    o[0] = scale * given + shift + pairs[1].x; o[1] = __LINE__; }\n",
+                              _i ? "#include \"uniforms.h\"\n\n\n" : uniforms));
+    RUN_AND_COMPARE(path, "--arg", "float[2]=10", "--arg", "float[2]=10", "--expect", "o=29,7");
+    RUN_AND_COMPARE(path, "--arg", "float[2]=10", "--arg", "float[2]=10", "--constant", "scale=3", "--expect",
+                    "o=39,7");
+    ck_assert_contains(TEST_SIMT_RUN(path, "--grid", "1", "--arg", "float[1]", "--arg", "float[1]").err,
+                       "k.comp:7");
+}
+
+TEST(an_array_of_descriptors_needs_blocks) {
+    const char *text =
+        "OpCapability Shader OpMemoryModel Logical GLSL450 OpEntryPoint GLCompute %main \"main\"\n"
+        "%void = OpTypeVoid %signature = OpTypeFunction %void %int = OpTypeInt 32 0 %two = OpConstant %int "
+        "2\n"
+        "%cell = OpTypeStruct %int %cells = OpTypeArray %cell %two %to = OpTypePointer StorageBuffer %cells\n"
+        "%pair = OpVariable %to StorageBuffer\n"
+        "%main = OpFunction %void None %signature %entry = OpLabel OpReturn OpFunctionEnd\n";
+    TestCommand run = TEST_SIMT_RUN(test_write("k.spvasm", text), "--list");
+    ck_assert_status(run, 2);
+    ck_assert_contains(run.err, "'pair' lack the decoration Block");
+}
+
+TEST(unused_hlsl_resources_get_bindings_of_their_own) {
+    const char *text = "RWStructuredBuffer<int> a; RWStructuredBuffer<int> b; RWStructuredBuffer<int> c;\n"
+                       "[numthreads(1, 1, 1)] void main() { c[0] = 3; }\n";
+    RUN_AND_COMPARE(test_write("k.hlsl", text), "--arg", "int[1]", "--arg", "int[1]", "--arg", "int[1]",
+                    "--expect", "c=3");
+}
