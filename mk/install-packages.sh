@@ -1,7 +1,8 @@
 #!/bin/sh
 # Installs those of the named Debian packages that are missing, as root or through sudo.
-# LLVM in a name, as in clang-LLVM, stands for the version that llvm-version.sh chooses.
-set -eu
+# LLVM in a name, as in clang-LLVM, stands for the version that llvm-version.sh chooses. A name that ends in
+# ? is of a package that only some releases have.
+set -euf
 
 if ! command -v apt-get >/dev/null; then
     echo "This is not Debian or Ubuntu. Install the equivalents of these, where LLVM is 15 or later: $*" >&2
@@ -17,7 +18,10 @@ find_missing() {
     esac
     missing=
     for package in $packages; do
-        dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null | grep -qx installed || missing="$missing $package"
+        name=${package%\?}
+        dpkg-query -W -f '${db:Status-Status}\n' "$name" 2>/dev/null | grep -qx installed && continue
+        [ "$name" = "$package" ] || [ -n "$(apt-cache search --names-only "^$name\$")" ] || continue
+        missing="$missing $name"
     done
 }
 

@@ -1,7 +1,7 @@
 # `make setup` installs the Debian packages that are missing. No other goal installs anything.
 GOALS_AFTER_SETUP := $(filter-out setup,$(MAKECMDGOALS))
 
-BUILD_PACKAGES := gcc g++ libc6-dev pkgconf spirv-tools spirv-headers libsleef-dev libjansson-dev \
+BUILD_PACKAGES := gcc g++ libc6-dev pkgconf spirv-tools spirv-tools-dev? spirv-headers libsleef-dev libjansson-dev \
                   libxxhash-dev opencl-c-headers libvulkan-dev
 COMPILER_PACKAGES := clang-LLVM llvm-LLVM llvm-spirv-LLVM glslang-tools
 VIEWER_PACKAGES := libsdl2-dev libsdl2-ttf-dev libpng-dev fonts-inter fonts-jetbrains-mono
@@ -19,7 +19,7 @@ PACKAGES := $(BUILD_PACKAGES) $(COMPILER_PACKAGES) \
 # The other goals go to a second make, which sees the new packages when it reads the makefiles.
 .PHONY: setup $(GOALS_AFTER_SETUP)
 setup:
-	@sh mk/install-packages.sh $(PACKAGES)
+	@sh mk/install-packages.sh '$(strip $(PACKAGES))'
 	$(if $(GOALS_AFTER_SETUP),+@$(MAKE) $(GOALS_AFTER_SETUP))
 
 ifneq ($(GOALS_AFTER_SETUP),)
