@@ -124,6 +124,10 @@ const IsaSignature *frontend_kernel(const FrontendModule *module, uint32_t index
     return &module->kernels[index].signature;
 }
 
+void frontend_warnings(const FrontendModule *module, Text *log) {
+    spirv_list_warnings(&module->spirv, log);
+}
+
 bool frontend_specialize(FrontendModule *module, uint32_t id, uint64_t bits, Error *error) {
     SpirvModule *spirv = &module->spirv;
     const IsaSpecConstant *before =
@@ -143,6 +147,7 @@ bool frontend_specialize(FrontendModule *module, uint32_t id, uint64_t bits, Err
 static void lower(void *context) {
     KernelWork *work = context;
     work->function.failure = work->module->spirv.failure;
+    spirv_require_known(&work->module->spirv, work->module->kernels[work->kernel_index].entry_point);
     spirv_lower(&work->module->spirv, &work->module->kernels[work->kernel_index], &work->function);
 }
 

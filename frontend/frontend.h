@@ -4,6 +4,7 @@
 #include <stddef.h>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "frontend/spirv/text_note.h"
 #include "frontend/target.h"
 #include "isa/program.h"
@@ -27,6 +28,8 @@ uint32_t frontend_kernel_count(const FrontendModule *module);
 // Valid as long as the module.
 const IsaSignature *frontend_kernel(const FrontendModule *module, uint32_t index);
 
+// Appends a line for each thing in the module that is ignored though it may bear on results.
+void frontend_warnings(const FrontendModule *module, Text *log);
 // Whether all that the kernels use is defined and supported. Compiling one checks as much for that one.
 bool frontend_check_kernels(FrontendModule *module, Error *error);
 // Sets a specialisation constant, for the signatures and programs that are asked for from now on.
