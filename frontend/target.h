@@ -20,7 +20,8 @@ enum {
     FRONTEND_MAX_ARGUMENT_BYTES = 32 << 10,
 };
 
-// What the machine gives where a language leaves a result open. The GPU's settings of the same names say more.
+// What the machine gives where a language leaves a result open. The GPU's settings of the same names say
+// more.
 typedef struct {
     bool clamps_shift_counts;
     bool wraps_narrow_conversions;

@@ -19,6 +19,7 @@ void cuda_plan_clang(const Compilation *compilation, Recipe *recipe) {
 
 void cuda_plan_translation(const Compilation *compilation, Recipe *recipe) {
     recipe_add_rewrite(recipe, llvm_define_index_variables, llvm_rewrite_version, LLVM_OBJECT, LLVM_OBJECT);
+    recipe_add_rewrite(recipe, llvm_apply_launch_bounds, llvm_rewrite_version, LLVM_OBJECT, LLVM_OBJECT);
     llvm_plan_translation(recipe, compilation->request->optimize);
-    RECIPE_ADD(recipe, "--spirv-ext=+SPV_INTEL_function_pointers");
+    RECIPE_ADD(recipe, "--spirv-ext=+SPV_INTEL_function_pointers,+SPV_INTEL_kernel_attributes");
 }

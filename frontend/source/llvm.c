@@ -13,9 +13,13 @@
 // that pointers of different types differ. Debug information names files as the user did.
 void llvm_plan_clang(const Compilation *compilation, Recipe *recipe) {
     recipe_add_step(recipe, TOOL_CLANG, LLVM_OBJECT);
-    RECIPE_ADD(recipe, "-S", "-emit-llvm", "-g", "-fstandalone-debug", "-fno-discard-value-names", "-ffp-contract=on",
-               "-fno-strict-aliasing", "-fdebug-compilation-dir=/.",
+    RECIPE_ADD(recipe, "-S", "-emit-llvm", "-g", "-fstandalone-debug", "-fno-discard-value-names",
+               "-ffp-contract=on", "-fno-strict-aliasing", "-fdebug-compilation-dir=/.",
                "-fdebug-prefix-map=/.=", "-fno-color-diagnostics", "-fno-crash-diagnostics");
+    // A function without its `return` goes back to its caller, a cast of a constant is left for the machine
+    // to work out, and neither a null pointer nor an endless loop is assumed away.
+    RECIPE_ADD(recipe, "-Xclang", "-fno-strict-return", "-Xclang", "-fno-strict-float-cast-overflow",
+               "-Xclang", "-fno-delete-null-pointer-checks", "-Xclang", "-fno-finite-loops");
     // With lifetime markers, each way out of a scope goes through a switch that our passes would leave in
     // place.
     if (compilation->request->optimize)
@@ -93,14 +97,15 @@ void llvm_plan_link(Recipe *recipe, const Text *objects, uint32_t object_count) 
 
 static void plan_optimization(Recipe *recipe, const char *output) {
     recipe_add_rewrite(recipe, llvm_guard, llvm_rewrite_version, LLVM_OBJECT, "guarded.ll");
-    recipe_add_step(recipe, TOOL_OPT, output);
+    recipe_add_step(recipe, TOOL_OPT, "optimized.ll");
     RECIPE_ADD(recipe, "-S", "-passes=" LLVM_OPTIMIZED_PASSES, LLVM_OPTIMIZED_FLAGS);
     recipe_add_scratch_argument(recipe, "guarded.ll");
+    recipe_add_rewrite(recipe, llvm_unguard, llvm_rewrite_version, "optimized.ll", output);
 }
 
 // The build as written only loses what nothing uses: our own passes keep its names and its unset variables.
 void llvm_plan_translation(Recipe *recipe, bool optimize) {
-    const char *module = optimize ? "optimized.ll" : LLVM_OBJECT;
+    const char *module = optimize ? "unguarded.ll" : LLVM_OBJECT;
     if (optimize)
         plan_optimization(recipe, module);
     recipe_add_rewrite(recipe, llvm_legalize, llvm_rewrite_version, module, "legal.ll");

@@ -1,4 +1,4 @@
-// OpenCL C that comes before every .cl file: it spells out the legal calls that crash llvm-spirv.
+// OpenCL C that comes before every .cl file: above all, it spells out the legal calls that crash llvm-spirv.
 #pragma clang system_header
 
 #define __SIMT_CONSTANT_OR(value, strongest) \
@@ -14,6 +14,32 @@
 #define mem_fence(...) __SIMT_FENCE(mem_fence, __VA_ARGS__)
 #define read_mem_fence(...) __SIMT_FENCE(read_mem_fence, __VA_ARGS__)
 #define write_mem_fence(...) __SIMT_FENCE(write_mem_fence, __VA_ARGS__)
+
+// A narrow conversion that names its rounding saturates, as these do on GPUs where a plain cast wraps.
+#define convert_char convert_char_rtz
+#define convert_char2 convert_char2_rtz
+#define convert_char3 convert_char3_rtz
+#define convert_char4 convert_char4_rtz
+#define convert_char8 convert_char8_rtz
+#define convert_char16 convert_char16_rtz
+#define convert_uchar convert_uchar_rtz
+#define convert_uchar2 convert_uchar2_rtz
+#define convert_uchar3 convert_uchar3_rtz
+#define convert_uchar4 convert_uchar4_rtz
+#define convert_uchar8 convert_uchar8_rtz
+#define convert_uchar16 convert_uchar16_rtz
+#define convert_short convert_short_rtz
+#define convert_short2 convert_short2_rtz
+#define convert_short3 convert_short3_rtz
+#define convert_short4 convert_short4_rtz
+#define convert_short8 convert_short8_rtz
+#define convert_short16 convert_short16_rtz
+#define convert_ushort convert_ushort_rtz
+#define convert_ushort2 convert_ushort2_rtz
+#define convert_ushort3 convert_ushort3_rtz
+#define convert_ushort4 convert_ushort4_rtz
+#define convert_ushort8 convert_ushort8_rtz
+#define convert_ushort16 convert_ushort16_rtz
 
 // Older kernels may have functions of their own by these names.
 #if __OPENCL_C_VERSION__ >= 200

@@ -24,7 +24,8 @@
 // code can keep kernels in pointers.
 #define __global__ __attribute__((global, pascal))
 #define __shared__ __attribute__((shared))
-// The section marks the variable for cuda.c. Each has its own, since const ones cannot share with others.
+// The section marks the variable for llvm_ir/legalize.c. Each has its own, since const ones cannot share with
+// others.
 #define __constant__ __attribute__((constant, section("simt.constant." __SIMT_QUOTE(__COUNTER__))))
 #define __SIMT_QUOTE(macro) __SIMT_QUOTE_TEXT(macro)
 #define __SIMT_QUOTE_TEXT(text) #text
@@ -33,7 +34,8 @@
 #define __forceinline__ inline __attribute__((always_inline))
 #define __align__(bytes) __attribute__((aligned(bytes)))
 #define __builtin_align__ __align__
-#define __launch_bounds__(...)
+// See llvm_ir/launch_bounds.c.
+#define __launch_bounds__(...) __attribute__((annotate("__simt_launch_bounds", __VA_ARGS__)))
 
 // Without debug information, a function's instructions belong to the line that calls it.
 #define __SIMT_INLINE inline __attribute__((always_inline, nodebug))
@@ -42,6 +44,10 @@
 
 // Ends the declaration of a function that kernels cannot use. A file's other kernels still load.
 #define __SIMT_REFUSED(what) __asm__("__simt_unsupported:" what)
+
+// Put before a shift's count, it keeps clang from making poison of a constant that is too large.
+__SIMT_BOTH int __simt_zero() { return 0; }
+#define __SIMT_ANY_COUNT (__builtin_is_constant_evaluated() ? 0 : __simt_zero()) +
 
 #include <stddef.h>
 

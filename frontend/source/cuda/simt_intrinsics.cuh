@@ -38,14 +38,14 @@ __SIMT_DEVICE double __fma_rn(double x, double y, double z) { return fma(x, y, z
     __SIMT_CONVERSION_AS(name##_rz, To, From, __spirv_##instruction##_rtz) \
     __SIMT_CONVERSION_AS(name##_ru, To, From, __spirv_##instruction##_rtp) \
     __SIMT_CONVERSION_AS(name##_rd, To, From, __spirv_##instruction##_rtn)
-#define __SIMT_INTEGER_CONVERSIONS(Real)                                                \
-    __SIMT_CONVERSION(__##Real##2int, int, Real, ConvertFToS_Rint_sat)                  \
-    __SIMT_CONVERSION(__##Real##2uint, unsigned, Real, ConvertFToU_Ruint_sat)           \
-    __SIMT_CONVERSION(__##Real##2ll, long long, Real, ConvertFToS_Rlong_sat)            \
-    __SIMT_CONVERSION(__##Real##2ull, unsigned long long, Real, ConvertFToU_Rulong_sat) \
-    __SIMT_CONVERSION(__int2##Real, Real, int, ConvertSToF_R##Real)                     \
-    __SIMT_CONVERSION(__uint2##Real, Real, unsigned, ConvertUToF_R##Real)               \
-    __SIMT_CONVERSION(__ll2##Real, Real, long long, ConvertSToF_R##Real)                \
+#define __SIMT_INTEGER_CONVERSIONS(Real)                                            \
+    __SIMT_CONVERSION(__##Real##2int, int, Real, ConvertFToS_Rint)                  \
+    __SIMT_CONVERSION(__##Real##2uint, unsigned, Real, ConvertFToU_Ruint)           \
+    __SIMT_CONVERSION(__##Real##2ll, long long, Real, ConvertFToS_Rlong)            \
+    __SIMT_CONVERSION(__##Real##2ull, unsigned long long, Real, ConvertFToU_Rulong) \
+    __SIMT_CONVERSION(__int2##Real, Real, int, ConvertSToF_R##Real)                 \
+    __SIMT_CONVERSION(__uint2##Real, Real, unsigned, ConvertUToF_R##Real)           \
+    __SIMT_CONVERSION(__ll2##Real, Real, long long, ConvertSToF_R##Real)            \
     __SIMT_CONVERSION(__ull2##Real, Real, unsigned long long, ConvertUToF_R##Real)
 __SIMT_INTEGER_CONVERSIONS(float)
 __SIMT_INTEGER_CONVERSIONS(double)

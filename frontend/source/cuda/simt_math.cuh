@@ -15,6 +15,8 @@ __SIMT_FAST(log)
 __SIMT_FAST(log2)
 __SIMT_FAST(log10)
 __SIMT_FAST(sqrt)
+__device__ float __spirv_ocl_native_powr(float, float);
+__SIMT_DEVICE float __spirv_ocl_pow(float x, float y) { return __spirv_ocl_native_powr(x, y); }
 #endif
 
 // `form` is a macro of a name, a floating-point type, and whatever else it needs.

@@ -5,10 +5,14 @@
 const char llvm_rewrite_version[] = LLVM_REWRITE_VERSION;
 
 #define INLINE_PTX "void @\"__simt_unsupported:inline PTX\"()"
+#define TRAP_TEXT "__builtin_trap()"
+#define TRAP_TEXT_TYPE "[17 x i8]"
+#define TRAP "void @_Z18__simt_assert_failPU3AS2c(" TRAP_TEXT_TYPE " addrspace(2)*"
+_Static_assert(sizeof TRAP_TEXT == 17, "the text's type has its length");
 
-// The lists that keep variables alive for the host.
-static bool is_use_list(const LlvmLine *line) {
-    return llvm_is_among(line, 0, " @llvm.used @llvm.compiler.used ");
+// The lists that keep variables alive for the host, and the variable by which it would know the file.
+static bool is_for_host(const LlvmLine *line) {
+    return llvm_is_among(line, 0, " @llvm.used @llvm.compiler.used ") || llvm_starts(line, 0, "@__hip_cuid_");
 }
 
 // A `__constant__` variable would pass for a `__device__` one, but for the section that our header gives it.
@@ -17,7 +21,11 @@ static bool mark_constant(const LlvmLine *line, Text *out) {
     if (!llvm_starts(line, 0, "@") || keyword == line->tokens.count ||
         !llvm_starts(line, llvm_find(line, keyword, "section") + 1, "\"simt.constant."))
         return false;
-    llvm_write_replacing(out, line, (LlvmRange){keyword, keyword + 1}, "constant");
+    // A static one is exported too, since the host may set it.
+    LlvmRange qualifiers = {llvm_is(line, 2, "internal") ? 3 : 2, keyword};
+    text_format(out, "%.*s = %.*s constant %.*s\n", LLVM_TEXT(llvm_token(line, 0)),
+                LLVM_TEXT(llvm_span(line, qualifiers)),
+                LLVM_TEXT(llvm_span(line, (LlvmRange){keyword + 1, line->tokens.count})));
     return true;
 }
 
@@ -31,6 +39,43 @@ static bool refuse_assembly(const LlvmLine *line, Text *out) {
                     LLVM_TEXT(llvm_span(line, (LlvmRange){line->opcode + 1, keyword})));
     text_format(out, "  call " INLINE_PTX "%.*s\n", LLVM_TEXT(llvm_debug_location(line)));
     return true;
+}
+
+// llvm-spirv would drop a trap, and the thread would go on.
+static bool report_trap(const LlvmLine *line, Text *out) {
+    bool is_trap = llvm_is_among(line, llvm_callee(line), " @llvm.trap @llvm.debugtrap @llvm.ubsantrap ");
+    if (is_trap)
+        text_format(out, "  call spir_func " TRAP " @__simt_trap)%.*s\n",
+                    LLVM_TEXT(llvm_debug_location(line)));
+    return is_trap;
+}
+
+// clang is asked for saturating casts only because it does not evaluate those itself.
+static bool restore_cast(const LlvmLine *line, Text *out) {
+    uint32_t callee = llvm_callee(line);
+    bool is_signed = llvm_starts(line, callee, "@llvm.fptosi.sat.");
+    if (!llvm_has_result(line) || !(is_signed || llvm_starts(line, callee, "@llvm.fptoui.sat.")))
+        return false;
+    text_format(out, "  %.*s = %s %.*s to %.*s%.*s\n", LLVM_TEXT(llvm_token(line, 0)),
+                is_signed ? "fptosi" : "fptoui",
+                LLVM_TEXT(llvm_span(line, (LlvmRange){callee + 2, llvm_find(line, callee + 2, ")")})),
+                LLVM_TEXT(llvm_span(line, (LlvmRange){line->opcode + 1, callee})),
+                LLVM_TEXT(llvm_debug_location(line)));
+    return true;
+}
+
+static bool legalize_line(void *context, const LlvmLine *line, Text *out) {
+    (void)context;
+    return is_for_host(line) || mark_constant(line, out) || refuse_assembly(line, out) ||
+           report_trap(line, out) || restore_cast(line, out);
+}
+
+// What nothing calls is removed before the translation.
+static void legalize_lines(const char *module, Text *out) {
+    llvm_map_lines(module, out, legalize_line, NULL);
+    text_format(out,
+                "declare " INLINE_PTX "\ndeclare spir_func " TRAP ")\n"
+                "@__simt_trap = private addrspace(2) constant " TRAP_TEXT_TYPE " c\"" TRAP_TEXT "\\00\"\n");
 }
 
 static void lengthen_empty_arrays(const char *module, Text *out) {
@@ -51,14 +96,5 @@ static void lengthen_empty_arrays(const char *module, Text *out) {
 }
 
 void llvm_legalize(const char *module, Text *out) {
-    LlvmLine line = {0};
-    Text lines = {0};
-    while (llvm_read_line(&module, &line)) {
-        if (!is_use_list(&line) && !mark_constant(&line, &lines) && !refuse_assembly(&line, &lines))
-            text_format(&lines, "%.*s\n", LLVM_TEXT(line.text));
-    }
-    text_format(&lines, "declare " INLINE_PTX "\n");
-    lengthen_empty_arrays(text_string(&lines), out);
-    text_release(&lines);
-    llvm_line_release(&line);
+    llvm_run_passes(module, out, (LlvmPass *const[]){legalize_lines, lengthen_empty_arrays, NULL});
 }

@@ -100,14 +100,16 @@ bool llvm_has_result(const LlvmLine *line) {
     return llvm_is_instruction(line) && llvm_starts(line, 0, "%") && llvm_is(line, 1, "=");
 }
 
-uint32_t llvm_callee(const LlvmLine *line) {
-    if (!llvm_is(line, line->opcode, "call"))
-        return 0;
-    for (uint32_t i = line->opcode + 1; i < line->tokens.count; i++) {
-        if (llvm_starts(line, i, "@") && llvm_is(line, i + 1, "("))
-            return i;
+uint32_t llvm_function_name(const LlvmLine *line, uint32_t index) {
+    for (; index < line->tokens.count; index++) {
+        if (llvm_starts(line, index, "@") && llvm_is(line, index + 1, "("))
+            return index;
     }
     return 0;
+}
+
+uint32_t llvm_callee(const LlvmLine *line) {
+    return llvm_is(line, line->opcode, "call") ? llvm_function_name(line, line->opcode) : 0;
 }
 
 LlvmText llvm_debug_location(const LlvmLine *line) {
@@ -120,4 +122,42 @@ void llvm_write_replacing(Text *out, const LlvmLine *line, LlvmRange range, cons
     const char *rest = old.start + old.length;
     text_format(out, "%.*s%s%.*s\n", (int)(old.start - line->text.start), line->text.start, replacement,
                 (int)(line->text.start + line->text.length - rest), rest);
+}
+
+void llvm_map_lines(const char *module, Text *out, LlvmLineRule *rule, void *context) {
+    LlvmLine line = {0};
+    while (llvm_read_line(&module, &line)) {
+        if (rule(context, &line, out))
+            continue;
+        text_append(out, line.text.start, (size_t)line.text.length);
+        text_append(out, "\n", 1);
+    }
+    llvm_line_release(&line);
+}
+
+void llvm_map_tokens(const char *module, Text *out, LlvmTokenRule *rule) {
+    LlvmLine line = {0};
+    const char *copied = module;
+    while (llvm_read_line(&module, &line)) {
+        for (uint32_t i = 0; i < line.tokens.count; i++) {
+            LlvmText token = line.tokens.items[i];
+            text_append(out, copied, (size_t)(token.start - copied));
+            copied = token.start + (rule(&line, i, out) ? token.length : 0);
+        }
+    }
+    text_append(out, copied, (size_t)(module - copied));
+    llvm_line_release(&line);
+}
+
+void llvm_run_passes(const char *module, Text *out, LlvmPass *const *passes) {
+    Text latest = {0};
+    for (; passes[1]; passes++) {
+        Text next = {0};
+        (*passes)(module, &next);
+        text_release(&latest);
+        latest = next;
+        module = text_string(&latest);
+    }
+    (*passes)(module, out);
+    text_release(&latest);
 }

@@ -48,6 +48,8 @@ uint32_t llvm_skip_type(const LlvmLine *line, uint32_t index);
 
 bool llvm_is_instruction(const LlvmLine *line);
 bool llvm_has_result(const LlvmLine *line);
+// The first token from `index` on that names a function and comes before its arguments; otherwise 0.
+uint32_t llvm_function_name(const LlvmLine *line, uint32_t index);
 // The token that names what a call calls; 0 if the line is no direct call.
 uint32_t llvm_callee(const LlvmLine *line);
 // ", !dbg !12", or nothing.
@@ -55,3 +57,16 @@ LlvmText llvm_debug_location(const LlvmLine *line);
 
 // Appends the line, with other text in place of a range.
 void llvm_write_replacing(Text *out, const LlvmLine *line, LlvmRange range, const char *replacement);
+
+// Appends what replaces the line and returns true, or returns false to keep the line.
+typedef bool LlvmLineRule(void *context, const LlvmLine *line, Text *out);
+void llvm_map_lines(const char *module, Text *out, LlvmLineRule *rule, void *context);
+
+// The same for one token.
+typedef bool LlvmTokenRule(const LlvmLine *line, uint32_t index, Text *out);
+void llvm_map_tokens(const char *module, Text *out, LlvmTokenRule *rule);
+
+// Reads a module and appends another.
+typedef void LlvmPass(const char *module, Text *out);
+// NULL ends the passes.
+void llvm_run_passes(const char *module, Text *out, LlvmPass *const *passes);

@@ -10,5 +10,9 @@ extern const char llvm_rewrite_version[];
 
 // Before the optimiser: keeps it from deciding what the language leaves undefined.
 void llvm_guard(const char *module, Text *out);
+// After it: takes those guards away.
+void llvm_unguard(const char *module, Text *out);
+// Turns the annotations that stand for __launch_bounds__ into what llvm-spirv translates.
+void llvm_apply_launch_bounds(const char *module, Text *out);
 // Before llvm-spirv: replaces what that cannot translate.
 void llvm_legalize(const char *module, Text *out);

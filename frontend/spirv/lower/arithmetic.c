@@ -4,8 +4,9 @@
 
 #include "base/bits.h"
 #include "frontend/spirv/lower/lower.h"
+#include "frontend/spirv/lower/open_results.h"
 
-enum { IS_DIRECT = 1, SIGNED = 2, SWAPPED = 4, SHIFTS = 8 };
+enum { IS_DIRECT = 1, SIGNED = 2, SWAPPED = 4, SHIFTS = 8, REMAINDER = 16 };
 
 // Instructions that are one machine operation.
 #define DIRECT(spirv, name, traits) [SpvOp##spirv] = {OP_##name##32, OP_##name##64, IS_DIRECT | (traits)}
@@ -15,7 +16,8 @@ static const struct {
 } direct[] = {
     // clang-format off
     DIRECT(IAdd, ADD, 0), DIRECT(ISub, SUB, 0), DIRECT(IMul, MUL, 0),
-    DIRECT(UDiv, UDIV, 0), DIRECT(SDiv, SDIV, SIGNED), DIRECT(UMod, UREM, 0), DIRECT(SRem, SREM, SIGNED),
+    DIRECT(UDiv, UDIV, 0), DIRECT(SDiv, SDIV, SIGNED),
+    DIRECT(UMod, UREM, REMAINDER), DIRECT(SRem, SREM, REMAINDER | SIGNED),
     DIRECT(BitwiseAnd, AND, 0), DIRECT(BitwiseOr, OR, 0), DIRECT(BitwiseXor, XOR, 0),
     DIRECT(LogicalAnd, AND, 0), DIRECT(LogicalOr, OR, 0), DIRECT(LogicalNotEqual, XOR, 0),
     DIRECT(ShiftLeftLogical, SHL, SHIFTS), DIRECT(ShiftRightLogical, USHR, SHIFTS),
@@ -52,10 +54,15 @@ static IrValue *direct_rule(Component *component) {
     bool cannot_wrap = component->bits == 32 &&
                        spirv_decoration(lowering->module, lowering->instr->result, SpvDecorationNoSignedWrap);
     bool may_approximate = op == OP_FDIV32 && lowering->module->is_shader;
-    IrValue *result = ir_arithmetic(builder, op, x, y, NULL,
-                                    cannot_wrap       ? ISA_NO_SIGNED_WRAP
-                                    : may_approximate ? ISA_NATIVE
-                                                      : 0);
+    IrValue *result = NULL;
+    if (traits & SHIFTS)
+        result = open_shift(builder, op, x, y);
+    else if (traits & REMAINDER)
+        result = open_remainder(builder, op, x, y);
+    else if (may_approximate)
+        result = open_fast_divide(builder, x, y);
+    else
+        result = ir_arithmetic(builder, op, x, y, NULL, cannot_wrap ? ISA_NO_SIGNED_WRAP : 0);
     bool is_float = isa_ops[op].result == ISA_F32 || op == OP_FNEG32;
     return is_float ? result : lower_wrapped(builder, result, component->result_bits);
 }
@@ -137,21 +144,12 @@ static IrValue *quantize_rule(Component *component) {
     return ir_unary(b, OP_F16_TO_F32, ir_select(b, is_small, ir_with(b, OP_AND32, half, 0x8000), half));
 }
 
-// HLSL passes numbers too.
-static IrValue *truth_of(IrBuilder *b, Value operand, uint64_t index) {
-    const SpirvType *type = spirv_scalar(operand.type);
-    IrValue *x = operand.parts[index];
-    if (type->op == SpvOpTypeFloat)
-        x = ir_with(b, IR_LIKE(AND, x), x, low_bits(type->bits - 1));
-    return type->op == SpvOpTypeBool ? x : ir_with(b, IR_LIKE(NE, x), x, 0);
-}
-
 static void lower_any_or_all(Lowering *lowering, IsaOp combine) {
     IrBuilder *b = &lowering->builder;
     Value operand = lower_operand(lowering, 3);
-    IrValue *result = truth_of(b, operand, 0);
+    IrValue *result = operand.parts[0];
     for (uint64_t i = 1; i < operand.type->scalar_count; i++)
-        result = ir_binary(b, combine, result, truth_of(b, operand, i));
+        result = ir_binary(b, combine, result, operand.parts[i]);
     lower_set_result(lowering, result);
 }
 

@@ -1,6 +1,7 @@
 // Conversions between number types, with rounding modes and saturation, and casts of bits and pointers.
 #include "base/bits.h"
 #include "frontend/spirv/lower/lower.h"
+#include "frontend/spirv/lower/open_results.h"
 
 IsaRounding lower_rounding(SpvFPRoundingMode mode) {
     static const IsaRounding roundings[] = {[SpvFPRoundingModeRTE] = ISA_TO_NEAREST,
@@ -66,8 +67,20 @@ static IrValue *convert_integer(const Component *component, bool is_signed, bool
                          component->result_bits);
 }
 
-// Always saturates, as GPUs do; without that decoration an out-of-range result is undefined anyway.
-static IrValue *float_to_integer(const Component *component, bool is_signed) {
+// A GPU that wraps converts to a wider integer first: to 16 bits under OpenCL, where only casts wrap, and
+// otherwise to 32. OpenCL's convert_ functions are known by their rounding mode (see opencl_prelude.h).
+static unsigned narrow_range_bits(const Component *component) {
+    const Lowering *lowering = component->lowering;
+    const IsaSignature *kernel = &lowering->kernel->signature;
+    if (!lowering->function->target.open.wraps_narrow_conversions ||
+        spirv_decoration(lowering->module, lowering->instr->result, SpvDecorationFPRoundingMode))
+        return component->result_bits;
+    return kernel->is_cuda || kernel->is_shader ? 32 : 16;
+}
+
+// The machine's conversions give 32 or 64 bits, and saturate. Where the source does not ask for saturation,
+// the result for NaN or a number out of range is the GPU's choice.
+static IrValue *float_to_integer(const Component *component, bool is_signed, bool saturates) {
     static const IsaOp conversions[2][2][2] = {
         {{OP_F32_TO_U32, OP_F32_TO_S32}, {OP_F32_TO_U64, OP_F32_TO_S64}},
         {{OP_F64_TO_U32, OP_F64_TO_S32}, {OP_F64_TO_U64, OP_F64_TO_S64}}};
@@ -81,7 +94,12 @@ static IrValue *float_to_integer(const Component *component, bool is_signed) {
                                           : IR1(b, FLOOR, x);
     IrValue *value =
         ir_unary(b, conversions[component->bits == 64][component->result_bits == 64][is_signed], x);
-    return lower_wrapped(b, clamp_to_range(b, value, is_signed, component->result_bits, is_signed),
+    unsigned range_bits = component->result_bits;
+    if (!saturates && range_bits >= 32)
+        value = open_nan_conversion(b, x, value);
+    else if (!saturates)
+        range_bits = narrow_range_bits(component);
+    return lower_wrapped(b, clamp_to_range(b, value, is_signed, range_bits, is_signed),
                          component->result_bits);
 }
 
@@ -116,8 +134,8 @@ static IrValue *conversion_rule(Component *component) {
     bool saturates =
         spirv_decoration(lowering->module, lowering->instr->result, SpvDecorationSaturatedConversion);
     switch (component->opcode) {
-    case SpvOpConvertFToU: return float_to_integer(component, false);
-    case SpvOpConvertFToS: return float_to_integer(component, true);
+    case SpvOpConvertFToU: return float_to_integer(component, false, saturates);
+    case SpvOpConvertFToS: return float_to_integer(component, true, saturates);
     case SpvOpConvertUToF: return integer_to_float(component, false);
     case SpvOpConvertSToF: return integer_to_float(component, true);
     case SpvOpSConvert: return convert_integer(component, true, true, saturates);

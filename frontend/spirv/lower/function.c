@@ -85,7 +85,11 @@ static void lower_terminator(Lowering *lowering, const Call *call, const SpirvBl
     switch (lowering->instr->op) {
     case SpvOpBranch: ir_jump(builder, prepare_edge(lowering, call, block, lower_word(lowering, 1))); break;
     case SpvOpSwitch: lower_switch(lowering, call, block); break;
-    case SpvOpUnreachable: ir_append(builder, OP_EXIT, 0); break;
+    case SpvOpUnreachable:
+        lower_trap(lowering,
+                   lower_string(lowering,
+                                "unreachable code, such as the end of a function that must return a value"));
+        break;
     case SpvOpReturn:
     case SpvOpReturnValue:
         if (lowering->instr->op == SpvOpReturnValue)

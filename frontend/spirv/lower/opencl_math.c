@@ -5,6 +5,7 @@
 
 #include "base/bits.h"
 #include "frontend/spirv/lower/lower.h"
+#include "frontend/spirv/lower/open_results.h"
 
 #define EXACT(function, name) [OpenCLstd_##function] = {OP_##name##32, OP_##name##64, 0}
 #define NATIVE(function, name)                                                  \
@@ -25,9 +26,9 @@ static const struct {
     EXACT(Remainder, REMAINDER), EXACT(Rint, RINT), EXACT(Round, ROUND), EXACT(Rsqrt, RSQRT), EXACT(Sin, SIN),
     EXACT(Sinh, SINH), EXACT(Sinpi, SINPI), EXACT(Sqrt, SQRT), EXACT(Tan, TAN), EXACT(Tanh, TANH),
     EXACT(Tgamma, TGAMMA), EXACT(Trunc, TRUNC), EXACT(FMax_common, FMAX), EXACT(FMin_common, FMIN),
-    NATIVE(cos, COS), NATIVE(divide, FDIV), NATIVE(exp, EXP), NATIVE(exp2, EXP2), NATIVE(exp10, EXP10),
-    NATIVE(log, LOG), NATIVE(log2, LOG2), NATIVE(log10, LOG10),  NATIVE(rsqrt, RSQRT),
-    [OpenCLstd_Native_powr] = {OP_POW32, OP_POW64, ISA_NATIVE}, NATIVE(sin, SIN), NATIVE(sqrt, SQRT), NATIVE(tan, TAN),
+    NATIVE(cos, COS), NATIVE(exp, EXP), NATIVE(exp2, EXP2), NATIVE(exp10, EXP10),
+    NATIVE(log, LOG), NATIVE(log2, LOG2), NATIVE(log10, LOG10), NATIVE(rsqrt, RSQRT),
+    NATIVE(sin, SIN), NATIVE(sqrt, SQRT), NATIVE(tan, TAN),
     // clang-format on
 };
 
@@ -71,6 +72,14 @@ static IrValue *half_turns(IrBuilder *b, IsaOp to_angle, IrValue *x, IrValue *y)
 
 static IrValue *exponent_of(IrBuilder *b, IrValue *x) {
     return ir_unary(b, x->width == IR_WIDE ? OP_F64_TO_S32 : OP_F32_TO_S32, IR1(b, LOGB, x));
+}
+
+// OpenCL ties it to FP_ILOGBNAN, which clang's header defines without knowing the GPU.
+static IrValue *exponent_of_nan(const Component *component) {
+    const Lowering *lowering = component->lowering;
+    bool is_least =
+        lowering->function->target.open.ilogb_of_nan_is_least && lowering->kernel->signature.is_cuda;
+    return ir_word(component->builder, is_least ? (uint32_t)INT32_MIN : INT32_MAX);
 }
 
 static IrValue *split_exponent(IrBuilder *b, IrValue *x, IrValue **exponent) {
@@ -163,7 +172,10 @@ static IrValue *composed_rule(Component *component) {
     case OpenCLstd_Tanpi: return IR2(b, FDIV, IR1(b, SINPI, x), IR1(b, COSPI, x));
     case OpenCLstd_Copysign: return copy_sign(b, x, y);
     case OpenCLstd_Fdim: return IR3(b, SELECT, IR2(b, FLE, x, y), zero, IR2(b, FSUB, x, y));
-    case OpenCLstd_Ilogb: return IR3(b, SELECT, is_nan(b, x), ir_word(b, INT32_MAX), exponent_of(b, x));
+    case OpenCLstd_Ilogb: return IR3(b, SELECT, is_nan(b, x), exponent_of_nan(component), exponent_of(b, x));
+    case OpenCLstd_Half_divide:
+    case OpenCLstd_Native_divide: return open_fast_divide(b, x, y);
+    case OpenCLstd_Native_powr: return open_fast_power(b, x, y);
     case OpenCLstd_Maxmag: return by_magnitude(b, x, y, true);
     case OpenCLstd_Minmag: return by_magnitude(b, x, y, false);
     case OpenCLstd_Nan: return number(b, x, NAN);
