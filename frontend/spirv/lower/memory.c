@@ -1,4 +1,6 @@
 // Loads, stores and copies.
+#include <string.h>
+
 #include "base/bits.h"
 #include "frontend/spirv/lower/lower.h"
 #include "frontend/spirv/source_types.h"
@@ -114,13 +116,26 @@ static unsigned copy_flag(const Lowering *lowering) {
     return lowering->function->target.optimize ? 0 : ISA_COPY;
 }
 
+// Since LLVM 21, clang stores a three-component vector as four, through a shuffle that it calls "extractVec".
+// The fourth is undefined, and lands in padding.
+static bool is_widened_triple(Lowering *lowering, Value value, const SpirvInstr *maker) {
+    const char *name = lowering->module->ids[maker->result].name;
+    return maker->op == SpvOpVectorShuffle && value.type->scalar_count == 4 && name &&
+           strncmp(name, "extractVec", strlen("extractVec")) == 0 &&
+           lower_value(lowering, spirv_word(lowering->module, maker, 3)).type->scalar_count == 3;
+}
+
 static void lower_op_store(Lowering *lowering) {
     Place place = lower_place(lowering, lower_operand(lowering, 1));
     Value value = lower_operand(lowering, 2);
     read_memory_operands(lowering, 3, &place);
+    const SpirvInstr *maker = spirv_def(lowering->module, lower_word(lowering, 2));
+    if (is_widened_triple(lowering, value, maker)) {
+        store_fields(lowering, place, value, 0, 3);
+        return;
+    }
     if (!store_changed_components(lowering, place, value)) {
-        SpvOp maker = spirv_def(lowering->module, lower_word(lowering, 2))->op;
-        bool is_computed = maker != SpvOpLoad && maker != SpvOpFunctionCall && maker != SpvOpCopyLogical;
+        bool is_computed = maker->op != SpvOpLoad && maker->op != SpvOpFunctionCall;
         if (value.type->length && !(value.type->op == SpvOpTypeVector && is_computed))
             place.flags |= copy_flag(lowering);
         lower_store(lowering, place, value);
