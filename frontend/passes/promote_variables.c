@@ -251,9 +251,11 @@ static IrValue *initial_value(IrBuilder builder, const Piece *piece) {
     IrValue *value =
         ir_undefined(&builder, piece_width(piece), member_name(builder.function, piece, value_bits));
     value->def->flags |= is_set_elsewhere(piece, value_bits) ? ISA_SET_ELSEWHERE : 0;
-    return value_bits == low_bits(8 * piece->size_bytes)
-               ? value
-               : ir_with(&builder, IR_LIKE(AND, value), value, value_bits);
+    // Spare bits hold zeros, and so do the bits above a narrow piece, which would otherwise spoil its
+    // neighbours.
+    if (value->width == IR_WORD)
+        value->def->detail = (uint32_t)~value_bits;
+    return value->width == IR_WIDE && ~value_bits ? ir_with(&builder, OP_AND64, value, value_bits) : value;
 }
 
 static IrValue *current_value(IrBuilder builder, const Piece *piece) {
@@ -273,7 +275,10 @@ static void rewrite_access(Promotion *promotion, IrInstr *instr, Piece *piece) {
                              : ir_deposit_bytes(&builder, loaded, ir_width_of_bytes(element_bytes), at, part);
                 continue;
             }
-            if (piece->size_bytes < piece->variable->declared.size_bytes && is_declaration(instr, piece)) {
+            bool is_plain = piece->size_bytes >= 4 &&
+                            piece->size_bytes == piece->variable->declared.size_bytes &&
+                            !isa_padding_bits(&piece->variable->declared.element, 0, piece->size_bytes);
+            if (!is_plain && is_declaration(instr, piece)) {
                 assign(promotion, piece, initial_value(builder, piece));
                 continue;
             }

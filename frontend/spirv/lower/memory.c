@@ -116,6 +116,37 @@ static unsigned copy_flag(const Lowering *lowering) {
     return lowering->function->target.optimize ? 0 : ISA_COPY;
 }
 
+// Whether the function in hand is a C++ copy or move constructor or assignment, which copies member by
+// member. Its symbol has the code for its kind, and then that for a reference to a class that was named
+// before.
+static bool is_copying_members(const Lowering *lowering) {
+    static const char *const codes[] = {"aSERKS", "aSEOS", "C1ERKS", "C2ERKS", "C1EOS", "C2EOS"};
+    const char *symbol = lowering->callers.count
+                             ? lowering->module->ids[LIST_LAST(lowering->callers)->header->result].name
+                             : NULL;
+    for (size_t i = 0; symbol && spirv_is_mangled(symbol) && i < COUNT_OF(codes); i++) {
+        if (strstr(symbol, codes[i]))
+            return true;
+    }
+    return false;
+}
+
+// glslang copies a struct into a buffer by loading it whole and storing each member.
+static bool is_part_of_loaded_struct(const SpirvModule *module, const SpirvInstr *maker) {
+    const SpirvInstr *whole = maker;
+    for (unsigned depth = 0; depth < FRONTEND_MAX_TYPE_DEPTH && whole->op == SpvOpCompositeExtract; depth++)
+        whole = spirv_def(module, spirv_word(module, whole, 3));
+    return whole != maker && whole->op == SpvOpLoad && spirv_type(module, whole->type)->op != SpvOpTypeVector;
+}
+
+// A vector that was computed is a use of its operands.
+static bool stores_copy(const Lowering *lowering, Value value, const SpirvInstr *maker) {
+    if (value.type->op == SpvOpTypeVector && (maker->op == SpvOpLoad || maker->op == SpvOpFunctionCall))
+        return true;
+    return (value.type->length && value.type->op != SpvOpTypeVector) || is_copying_members(lowering) ||
+           is_part_of_loaded_struct(lowering->module, maker);
+}
+
 // Since LLVM 21, clang stores a three-component vector as four, through a shuffle that it calls "extractVec".
 // The fourth is undefined, and lands in padding.
 static bool is_widened_triple(Lowering *lowering, Value value, const SpirvInstr *maker) {
@@ -135,9 +166,7 @@ static void lower_op_store(Lowering *lowering) {
         return;
     }
     if (!store_changed_components(lowering, place, value)) {
-        bool is_computed = maker->op != SpvOpLoad && maker->op != SpvOpFunctionCall;
-        if (value.type->length && !(value.type->op == SpvOpTypeVector && is_computed))
-            place.flags |= copy_flag(lowering);
+        place.flags |= stores_copy(lowering, value, maker) ? copy_flag(lowering) : 0;
         lower_store(lowering, place, value);
     }
     remember_vector(lowering, place, value);

@@ -12,6 +12,7 @@ IrValue *lower_declare(Lowering *lowering, uint32_t id, IsaSpace space, const Sp
     const char *name = spirv_variable_name(lowering->module, id, space);
     IsaVariable declared = {.name = name ? name : arena_format(&lowering->function->arena, "%%%u", id),
                             .space = space,
+                            .spirv_id = id,
                             .size_bytes = (uint32_t)type->size_bytes,
                             .element = spirv_variable_element(lowering->module, id, type),
                             .location = entry->is_declared ? entry->declared_at : (IsaLocation){0}};

@@ -269,3 +269,40 @@ kernel void copied_by_a_loop(Large *out, char *raw) { // launch 2 1
     out[I] = large;
     ((Large *)raw)[I] = large;
 }
+
+struct Counted {
+    int value, extra;
+    Counted() = default;
+    __device__ Counted &operator=(const Counted &other) {
+        value = other.value;
+        extra = other.extra;
+        return *this;
+    }
+};
+
+kernel void copied_member_by_member(Counted *out) {
+    Counted counted;
+    counted.value = 1;
+    out[I] = counted;
+    out[I].extra = 2;
+}
+
+kernel void neighbours_of_an_unset_byte(int *out) {
+    unsigned char unset;
+    uchar4 first, second, copies[2];
+    first.y = first.z = first.w = second.y = second.z = second.w = 1;
+    second.x = unset;
+    copies[L % 2] = first;
+    copies[1 - L % 2] = second;
+    out[I] = copies[0].y + copies[0].w + copies[1].y + copies[1].w;
+}
+
+kernel void narrow_bit_fields_through_a_cast(char *raw) {
+    struct Flags {
+        unsigned char a : 1, b : 1;
+    } flags;
+    flags.a = 1;
+    ((Flags *)raw)[I] = flags; // ! uninitialized "'flags"
+    flags.b = 1;
+    ((Flags *)raw)[128 + I] = flags;
+}
