@@ -1,4 +1,5 @@
 #include "frontend/source/llvm_ir/line.h"
+#include "frontend/source/llvm_ir/odd_integers.h"
 #include "frontend/source/llvm_ir/rewrite.h"
 #include "frontend/spirv/empty_array.h"
 
@@ -96,5 +97,7 @@ static void lengthen_empty_arrays(const char *module, Text *out) {
 }
 
 void llvm_legalize(const char *module, Text *out) {
-    llvm_run_passes(module, out, (LlvmPass *const[]){legalize_lines, lengthen_empty_arrays, NULL});
+    llvm_run_passes(
+        module, out,
+        (LlvmPass *const[]){legalize_lines, llvm_split_odd_integers, lengthen_empty_arrays, NULL});
 }
