@@ -72,15 +72,31 @@ static bool profile_is_of_device(const Comparison *comparison, const PlanStep *s
            strcmp(step->gpu.device, device->name) == 0;
 }
 
-bool comparison_time_error(const Comparison *comparison, uint32_t step_index, double *share) {
+static const char *cap_phrase(Arena *arena, uint32_t cap) {
+    return cap ? arena_format(arena, "a cap of %u registers", cap) : "no cap on registers";
+}
+
+const char *comparison_time_obstacle(const Comparison *comparison, uint32_t step_index, Arena *arena) {
     const PlanStep *step = comparison->plan->steps.items[step_index];
     const RunResult *result = comparison->run.result;
-    double measured_us = result->steps[step_index].median_us;
-    if (!step->outcome.is_timed || measured_us <= 0 || !result->has_cold_caches ||
-        !profile_is_of_device(comparison, step))
-        return false;
-    *share = step->outcome.timing.counters.time_us / measured_us - 1;
-    return true;
+    uint32_t cap = launch_register_cap(&step->launch), device_cap = result->steps[step_index].register_cap;
+    if (!result->has_cold_caches || !profile_is_of_device(comparison, step))
+        return arena_format(arena, "the simulated GPU, %s, is not this device", step->gpu.name);
+    if (cap != device_cap)
+        return arena_format(arena, "the prediction is for %s, and the device was given %s",
+                            cap_phrase(arena, cap), cap_phrase(arena, device_cap));
+    return NULL;
+}
+
+bool comparison_time_error(const Comparison *comparison, uint32_t step_index, double *share) {
+    const LaunchOutcome *outcome = &comparison->plan->steps.items[step_index]->outcome;
+    double measured_us = comparison->run.result->steps[step_index].median_us;
+    Arena arena = {0};
+    bool is_compared =
+        outcome->is_timed && measured_us > 0 && !comparison_time_obstacle(comparison, step_index, &arena);
+    arena_release(&arena);
+    *share = is_compared ? outcome->timing.counters.time_us / measured_us - 1 : 0;
+    return is_compared;
 }
 
 static bool choose_api(const Plan *plan, DeviceApi *api, Error *error) {
@@ -261,29 +277,12 @@ static CompareVerdict reach_verdict(Comparison *comparison) {
     return judge(comparison);
 }
 
-// Each translated launch is a program of its own.
-static bool loses_variables(const Comparison *comparison) {
-    const Plan *plan = comparison->plan;
-    for (uint32_t i = 1; i < plan->steps.count; i++) {
-        const IsaProgram *program = plan->steps.items[i]->outcome.program;
-        Route route = comparison->run.result->steps[i].route;
-        for (uint32_t j = 0; program && j < program->variable_count; j++) {
-            if (program->variables[j].space == ISA_GLOBAL && (route == ROUTE_BITCODE || route == ROUTE_PTX))
-                return true;
-        }
-    }
-    return false;
-}
-
 static void note_likely_causes(Comparison *comparison) {
     Arena *arena = &comparison->arena;
     const char *lacks = comparison->run.result->lacks;
     if (lacks[0])
         LIST_PUSH(arena, comparison->notes,
                   arena_format(arena, "the source uses %s, which the device lacks", lacks));
-    if (comparison->verdict == COMPARE_DIFFERS && loses_variables(comparison))
-        LIST_PUSH(arena, comparison->notes,
-                  "on this device, what a launch writes to a program-scope variable does not reach the next");
 }
 
 void compare_finish(Comparison *comparison) {

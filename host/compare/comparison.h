@@ -20,5 +20,7 @@ struct Comparison {
     Difference *differences; // by buffer; NULL where nothing was compared
 };
 
+// Why a launch's prediction is not for what the device ran; NULL where it is.
+const char *comparison_time_obstacle(const Comparison *comparison, uint32_t step_index, Arena *arena);
 // The prediction's error as a share of the measured time. False where the two are not to be compared.
 bool comparison_time_error(const Comparison *comparison, uint32_t step_index, double *share);

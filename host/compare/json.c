@@ -53,6 +53,8 @@ static json_t *launch_json(const Comparison *comparison, uint32_t index) {
                                json_pack("{sf,sf,sf,si,sb}", "measured_us", measured->median_us, "least_us",
                                          measured->least_us, "most_us", measured->most_us, "runs",
                                          (int)measured->timed_runs, "cold_caches", result->has_cold_caches));
+    if (measured->register_cap)
+        json_object_set_new(json, "max_registers", json_integer(measured->register_cap));
     double share = 0;
     if (comparison_time_error(comparison, index, &share))
         json_object_update_new(json,

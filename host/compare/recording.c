@@ -25,8 +25,9 @@ static json_t *header_of(const Run *run, json_t *fingerprint) {
     const RunResult *result = run->result;
     json_t *launches = json_array(), *outputs = json_array();
     for (const RunStep *step = result->steps; step < result->steps + run->plan->steps.count; step++)
-        json_array_append_new(launches, json_pack("{ss,si,sf,sf,sf}", "route", route_names[step->route],
-                                                  "runs", (int)step->timed_runs, "median_us", step->median_us,
+        json_array_append_new(launches, json_pack("{ss,si,si,sf,sf,sf}", "route", route_names[step->route],
+                                                  "max_registers", (int)step->register_cap, "runs",
+                                                  (int)step->timed_runs, "median_us", step->median_us,
                                                   "least_us", step->least_us, "most_us", step->most_us));
     for (const RunBuffer *buffer = run->buffers; buffer < run->buffers + run->plan->buffers.count; buffer++)
         json_array_append_new(outputs, is_changed(buffer)
@@ -80,11 +81,13 @@ static bool read_device(json_t *json, Device *device) {
 
 static bool read_step(json_t *json, RunStep *step) {
     const char *route = NULL;
-    int runs = 0;
-    if (json_unpack(json, "{ss,si,sF,sF,sF}", "route", &route, "runs", &runs, "median_us", &step->median_us,
-                    "least_us", &step->least_us, "most_us", &step->most_us) != 0)
+    int runs = 0, cap = 0;
+    if (json_unpack(json, "{ss,s?i,si,sF,sF,sF}", "route", &route, "max_registers", &cap, "runs", &runs,
+                    "median_us", &step->median_us, "least_us", &step->least_us, "most_us",
+                    &step->most_us) != 0)
         return false;
     step->timed_runs = (uint32_t)runs;
+    step->register_cap = (uint32_t)cap;
     return runs >= 0 && step->median_us >= 0 && find_name(route_names, ROUTE_COUNT, route, &step->route);
 }
 

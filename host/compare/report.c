@@ -72,6 +72,7 @@ static void report_times(Report *report, const Comparison *comparison, uint32_t 
     const PlanStep *step = comparison->plan->steps.items[index];
     const RunResult *result = comparison->run.result;
     const RunStep *measured = &result->steps[index];
+    const char *obstacle = comparison_time_obstacle(comparison, index, &report->arena);
     double share = 0;
     report_format(report, "    measured  %s (median of %u after a warm-up, %s caches; %s to %s)\n",
                   report_time(report, measured->median_us), measured->timed_runs,
@@ -81,9 +82,8 @@ static void report_times(Report *report, const Comparison *comparison, uint32_t 
         report_format(report, "    predicted %s (%+.1f%%%s)\n",
                       report_time(report, step->outcome.timing.counters.time_us), 100 * share,
                       step->gpu.calibrated ? "" : ", uncalibrated");
-    else if (step->outcome.is_timed)
-        report_paint(report, TONE_FAINT,
-                     "    time is not compared: the simulated GPU, %s, is not this device\n", step->gpu.name);
+    else if (step->outcome.is_timed && obstacle)
+        report_paint(report, TONE_FAINT, "    time is not compared: %s\n", obstacle);
 }
 
 static void report_launches(Report *report, const Comparison *comparison) {

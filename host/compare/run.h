@@ -13,7 +13,8 @@ extern const char *const route_names[ROUTE_COUNT]; // "source"
 
 typedef struct {
     Route route;
-    uint32_t timed_runs; // 0 where the device has no clock
+    uint32_t register_cap; // that the driver was given; 0 for none
+    uint32_t timed_runs;   // 0 where the device has no clock
     double median_us, least_us, most_us;
 } RunStep;
 

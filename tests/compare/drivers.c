@@ -94,6 +94,26 @@ TEST(time_is_compared_only_with_the_devices_own_profile) {
     ck_assert_ptr_null(test_json(run.json, "compare.launches.0.predicted_us"));
 }
 
+TEST(a_register_cap_goes_to_the_driver_or_else_times_are_not_compared) {
+    use_mock_driver();
+    setenv("MOCK_DEVICE", "NVIDIA H100 80GB HBM3", 1);
+    TestCommand run = ON_MOCK("count", "int[8]=iota", "--max-registers", "32");
+    ck_assert_ptr_null(test_json(run.json, "compare.launches.0.predicted_us"));
+    ck_assert_contains(run.out, "a cap of 32 registers, and the device was given no cap");
+    setenv("MOCK_EXTENSIONS", "cl_nv_device_attribute_query", 1);
+    setenv("MOCK_OPTIONS", test_path("options"), 1);
+    run = ON_MOCK("count", "int[8]=iota", "--max-registers", "32", "--record", test_path("recording"));
+    ck_assert_ptr_nonnull(test_json(run.json, "compare.launches.0.predicted_us"));
+    ck_assert_contains(test_read(test_path("options"), NULL), "-cl-nv-maxrregcount=32");
+#define REPLAY(cap)                                                                                        \
+    TEST_SIMT_RUN(SOURCE, "--kernel", "count", "--global", "8", "--arg", "int[8]=iota", "--max-registers", \
+                  cap, "--replay", test_path("recording"))
+    ck_assert_ptr_nonnull(test_json(REPLAY("32").json, "compare.launches.0.predicted_us"));
+    run = REPLAY("255");
+    ck_assert_agrees(run);
+    ck_assert_contains(run.out, "no cap on registers, and the device was given a cap of 32");
+}
+
 TEST(a_simulator_is_no_gpu) {
     use_mock_driver();
     setenv("MOCK_PLATFORM", "simt", 1);

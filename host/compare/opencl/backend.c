@@ -3,6 +3,7 @@
 #include "host/compare/backend.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/bits.h"
 #include "host/compare/opencl/program.h"
@@ -13,6 +14,8 @@ typedef struct {
 } ImageBinding;
 
 typedef struct {
+    cl_program program;
+    const IsaVariable *own_variable; // one that can change and lives in that program, or NULL
     cl_kernel kernel;
     LIST(ImageBinding) images;
 } Step;
@@ -26,6 +29,8 @@ typedef struct {
     Step *steps;
     cl_kernel evictor;
     size_t eviction_items;
+    bool needs_new_programs; // for each round, as nothing else resets the variables that live in them
+    bool has_run;
 } State;
 
 // It only reads, so that it leaves no dirty lines for the launch to write back.
@@ -78,7 +83,7 @@ static bool create_memory(State *state, Error *error) {
 static void *open_device(const Run *run, const char *device, Arena *arena, Error *error) {
     setenv("CUDA_CACHE_DISABLE", "1", 1);
     State *state = ARENA_NEW(arena, State, 1);
-    *state = (State){.programs = {.device = &state->device, .run = run},
+    *state = (State){.programs = {.device = &state->device, .run = run, .variables.device = &state->device},
                      .run = run,
                      .buffers = ARENA_NEW(arena, cl_mem, run->plan->buffers.count),
                      .steps = ARENA_NEW(arena, Step, run->plan->steps.count)};
@@ -162,14 +167,45 @@ static bool check_no_members(const IsaSignature *signature, Error *error) {
     return true;
 }
 
+// A variable that lives in a program cannot be set, and only the launches of that program share it.
+static bool check_own_variables(const State *state, uint32_t step_index, Error *error) {
+    PlanStep *const *planned = state->run->plan->steps.items;
+    const Step *step = &state->steps[step_index];
+    if (!step->own_variable)
+        return true;
+    LIST_EACH (assignment, planned[step_index]->assignments) {
+        if (!variables_has(&state->programs.variables, planned[step_index], assignment->variable))
+            return error_set(error, "OpenCL has no way to set the variable %s on this device",
+                             assignment->variable->name);
+    }
+    for (uint32_t i = 0; i < step_index; i++) {
+        if (state->steps[i].own_variable && state->steps[i].program != step->program &&
+            planned[i]->source->first == planned[step_index]->source->first)
+            return error_set(error, "on this device, the variable %s cannot keep its value from %s",
+                             step->own_variable->name, planned[i]->name);
+    }
+    return true;
+}
+
+// Without our compiler, all that is known is that OpenCL C before 2.0 has no variables that can change.
+static bool may_hide_variables(const Plan *plan, const PlanStep *step) {
+    const char *options = step->source->build_options;
+    return plan->is_described && options &&
+           (strcasestr(options, "-cl-std=CL2") || strcasestr(options, "-cl-std=CL3"));
+}
+
 static bool prepare(void *context, uint32_t step_index, Error *error) {
     State *state = context;
     const PlanStep *planned = state->run->plan->steps.items[step_index];
     Step *step = &state->steps[step_index];
     if (!check_limits(&state->device, planned, error) || !check_no_members(planned->signature, error))
         return false;
-    cl_program program = opencl_program_of_step(&state->programs, step_index, error);
-    step->kernel = create_kernel(&state->device, program, planned->signature->symbol, error);
+    *step = (Step){.program = opencl_program_of_step(&state->programs, step_index, error)};
+    step->own_variable = variables_left_in_program(&state->programs.variables, state->run->plan, planned);
+    state->needs_new_programs |= step->own_variable || may_hide_variables(state->run->plan, planned);
+    if (!step->program || !check_own_variables(state, step_index, error))
+        return false;
+    step->kernel = create_kernel(&state->device, step->program, planned->signature->symbol, error);
     for (uint32_t i = 0; step->kernel && i < planned->signature->param_count; i++) {
         const char *action =
             arena_format(&state->arena, "take the argument %s", planned->signature->params[i].name);
@@ -217,11 +253,29 @@ static bool evict(const State *state, Error *error) {
                         "empty the caches", error);
 }
 
+// Every round starts from the variables' initial values, as it does from the input buffers.
+static bool begin_round(State *state, Error *error) {
+    bool rebuilds = state->has_run && state->needs_new_programs;
+    state->has_run = true;
+    if (rebuilds)
+        state->programs.built.count = 0;
+    for (uint32_t i = 0; i < state->run->plan->steps.count; i++) {
+        if ((rebuilds && !prepare(state, i, error)) ||
+            !variables_declare(&state->programs.variables, state->steps[i].kernel, error))
+            return false;
+    }
+    return variables_reset(&state->programs.variables, error);
+}
+
 static bool launch(void *context, uint32_t step_index, bool has_cold_caches, double *time_us, Error *error) {
-    const State *state = context;
+    State *state = context;
+    const PlanStep *planned = state->run->plan->steps.items[step_index];
+    if ((step_index == 0 && !begin_round(state, error)) ||
+        !variables_assign(&state->programs.variables, planned, error))
+        return false;
     const OpenclDevice *device = &state->device;
     const Step *step = &state->steps[step_index];
-    const ExecGrid *grid = &state->run->plan->steps.items[step_index]->launch.grid;
+    const ExecGrid *grid = &planned->launch.grid;
     size_t offset[3], global[3], local[3];
     for (int axis = 0; axis < 3; axis++) {
         offset[axis] = grid->offset[axis];

@@ -19,22 +19,38 @@ const char *builtin_plain_name(const char *symbol, size_t symbol_length, size_t 
     return name;
 }
 
+uint32_t builtin_name_index(const LlvmLine *line) {
+    uint32_t index = 0;
+    while (index < line->tokens.count && !llvm_starts(line, index, "@"))
+        index++;
+    return index;
+}
+
+static const char *text_of(Arena *arena, const LlvmLine *line, uint32_t first, uint32_t end) {
+    return arena_format(arena, "%.*s", LLVM_TEXT(llvm_span(line, (LlvmRange){first, end})));
+}
+
 // "declare spir_func i32 @symbol(ptr addrspace(1), i32) #0"
-static BuiltinDeclaration parse(Arena *arena, const char *line) {
-    const char *result = line + strlen("declare "), *at = strchr(line, '@');
-    const char *open = strchr(at, '('), *close = strrchr(line, ')');
-    if (starts_with(result, "spir_func "))
-        result += strlen("spir_func ");
-    BuiltinDeclaration declaration = {.result = arena_format(arena, "%.*s", (int)(at - 1 - result), result),
-                                      .symbol = arena_format(arena, "%.*s", (int)(open - at - 1), at + 1)};
+static BuiltinDeclaration parse(Arena *arena, const char *text) {
+    LlvmLine line = {0};
+    llvm_read_line(&text, &line);
+    uint32_t at = builtin_name_index(&line), result = 1;
+    while (llvm_starts(&line, result, "!") ||
+           llvm_is_among(&line, result, " spir_func zeroext signext noundef "))
+        result++;
+    BuiltinDeclaration declaration = {.result = text_of(arena, &line, result, at),
+                                      .symbol = text_of(arena, &line, at, at + 1) + 1};
     size_t length = 0;
     const char *name = builtin_plain_name(declaration.symbol, strlen(declaration.symbol), &length);
     declaration.name = arena_format(arena, "%.*s", (int)length, name);
     declaration.mangled_params = name + length;
-    char *rest = arena_format(arena, "%.*s", (int)(close - open - 1), open + 1);
-    for (const char *param;
-         declaration.param_count < BUILTIN_MAX_PARAMS && (param = strsep(&rest, ",")) && *param;)
-        declaration.params[declaration.param_count++] = param;
+    uint32_t end = llvm_find(&line, at + 2, ")");
+    for (uint32_t first = at + 2; first < end && declaration.param_count < BUILTIN_MAX_PARAMS;) {
+        uint32_t comma = llvm_find(&line, first, ",");
+        declaration.params[declaration.param_count++] = text_of(arena, &line, first, comma);
+        first = comma + 1;
+    }
+    llvm_line_release(&line);
     return declaration;
 }
 
@@ -67,7 +83,7 @@ static void define(const Builtins *builtins, const BuiltinDeclaration *declarati
                 declaration->result, declaration->symbol);
     for (uint32_t i = 0; i < declaration->param_count; i++) {
         text_format(output, "%s%s", i ? "," : "", declaration->params[i]);
-        if (!strstr(declaration->params[i], "..."))
+        if (strcmp(declaration->params[i], "...") != 0)
             text_format(output, " %%a%u", i);
     }
     text_format(output, ") alwaysinline convergent {\n");
@@ -89,7 +105,8 @@ void builtins_declare(Builtins *builtins, const char *line) {
             return;
     }
     LIST_PUSH(builtins->arena, builtins->symbols, declaration.symbol);
-    const char *body = builtin_body(builtins, &declaration);
+    bool is_ours = starts_with(declaration.name, "__simt_");
+    const char *body = is_ours || !builtins->is_spirv ? builtin_body(builtins, &declaration) : NULL;
     if (body)
         define(builtins, &declaration, body);
     else

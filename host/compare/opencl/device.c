@@ -1,6 +1,7 @@
 #include "host/compare/opencl/device.h"
 
 #include <dlfcn.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -46,7 +47,7 @@ bool opencl_check(cl_int status, const char *action, Error *error) {
     return error_set(error, "the driver could not %s: OpenCL error %d", action, status);
 }
 
-// Only CreateProgramWithIL is newer than OpenCL 1.2, and so may be left NULL.
+// The calls for SPIR-V and for shared virtual memory are newer than OpenCL 1.2, and so may be left NULL.
 static bool load_api(OpenclApi *api, Error *error) {
     void *loader = dlopen(LOADER, RTLD_NOW | RTLD_LOCAL);
     if (!loader)
@@ -84,6 +85,17 @@ bool opencl_has_extension(const OpenclDevice *device, const char *name) {
     bool has_it = strstr(all, arena_format(&arena, " %s ", name)) != NULL;
     arena_release(&arena);
     return has_it;
+}
+
+bool opencl_has_svm(const OpenclDevice *device) {
+    return device->api.SVMAlloc && opencl_device_number(device, CL_DEVICE_SVM_CAPABILITIES);
+}
+
+unsigned opencl_llvm_version(const OpenclDevice *device) {
+    char version[DEVICE_NAME_BYTES] = "";
+    device->api.GetPlatformInfo(device->platform, CL_PLATFORM_VERSION, sizeof version - 1, version, NULL);
+    const char *named = strstr(version, "LLVM ");
+    return named ? (unsigned)strtoul(named + strlen("LLVM "), NULL, 10) : 0;
 }
 
 static DeviceKind kind_of(const OpenclDevice *device, const char *platform) {

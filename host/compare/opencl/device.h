@@ -20,7 +20,8 @@
     X(CreateProgramWithSource) X(CreateProgramWithBinary) X(CreateProgramWithIL) X(BuildProgram) \
     X(GetProgramInfo) X(GetProgramBuildInfo) X(ReleaseProgram) \
     X(CreateKernel) X(GetKernelInfo) X(GetKernelArgInfo) X(GetKernelWorkGroupInfo) X(SetKernelArg) X(ReleaseKernel) \
-    X(EnqueueNDRangeKernel) X(WaitForEvents) X(GetEventProfilingInfo) X(ReleaseEvent)
+    X(EnqueueNDRangeKernel) X(WaitForEvents) X(GetEventProfilingInfo) X(ReleaseEvent) \
+    X(SVMAlloc) X(EnqueueSVMMemcpy) X(SetKernelExecInfo)
 
 // api.Finish is clFinish.
 typedef struct {
@@ -52,6 +53,10 @@ bool opencl_check(cl_int status, const char *action, Error *error);
 uint64_t opencl_device_number(const OpenclDevice *device, cl_device_info key);
 const char *opencl_device_text(const OpenclDevice *device, cl_device_info key, Arena *arena);
 bool opencl_has_extension(const OpenclDevice *device, const char *name);
+// Whether it has shared virtual memory.
+bool opencl_has_svm(const OpenclDevice *device);
+// The major version of the LLVM inside the driver; 0 where the platform's version does not name one.
+unsigned opencl_llvm_version(const OpenclDevice *device);
 
 // On an error the message has the compiler's log.
 bool opencl_build(const OpenclDevice *device, cl_program program, const char *options, Error *error);

@@ -6,6 +6,7 @@
 #include "base/bits.h"
 #include "host/compare/opencl/translate.h"
 #include "host/compare/source_text.h"
+#include "host/launch/signature_text.h"
 
 // Assembly is encoded as 1.6, which adds nothing that kernels need, and which llvm-spirv and drivers refuse.
 enum { NEWEST_SPIRV = 0x10400 };
@@ -41,44 +42,69 @@ static void note_lacks(const OpenclDevice *device, Spirv spirv, Route route, Run
         note_lack(result, "images", "CL_DEVICE_IMAGE_SUPPORT");
 }
 
-static bool choose_route(OpenclPrograms *programs, const PlanStep *step, Route *route, Error *error) {
+static bool is_nvidia(const OpenclDevice *device) {
+    return opencl_has_extension(device, "cl_nv_device_attribute_query");
+}
+
+// The source route, where the device takes nothing compiled.
+static Route compiled_route(OpenclPrograms *programs) {
     const OpenclDevice *device = programs->device;
-    if (step->source->language->id == SOURCE_OPENCL_C)
-        *route = ROUTE_SOURCE;
-    else if (strstr(opencl_device_text(device, CL_DEVICE_IL_VERSION, &programs->arena), "SPIR-V"))
-        *route = ROUTE_SPIRV;
-    else if (opencl_has_extension(device, "cl_nv_device_attribute_query"))
-        *route = ROUTE_PTX;
-    else if (opencl_has_extension(device, "cl_khr_spir"))
-        *route = ROUTE_BITCODE;
-    else
-        return error_set(error,
+    if (strstr(opencl_device_text(device, CL_DEVICE_IL_VERSION, &programs->arena), "SPIR-V"))
+        return ROUTE_SPIRV;
+    return is_nvidia(device)                             ? ROUTE_PTX
+           : opencl_has_extension(device, "cl_khr_spir") ? ROUTE_BITCODE
+                                                         : ROUTE_SOURCE;
+}
+
+static bool takes_image(const IsaSignature *signature) {
+    for (uint32_t i = 0; i < signature->param_count; i++) {
+        if (signature->params[i].kind == ISA_PARAM_IMAGE)
+            return true;
+    }
+    return false;
+}
+
+// OpenCL C goes as source, unless translation is needed to reach its variables. PTX has no images.
+static bool choose_route(OpenclPrograms *programs, const PlanStep *step, Route *route, Error *error) {
+    *route = compiled_route(programs);
+    if (step->source->language->id != SOURCE_OPENCL_C)
+        return *route != ROUTE_SOURCE ||
+               error_set(error,
                          "the device takes no SPIR-V (cl_khr_il_program), LLVM bitcode (cl_khr_spir) or PTX, "
                          "so only OpenCL C can be compared on it");
+    if (!variables_are_used(programs->run->plan, step) || !opencl_has_svm(programs->device) ||
+        (*route == ROUTE_PTX && takes_image(step->signature)))
+        *route = ROUTE_SOURCE;
     return true;
 }
 
-// Translation writes these into the module, and the other routes have no way to pass them.
-static bool check_needs_no_translation(const PlanStep *step, Error *error) {
-    const IsaSignature *signature = step->signature;
-    if (step->assignments.count)
-        return error_set(error, "OpenCL has no way to set the variable %s on this device",
-                         step->assignments.items[0].variable->name);
-    if (signature->param_count && signature->params[signature->param_count - 1].is_dynamic_shared)
-        return error_set(error, "OpenCL has no way to size extern __shared__ memory on this device");
-    return true;
+// A driver that takes SPIR-V gets it as it is, unless it is CUDA's or has variables to move out.
+static bool needs_translation(const OpenclPrograms *programs, const PlanStep *step, Route route) {
+    if (route != ROUTE_SPIRV)
+        return route != ROUTE_SOURCE;
+    return step->signature->is_cuda ||
+           signature_argument_count(step->signature) < step->signature->param_count ||
+           (opencl_has_svm(programs->device) && variables_are_used(programs->run->plan, step));
 }
 
-static bool make_code(const Plan *plan, const PlanStep *step, Spirv spirv, Route route, Text *code,
+static bool make_code(OpenclPrograms *programs, const PlanStep *step, Spirv spirv, Route route, Text *code,
                       Text *options, Error *error) {
-    if (route == ROUTE_BITCODE || route == ROUTE_PTX)
-        return translate_spirv(plan, step, spirv, route, code, error);
-    if (!check_needs_no_translation(step, error))
-        return false;
+    if (needs_translation(programs, step, route))
+        return variables_place(&programs->variables, programs->run->plan, step, spirv, error) &&
+               translate_spirv(spirv, &(Retargeting){step, route, &programs->variables},
+                               opencl_llvm_version(programs->device), code, error);
     if (route == ROUTE_SOURCE)
         return source_text_for_driver(step->source->path, step->source->build_options, code, options, error);
     text_append(code, (const char *)spirv.words, spirv.word_count * sizeof *spirv.words);
     return true;
+}
+
+// Of the drivers, only NVIDIA's takes a cap. Returns the one that it is given.
+static uint32_t add_register_cap(const OpenclDevice *device, const PlanStep *step, Text *options) {
+    uint32_t cap = is_nvidia(device) ? launch_register_cap(&step->launch) : 0;
+    if (cap)
+        text_format(options, " -cl-nv-maxrregcount=%u", cap);
+    return cap;
 }
 
 // Before OpenCL 2.1 the call belongs to an extension.
@@ -101,7 +127,7 @@ static cl_program build(const OpenclDevice *device, const OpenclProgram *wanted,
             ? create_from_spirv(device, wanted, &status)
             : device->api.CreateProgramWithBinary(device->context, 1, &device->id, &wanted->code_bytes,
                                                   &binary, NULL, &status);
-    const char *options = route == ROUTE_BITCODE ? "-x spir -spir-std=1.2" : "";
+    const char *options = route == ROUTE_BITCODE ? "-x spir -spir-std=1.2" : wanted->options;
     return opencl_check(status, "take the compiled kernel", error) &&
                    opencl_build(device, program, options, error)
                ? program
@@ -138,7 +164,8 @@ cl_program opencl_program_of_step(OpenclPrograms *programs, uint32_t step_index,
         note_lacks(programs->device, spirv, *route, result);
     }
     Text code = {0}, options = {0};
-    cl_program program = make_code(plan, step, spirv, *route, &code, &options, error)
+    result->steps[step_index].register_cap = add_register_cap(programs->device, step, &options);
+    cl_program program = make_code(programs, step, spirv, *route, &code, &options, error)
                              ? find_or_build(programs, &code, &options, *route, error)
                              : NULL;
     text_release(&code);

@@ -1,7 +1,7 @@
 // Gets a launch's kernel onto an OpenCL device, by the most direct route that its driver takes.
 #pragma once
 
-#include "host/compare/opencl/device.h"
+#include "host/compare/opencl/variables.h"
 #include "host/compare/run.h"
 
 typedef struct {
@@ -16,7 +16,8 @@ typedef struct {
     const Run *run;
     Arena arena;
     LIST(OpenclProgram) built;
+    DeviceVariables variables; // that have been moved out of them
 } OpenclPrograms;
 
-// Also notes the route, and what the device lacks, in the run's result. NULL on an error.
+// Also notes the route, the register cap, and what the device lacks, in the run's result. NULL on an error.
 cl_program opencl_program_of_step(OpenclPrograms *programs, uint32_t step_index, Error *error);

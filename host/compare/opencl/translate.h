@@ -1,10 +1,9 @@
-// From SPIR-V to code for the drivers that take none: LLVM bitcode for PoCL, and PTX for NVIDIA's.
+// From our SPIR-V to code that a driver takes: LLVM bitcode for an older PoCL, PTX for NVIDIA's, and for the
+// others SPIR-V that needs nothing of the simulator.
 #pragma once
 
-#include "host/compare/run.h"
-#include "host/compare/spirv.h"
+#include "host/compare/opencl/retarget.h"
 
-// `code` must be empty. It gets this launch's kernel alone, with its variables' values and its dynamic shared
-// memory.
-bool translate_spirv(const Plan *plan, const PlanStep *step, Spirv spirv, Route route, Text *code,
-                     Error *error);
+// `code` must be empty. It gets this launch's kernel alone, with its dynamic shared memory. `llvm_version` is
+// that of the LLVM inside the driver, or 0 where it has none or does not say.
+bool translate_spirv(Spirv spirv, const Retargeting *target, unsigned llvm_version, Text *code, Error *error);

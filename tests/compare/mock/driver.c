@@ -3,6 +3,7 @@
 //     MOCK_FAULT      WHAT:WHERE, as in crash:launch. WHAT is crash, hang, exit or error; WHERE is list,
 //     build or launch MOCK_PLATFORM, MOCK_DEVICE, MOCK_IL, MOCK_EXTENSIONS    its answers to those queries
 //     MOCK_BINARY     a file for the binary that it is given
+//     MOCK_OPTIONS    a file for the options of its builds
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl_icd.h>
 #include <signal.h>
@@ -152,7 +153,7 @@ static cl_int fill_buffer(cl_command_queue queue, cl_mem buffer, const void *pat
 
 static cl_program create_from_source(cl_context context, cl_uint count, const char **texts,
                                      const size_t *lengths, cl_int *status) {
-    return made(status);
+    return (cl_program)create_buffer(context, 0, 0, NULL, status); // any object of its own;
 }
 
 static cl_program create_from_il(cl_context context, const void *il, size_t size, cl_int *status) {
@@ -173,6 +174,11 @@ static cl_program create_from_binary(cl_context context, cl_uint count, const cl
 
 static cl_int build(cl_program program, cl_uint count, const cl_device_id *ids, const char *options,
                     void (*notify)(cl_program, void *), void *data) {
+    FILE *file = getenv("MOCK_OPTIONS") ? fopen(getenv("MOCK_OPTIONS"), "ae") : NULL;
+    if (file) {
+        (void)fprintf(file, "%s\n", options);
+        (void)fclose(file);
+    }
     return fails_at("build") ? CL_BUILD_PROGRAM_FAILURE : CL_SUCCESS;
 }
 
