@@ -86,6 +86,12 @@ static bool place_groups(const Launch *launch, LaunchBuild build, LaunchPass *pa
 static bool check_launch(const Launch *launch, Error *error) {
     const IsaSignature *signature = launch_kernel(launch->module, launch->kernel_index);
     const Gpu *gpu = launch->gpu;
+    if (signature->constant_bytes > gpu->max_constant_bytes)
+        return error_set(error,
+                         "the source's variables take %" PRIu64
+                         " bytes of constant memory, and the limit of %s "
+                         "is %u; keep large tables in global memory",
+                         signature->constant_bytes, gpu->name, gpu->max_constant_bytes);
     return launch_check_grid(&launch->grid, signature, gpu, error);
 }
 
