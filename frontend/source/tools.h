@@ -22,3 +22,4 @@ bool tools_find_llvm(Arena *arena, const char *paths[TOOL_COUNT], Error *error);
 bool tools_find_llvm_backend(Arena *arena, const char *paths[TOOL_COUNT], Error *error);
 // One that is not LLVM's.
 bool tools_find(Arena *arena, Tool tool, const char *paths[TOOL_COUNT], Error *error);
+bool tools_find_llvm_backend_of(Arena *arena, unsigned version, const char *paths[TOOL_COUNT], Error *error);

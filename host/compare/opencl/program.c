@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/bits.h"
+#include "host/compare/opencl/strip.h"
 #include "host/compare/opencl/translate.h"
 #include "host/compare/source_text.h"
 #include "host/launch/signature_text.h"
@@ -80,23 +81,32 @@ static bool choose_route(OpenclPrograms *programs, const PlanStep *step, Route *
 
 // A driver that takes SPIR-V gets it as it is, unless it is CUDA's or has variables to move out.
 static bool needs_translation(const OpenclPrograms *programs, const PlanStep *step, Route route) {
-    if (route != ROUTE_SPIRV)
-        return route != ROUTE_SOURCE;
-    return step->signature->is_cuda ||
+    return route != ROUTE_SPIRV || step->signature->is_cuda ||
            signature_argument_count(step->signature) < step->signature->param_count ||
            (opencl_has_svm(programs->device) && variables_are_used(programs->run->plan, step));
 }
 
+static bool make_valid(Text *code, Arena *arena, Error *error) {
+    size_t word_count = code->length / sizeof(uint32_t);
+    Spirv spirv = {arena_copy(arena, code->bytes, word_count, sizeof(uint32_t)), word_count};
+    text_release(code);
+    if (!spirv_make_valid(&spirv, (SpirvRules){0}, arena, error))
+        return false;
+    text_append(code, (const char *)spirv.words, spirv.word_count * sizeof *spirv.words);
+    return true;
+}
+
 static bool make_code(OpenclPrograms *programs, const PlanStep *step, Spirv spirv, Route route, Text *code,
                       Text *options, Error *error) {
-    if (needs_translation(programs, step, route))
-        return variables_place(&programs->variables, programs->run->plan, step, spirv, error) &&
-               translate_spirv(spirv, &(Retargeting){step, route, &programs->variables},
-                               opencl_llvm_version(programs->device), code, error);
     if (route == ROUTE_SOURCE)
         return source_text_for_driver(step->source->path, step->source->build_options, code, options, error);
     text_append(code, (const char *)spirv.words, spirv.word_count * sizeof *spirv.words);
-    return true;
+    if (needs_translation(programs, step, route) &&
+        (!variables_place(&programs->variables, programs->run->plan, step, spirv, error) ||
+         !translate_spirv(&(Retargeting){step, route, &programs->variables},
+                          opencl_llvm_version(programs->device), code, error)))
+        return false;
+    return route != ROUTE_SPIRV || make_valid(code, &programs->arena, error);
 }
 
 // Of the drivers, only NVIDIA's takes a cap. Returns the one that it is given.
@@ -160,6 +170,7 @@ cl_program opencl_program_of_step(OpenclPrograms *programs, uint32_t step_index,
     if (!plan->is_described) {
         if (!spirv_of_step(step, &programs->arena, &spirv, error))
             return NULL;
+        strip_debug_information(&spirv);
         spirv_limit_version(spirv, NEWEST_SPIRV);
         note_lacks(programs->device, spirv, *route, result);
     }

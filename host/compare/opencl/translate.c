@@ -149,14 +149,12 @@ static bool make_ptx(const Translation *translation) {
     return run_recipe(translation, &recipe);
 }
 
-bool translate_spirv(Spirv spirv, const Retargeting *target, unsigned llvm_version, Text *code,
-                     Error *error) {
+bool translate_spirv(const Retargeting *target, unsigned llvm_version, Text *code, Error *error) {
     static bool (*const makers[ROUTE_COUNT])(const Translation *) = {
         [ROUTE_SPIRV] = make_spirv, [ROUTE_BITCODE] = make_bitcode, [ROUTE_PTX] = make_ptx};
     // No LLVM reads the bitcode of a later one.
     Translation translation = {target->step->signature->symbol,
                                target->route == ROUTE_BITCODE ? llvm_version : 0, code, error};
-    text_append(code, (const char *)spirv.words, spirv.word_count * sizeof *spirv.words);
     if (!make_text(&translation))
         return false;
     Text text = *code;

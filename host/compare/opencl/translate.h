@@ -4,6 +4,6 @@
 
 #include "host/compare/opencl/retarget.h"
 
-// `code` must be empty. It gets this launch's kernel alone, with its dynamic shared memory. `llvm_version` is
-// that of the LLVM inside the driver, or 0 where it has none or does not say.
-bool translate_spirv(Spirv spirv, const Retargeting *target, unsigned llvm_version, Text *code, Error *error);
+// Replaces the SPIR-V in `code` by this launch's kernel alone, with its dynamic shared memory. `llvm_version`
+// is that of the LLVM inside the driver, or 0 where it has none or does not say.
+bool translate_spirv(const Retargeting *target, unsigned llvm_version, Text *code, Error *error);

@@ -4,8 +4,6 @@
 
 #include "base/bits.h"
 
-enum { SPIRV_HEADER_WORDS = 5 };
-
 static bool are_namesakes(const IsaVariable *a, const IsaVariable *b) {
     return a->size_bytes == b->size_bytes && strcmp(a->name, b->name) == 0;
 }
@@ -60,16 +58,15 @@ bool variables_are_used(const Plan *plan, const PlanStep *step) {
 
 // What LLVM will call it: its linkage name, or else its OpName. NULL if it has neither.
 static const char *symbol_of(Spirv spirv, uint32_t id) {
-    const char *name = NULL;
-    for (const uint32_t *at = spirv.words + SPIRV_HEADER_WORDS; at < spirv.words + spirv.word_count;
-         at += *at >> SpvWordCountShift) {
-        SpvOp opcode = *at & SpvOpCodeMask;
-        if (opcode == SpvOpDecorate && at[1] == id && at[2] == SpvDecorationLinkageAttributes)
+    for (const uint32_t *at = NULL; (at = spirv_find(spirv, SpvOpDecorate, at));) {
+        if (at[1] == id && at[2] == SpvDecorationLinkageAttributes)
             return (const char *)(at + 3);
-        if (opcode == SpvOpName && at[1] == id)
-            name = (const char *)(at + 2);
     }
-    return name;
+    for (const uint32_t *at = NULL; (at = spirv_find(spirv, SpvOpName, at));) {
+        if (at[1] == id)
+            return (const char *)(at + 2);
+    }
+    return NULL;
 }
 
 // A pointer within a variable's initial value.
