@@ -87,11 +87,13 @@ bool tools_find_llvm_backend(Arena *arena, const char *paths[TOOL_COUNT], Error 
     return find_llvm(arena, TOOL_OPT, paths, error);
 }
 
+bool tools_find_llvm_backend_of(Arena *arena, unsigned version, const char *paths[TOOL_COUNT], Error *error) {
+    const char *suffix = arena_format(arena, "-%u", version);
+    return find_llvm_with(arena, TOOL_OPT, suffix, paths) ||
+           report_missing(arena, TOOL_OPT, TOOL_LLVM_SPIRV, suffix, error);
+}
+
 bool tools_find(Arena *arena, Tool tool, const char *paths[TOOL_COUNT], Error *error) {
     paths[tool] = find_program(arena, tool, "");
     return paths[tool] || report_missing(arena, tool, tool, "", error);
-}
-bool tools_find_llvm_backend_of(Arena *arena, unsigned version, const char *paths[TOOL_COUNT], Error *error) {
-    const char *suffix = arena_format(arena, "-%u", version);
-    return find_llvm_with(arena, TOOL_OPT, suffix, paths) || report_missing(arena, TOOL_OPT, TOOL_LLVM_SPIRV, suffix, error);
 }

@@ -20,6 +20,7 @@ typedef enum {
 bool tools_find_llvm(Arena *arena, const char *paths[TOOL_COUNT], Error *error);
 // All of them but clang.
 bool tools_find_llvm_backend(Arena *arena, const char *paths[TOOL_COUNT], Error *error);
+// The same, of that version and no other.
+bool tools_find_llvm_backend_of(Arena *arena, unsigned version, const char *paths[TOOL_COUNT], Error *error);
 // One that is not LLVM's.
 bool tools_find(Arena *arena, Tool tool, const char *paths[TOOL_COUNT], Error *error);
-bool tools_find_llvm_backend_of(Arena *arena, unsigned version, const char *paths[TOOL_COUNT], Error *error);

@@ -91,6 +91,16 @@ TEST(cuda_agrees_with_its_variables_and_dynamic_shared_memory) {
     ck_assert_json_eq(run, "compare.launches.0.route", "bitcode");
 }
 
+TEST(empty_arrays_take_no_room_on_a_device) {
+    const char *path =
+        test_write("k.cu", "struct Packet { int size; char none[0]; int last; short data[]; };\n"
+                           "__global__ void k(Packet *p, long long *length) {\n"
+                           "    p[threadIdx.x + 1].last = 7; p[3].data[threadIdx.x] = 1;\n"
+                           "    *length = 4611686018427387904 + sizeof *p; }\n");
+    ck_assert_agrees(COMPARE(path, "--grid", "1", "--block", "1", "--arg", "byte[40]", "--arg", "long[1]",
+                             "--expect", "length=4611686018427387912", "--compare", "pocl"));
+}
+
 TEST(assembly_agrees) {
     const char *path = test_write(
         "k.spvasm", "OpCapability Addresses\nOpCapability Kernel\n"

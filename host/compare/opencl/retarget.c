@@ -9,6 +9,7 @@
 #include <string.h>
 
 #include "base/bits.h"
+#include "frontend/spirv/empty_array.h"
 #include "host/compare/opencl/builtins.h"
 
 #define DYNAMIC_SHARED "@simt.dynamic_shared"
@@ -124,6 +125,14 @@ static bool casts_within_one_space(const Rewriter *rewriter, const LlvmLine *lin
            space_within(rewriter, line, to, llvm_skip_type(line, to));
 }
 
+// SPIR-V has no empty arrays, so on that route they keep the length that stands for none. LLVM counts sizes
+// in 64 bits, which gives such an array no room in a driver either.
+static bool is_length_of_empty_array(const Rewriter *rewriter, const LlvmLine *line, uint32_t index) {
+    return rewriter->target->route != ROUTE_SPIRV && index && llvm_is(line, index - 1, "[") &&
+           llvm_is(line, index + 1, "x") &&
+           strtoull(llvm_token(line, index).start, NULL, 10) == SPIRV_EMPTY_ARRAY_LENGTH;
+}
+
 // NULL where the token stays. An address space is replaced with the tokens that follow it.
 static const char *replacement_at(Rewriter *rewriter, const LlvmLine *line, uint32_t index) {
     if (llvm_starts(line, index, "@"))
@@ -132,6 +141,8 @@ static const char *replacement_at(Rewriter *rewriter, const LlvmLine *line, uint
         unsigned space = space_within(rewriter, line, index, index + 1);
         return space ? arena_format(&rewriter->arena, "addrspace(%u)", space) : "";
     }
+    if (is_length_of_empty_array(rewriter, line, index))
+        return "0";
     if (llvm_is(line, index, "addrspacecast"))
         return casts_within_one_space(rewriter, line, index) ? "bitcast" : NULL;
     if (rewriter->target->route != ROUTE_PTX)
