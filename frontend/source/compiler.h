@@ -21,5 +21,7 @@ typedef struct {
 
 extern const Compiler opencl_compiler, cuda_compiler, glslang_compiler;
 
+// The functions of an HLSL file that are kernels; none if it cannot be preprocessed.
+StringList glslang_list_entries(const Compilation *compilation, Arena *arena);
 // Adds the step from source to LLVM_OBJECT.
 bool opencl_plan_object(const Compilation *compilation, Recipe *recipe, Error *error);

@@ -37,7 +37,11 @@ size_t glsl_version_length(const char *text) {
     return is_version ? (size_t)(first - text) + strcspn(first, "\n") : 0;
 }
 
+// A string is one token.
 static const char *next_token(const char *at) {
+    const char *end = *at == '"' ? at + 1 + strcspn(at + 1, "\"\n") : at;
+    if (*end == '"')
+        at = end;
     return skip_blanks(at + MAX(word_length(at), 1));
 }
 
@@ -45,10 +49,11 @@ static bool is_word(const char *at, const char *word) {
     return word_length(at) == strlen(word) && starts_with(at, word);
 }
 
-// Each is the last word before a bracket outside attributes.
+// Each is the last word before a bracket outside attributes. The attribute means nothing on a function that
+// returns a value.
 StringList hlsl_entries(Arena *arena, const char *text) {
     StringList entries = {0};
-    const char *last_word = "";
+    const char *name = "", *type = "";
     bool is_awaited = false;
     int depth = 0;
     for (const char *at = skip_blanks(text); *at; at = next_token(at)) {
@@ -57,12 +62,27 @@ StringList hlsl_entries(Arena *arena, const char *text) {
             strncasecmp(at, "numthreads", word_length(at)) == 0)
             is_awaited = true;
         if (is_awaited && !depth && *at == '(') {
-            LIST_PUSH(arena, entries, arena_format(arena, "%.*s", (int)word_length(last_word), last_word));
+            if (is_word(type, "void"))
+                LIST_PUSH(arena, entries, arena_format(arena, "%.*s", (int)word_length(name), name));
             is_awaited = false;
         }
-        last_word = word_length(at) ? at : last_word;
+        type = word_length(at) ? name : type;
+        name = word_length(at) ? at : name;
     }
     return entries;
+}
+
+// A declaration has the name after a type, and a call after an operator or a keyword.
+bool hlsl_calls_undeclared(const char *text, const char *function) {
+    bool is_called = false;
+    for (const char *before = "", *at = skip_blanks(text); *at; before = at, at = next_token(at)) {
+        if (!is_word(at, function) || *next_token(at) != '(')
+            continue;
+        if (*before == '.' || (word_length(before) && !is_word(before, "return") && !is_word(before, "else")))
+            return false;
+        is_called = true;
+    }
+    return is_called;
 }
 
 // The first of the characters that is outside all brackets, or the end of the text.

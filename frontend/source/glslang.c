@@ -3,6 +3,7 @@
 #include <libgen.h>
 #include <string.h>
 
+#include "base/bits.h"
 #include "frontend/source/compiler.h"
 #include "frontend/source/glsl_text.h"
 #include "frontend/source/glslang_faults.h"
@@ -45,34 +46,39 @@ static bool find_tools(Arena *arena, const char *paths[TOOL_COUNT], Error *error
     return tools_find(arena, TOOL_GLSLANG, paths, error);
 }
 
-// glslang prints the preprocessed text, so that is the step's log. The error is left for the compilation to
-// find: the text then stays as it is.
-static const char *preprocessed(const Compilation *compilation, Arena *arena, const char *text) {
+// glslang prints the preprocessed text, so that is the step's log. NULL on an error, which the compilation
+// will find again, and report without all that text.
+static const char *preprocess(const Compilation *compilation, Arena *arena) {
+    Error error;
     Recipe recipe = {.name = compilation->request->path};
     SourceOutput output = {0};
-    Error error;
     LIST_PUSH(&recipe.arena, recipe.steps, (RecipeStep){.tool = TOOL_GLSLANG, .output = "shader"});
     RECIPE_ADD(&recipe, "-E", compilation->language == SOURCE_HLSL ? "-D" : "-DVULKAN=100");
-    add_source(compilation, &recipe, text);
-    if (find_tools(&recipe.arena, recipe.tool_paths, &error) &&
-        recipe_run(&recipe, &output, &(StringList){0}, &error))
-        text = arena_format(arena, "%s\n    ", text_string(&output.log));
+    add_source(compilation, &recipe, named_copy(compilation, arena));
+    bool is_done = find_tools(&recipe.arena, recipe.tool_paths, &error) &&
+                   recipe_run(&recipe, &output, &(StringList){0}, &error);
+    const char *text = is_done ? arena_format(arena, "%s\n    ", text_string(&output.log)) : NULL;
     source_output_release(&output);
     arena_release(&recipe.arena);
     return text;
 }
 
-// A kernel may be in a header, behind an #if, or named by a macro.
-static StringList find_entries(const Compilation *compilation, Arena *arena) {
+// A kernel may be in a header, behind an #if, or named by a macro. NULL if the preprocessor fails.
+static const char *hlsl_text(const Compilation *compilation, Arena *arena) {
     const char *text = text_string(&compilation->text);
-    return hlsl_entries(
-        arena, strchr(text, '#') ? preprocessed(compilation, arena, named_copy(compilation, arena)) : text);
+    return strchr(text, '#') ? preprocess(compilation, arena) : text;
+}
+
+StringList glslang_list_entries(const Compilation *compilation, Arena *arena) {
+    const char *text = hlsl_text(compilation, arena);
+    return text ? hlsl_entries(arena, text) : (StringList){0};
 }
 
 // glslang compiles one function of an HLSL file, and makes an empty shader of a name that it does not find.
-static const char *choose_entry(const Compilation *compilation, Arena *arena, Error *error) {
+static const char *choose_entry(const Compilation *compilation, const char *text, Arena *arena,
+                                Error *error) {
     const char *wanted = compilation->request->entry, *names = "";
-    StringList entries = find_entries(compilation, arena);
+    StringList entries = hlsl_entries(arena, text);
     LIST_EACH (entry, entries) {
         if (wanted ? strcmp(*entry, wanted) == 0 : entries.count == 1)
             return *entry;
@@ -90,9 +96,18 @@ static const char *choose_entry(const Compilation *compilation, Arena *arena, Er
 
 // HLSL numbers its b, t, u and s registers separately; each kind gets its own range of bindings.
 static bool add_hlsl_arguments(const Compilation *compilation, Recipe *recipe, Error *error) {
-    const char *entry = choose_entry(compilation, &recipe->arena, error);
+    // HLSL 2021 has these for vectors, in place of the operators. glslang has the operators.
+    static const char *const functions[][2] = {{"select", "-Dselect(c,a,b)=((c)?(a):(b))"},
+                                               {"and", "-Dand(a,b)=((a)&&(b))"},
+                                               {"or", "-Dor(a,b)=((a)||(b))"}};
+    const char *text = hlsl_text(compilation, &recipe->arena);
+    const char *entry = text ? choose_entry(compilation, text, &recipe->arena, error) : "main";
     if (!entry)
         return false;
+    for (size_t i = 0; text && i < COUNT_OF(functions); i++) {
+        if (hlsl_calls_undeclared(text, functions[i][0]))
+            RECIPE_ADD(recipe, functions[i][1]);
+    }
     RECIPE_ADD(recipe, "-D", "-Od", "-e", entry, "--hlsl-iomap", "--shift-texture-binding", "16",
                "--shift-ssbo-binding", "16", "--shift-uav-binding", "32", "--shift-image-binding", "32",
                "--shift-sampler-binding", "48");
@@ -101,9 +116,9 @@ static bool add_hlsl_arguments(const Compilation *compilation, Recipe *recipe, E
 
 // A header can be changed only in the preprocessed text.
 static const char *with_initializers_kept(const Compilation *compilation, Arena *arena, const char *text) {
-    bool has_headers = strstr(text_string(&compilation->text), "include");
-    const char *changed =
-        glsl_keep_uniform_initializers(arena, has_headers ? preprocessed(compilation, arena, text) : text);
+    const char *whole =
+        strstr(text_string(&compilation->text), "include") ? preprocess(compilation, arena) : NULL;
+    const char *changed = glsl_keep_uniform_initializers(arena, whole ? whole : text);
     return changed ? changed : text;
 }
 

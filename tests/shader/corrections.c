@@ -102,3 +102,18 @@ TEST(unused_hlsl_resources_get_bindings_of_their_own) {
     RUN_AND_COMPARE(test_write("k.hlsl", text), "--arg", "int[1]", "--arg", "int[1]", "--arg", "int[1]",
                     "--expect", "c=3");
 }
+
+static const char *const addressing_modes[] = {"clamp-to-edge", "clamp", "repeat", "mirrored-repeat"};
+
+TEST_EACH(gathers_agree_with_lavapipe, addressing_modes) {
+    const char *text =
+        "#version 450\nlayout(local_size_x = 16) in;\n"
+        "layout(binding = 0) uniform sampler2D image; layout(binding = 1) buffer Out { vec4 o[]; };\n"
+        "const ivec2 offsets[] = {ivec2(0), ivec2(2, 1), ivec2(-1, 0), ivec2(1, -2)};\n"
+        "void main() { uint i = gl_LocalInvocationIndex; vec2 at = vec2(0.23 * i - 1.7, 1.52 - 0.2 * i);\n"
+        "    o[3 * i] = textureGather(image, at); o[3 * i + 1] = textureGatherOffset(image, at, ivec2(1, "
+        "-1), 1);\n"
+        "    o[3 * i + 2] = textureGatherOffsets(image, at, offsets, 1); }\n";
+    RUN_AND_COMPARE(test_write("k.comp", text), "--arg", "float[3,4,2]=iota", "--arg",
+                    test_format("nearest,normalized,%s", addressing_modes[_i]), "--arg", "float[192]");
+}

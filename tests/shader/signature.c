@@ -68,8 +68,8 @@ static const char *const refusals[][3] = {
     {"a.frag", "void main() {}", "'main' is a fragment shader"},
     {"a.vert", "void main() {}", "'main' is a vertex shader"},
     {"a.comp", "layout(binding = 0) uniform samplerCube sky; void main() {}", "a cube image"},
-    {"a.comp", "layout(binding = 0) uniform sampler2D s; void main() { textureGather(s, vec2(0)); }",
-     "a.comp:2: OpImageGather is not supported"},
+    {"a.comp", "layout(binding = 0) uniform sampler2DShadow s; void main() { textureGather(s, vec2(0), 1); }",
+     "a.comp:2: OpImageDrefGather is not supported"},
 };
 
 TEST_EACH(graphics_features_are_named, refusals) {

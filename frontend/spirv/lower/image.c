@@ -69,10 +69,46 @@ static Coordinates shifted(IrBuilder *b, Coordinates position, Coordinates offse
     return position;
 }
 
+// A gather takes the corners of one cell, or the lowest corners of four cells that each have an offset.
+static Coordinates gather_offset(Lowering *lowering, const Image *image, uint32_t index) {
+    enum { MASK_WORD = 6 };
+    IrBuilder *b = &lowering->builder;
+    uint32_t mask = MASK_WORD < lowering->instr->word_count ? lower_word(lowering, MASK_WORD) : 0;
+    if (!(mask & (SpvImageOperandsConstOffsetsMask | SpvImageOperandsOffsetsMask))) {
+        Coordinates corner = {{ir_word(b, index == 1 || index == 2), ir_word(b, index < 2)}};
+        return shifted(b, corner, read_offset(lowering, image, MASK_WORD));
+    }
+    Value offsets = lower_operand(
+        lowering, MASK_WORD + 1 + count_bits(mask & (SpvImageOperandsBiasMask | SpvImageOperandsLodMask)));
+    if (offsets.type->scalar_count != (uint64_t)2 * TEXEL_COMPONENTS)
+        lower_invalid(lowering, "it needs four offsets");
+    offsets.type = offsets.type->element;
+    offsets.parts += (size_t)2 * index;
+    return (Coordinates){{widened_part(lowering, offsets, 0), widened_part(lowering, offsets, 1)}};
+}
+
+static Texel gather(Lowering *lowering, const Image *image, Coordinates point, bool as_floats) {
+    IrBuilder *b = &lowering->builder;
+    if (image->type.dimensions != 2)
+        lower_invalid(lowering, "the image must have two dimensions");
+    IrValue *sampler = ir_unary(b, OP_HIGH, lower_scalar(lowering, 3));
+    IrValue *component = lower_index(lowering, 5, IR_WORD, false);
+    Texel gathered;
+    for (uint32_t i = 0; i < TEXEL_COMPONENTS; i++) {
+        Texel texel =
+            image_sample_corner(image, sampler, point, gather_offset(lowering, image, i), as_floats);
+        gathered.at[i] = lower_pick(b, texel.at, TEXEL_COMPONENTS, component);
+    }
+    return gathered;
+}
+
 static Texel read_texel(Lowering *lowering, bool as_floats) {
     IrBuilder *b = &lowering->builder;
     Image image = image_operand(lowering, 3);
-    Coordinates point = read_coordinates(lowering, &image, 4), offset = read_offset(lowering, &image, 5);
+    Coordinates point = read_coordinates(lowering, &image, 4);
+    if (lowering->instr->op == SpvOpImageGather)
+        return gather(lowering, &image, point, as_floats);
+    Coordinates offset = read_offset(lowering, &image, 5);
     if (lowering->instr->op != SpvOpImageSampleExplicitLod)
         return image_load(&image, shifted(b, point, offset), NULL, as_floats);
     IrValue *sampler = ir_unary(b, OP_HIGH, lower_scalar(lowering, 3));
@@ -86,8 +122,10 @@ static void lower_read(Lowering *lowering) {
     Value result = lower_result(lowering);
     bool as_floats = is_float(result.type);
 
-    if (result.type->scalar_count > TEXEL_COMPONENTS || result.type->bits > 32)
-        lower_invalid(lowering, "a texel has up to four components of up to 32 bits");
+    if (result.type->bits > 32)
+        lower_unsupported(lowering, "an image of 64-bit channels");
+    if (result.type->scalar_count > TEXEL_COMPONENTS)
+        lower_invalid(lowering, "a texel has up to four components");
     Texel texel = read_texel(lowering, as_floats);
     for (uint64_t i = 0; i < result.type->scalar_count; i++)
         result.parts[i] = as_floats ? lower_narrow_half(b, spirv_scalar(result.type), texel.at[i])
@@ -137,6 +175,7 @@ bool lower_image(Lowering *lowering) {
     case SpvOpImage: lower_set_result(lowering, lower_scalar(lowering, 3)); break;
     case SpvOpImageRead:
     case SpvOpImageFetch:
+    case SpvOpImageGather:
     case SpvOpImageSampleExplicitLod: lower_read(lowering); break;
     case SpvOpImageWrite: lower_write(lowering); break;
     case SpvOpImageTexelPointer: lower_texel_pointer(lowering); break;

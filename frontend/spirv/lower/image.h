@@ -33,6 +33,9 @@ void image_store(const Image *image, Coordinates position, IrValue *guard, bool 
 Texel image_sample(const Image *image, IrValue *sampler_bits, Coordinates point, Coordinates offset,
                    bool as_floats);
 Texel image_sample_at(const Image *image, IrValue *sampler_bits, Coordinates position, bool as_floats);
+// The texel at an offset from the lowest corner of those that a filter would blend at the point.
+Texel image_sample_corner(const Image *image, IrValue *sampler_bits, Coordinates point, Coordinates offset,
+                          bool as_floats);
 
 // A texel that each branch of the code sets.
 typedef struct {

@@ -139,3 +139,33 @@ Texel image_sample_at(const Image *image, IrValue *sampler_bits, Coordinates pos
     Sampler sampler = open_sampler(image, sampler_bits);
     return fetch(&sampler, position, false, as_floats);
 }
+
+// Mirroring the point, as filters do, would also mirror the order of the texels around it.
+static IrValue *wrap_index(const Sampler *sampler, IrValue *index, uint32_t axis) {
+    IrBuilder *b = sampler->b;
+    IrValue *size = size_along(sampler, axis), *period = IR2(b, ADD, size, size);
+    IrValue *phase = IR2(b, UREM, IR2(b, ADD, IR2(b, SREM, index, period), period), period);
+    IrValue *is_first_half = IR2(b, ULT, phase, size);
+    IrValue *repeated = IR3(b, SELECT, is_first_half, phase, IR2(b, SUB, phase, size));
+    IrValue *mirrored =
+        IR3(b, SELECT, is_first_half, phase, IR2(b, SUB, ir_with(b, OP_SUB32, period, 1), phase));
+    index = ir_select(b, has_mode(sampler, ISA_ADDRESS_REPEAT), repeated, index);
+    return ir_select(b, has_mode(sampler, ISA_ADDRESS_MIRRORED_REPEAT), mirrored, index);
+}
+
+Texel image_sample_corner(const Image *image, IrValue *sampler_bits, Coordinates point, Coordinates offset,
+                          bool as_floats) {
+    IrBuilder *b = image->builder;
+    Sampler sampler = open_sampler(image, sampler_bits);
+    uint32_t dimensions = image->type.dimensions;
+    for (uint32_t axis = 0; axis < dimensions; axis++) {
+        IrValue *s = point.at[axis], *size = ir_unary(b, OP_U32_TO_F32, size_along(&sampler, axis));
+        s = IR3(b, SELECT, has_flag(&sampler, ISA_SAMPLER_NORMALIZED), IR2(b, FMUL, s, size), s);
+        IrValue *index =
+            ir_unary(b, OP_F32_TO_S32, IR1(b, FLOOR, IR2(b, FSUB, s, lower_float_like(b, s, 0.5))));
+        point.at[axis] = wrap_index(&sampler, IR2(b, ADD, index, offset.at[axis]), axis);
+    }
+    if (image->type.is_array)
+        point.at[dimensions] = ir_unary(b, OP_F32_TO_S32, IR1(b, RINT, point.at[dimensions]));
+    return fetch(&sampler, point, true, as_floats);
+}

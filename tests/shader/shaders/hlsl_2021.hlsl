@@ -29,6 +29,7 @@ void choices(uint i) {
         sum++;
     EXPECT(sum == i);
     EXPECT(all((int2(i, 1) > 0 ? int2(1, 2) : int2(3, 4)) == int2(i ? 1 : 3, 2)));
+    EXPECT(all(select(or(bool2(i, 0), and(bool2(1, 1), bool2(0, 1))), int2(1, 2), 3) == int2(i ? 1 : 3, 2)));
 }
 
 void side_effects(uint i) {
