@@ -152,7 +152,9 @@ static FrontendModule *load(Job *job, Error *error) {
     FrontendSpirv spirv = {text_string(code), code->length, job->recipe.name, job->notes.items,
                            job->notes.count};
     FrontendModule *module = frontend_load(&spirv, error);
-    if (!module)
+    if (module)
+        frontend_warnings(module, &job->output.log);
+    else
         cache_forget(&job->recipe);
     return module;
 }

@@ -124,6 +124,12 @@ TEST_EACH(what_is_lacked_is_named, lacked) {
     ck_assert_lacks(run.err, "nvalid");
 }
 
+TEST(what_may_bear_on_results_is_ignored_with_a_warning) {
+    TestCommand run = run_main((Additions){.annotations = "OpDecorate %out Sparkling"});
+    ck_assert_status(run, 0);
+    ck_assert_contains(run.err, "warning: the decoration Sparkling is not supported, and is ignored");
+}
+
 TEST(a_fault_beside_what_is_new_is_still_found) {
     TestCommand run =
         run_main((Additions){.debug = "OpSource Klingon 1", .body = "%r = OpFAdd %int %zero %zero"});
