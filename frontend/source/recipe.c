@@ -135,9 +135,13 @@ static bool run_tool(const Run *run, const RecipeStep *step) {
         return error_set(run->error, "%s: %s", run->recipe->name, run->error->message);
     if (!check_has_room(run, scratch_path(run, step->output)))
         return false;
-    if ((end == PROCESS_SUCCEEDED || end == PROCESS_UNKNOWN) && has_contents(scratch_path(run, step->output)))
-        return true;
-    return report_failure(run, step, end, text_string(&run->output->log) + log_start);
+    if ((end != PROCESS_SUCCEEDED && end != PROCESS_UNKNOWN) ||
+        !has_contents(scratch_path(run, step->output)))
+        return report_failure(run, step, end, text_string(&run->output->log) + log_start);
+    // opt's warnings are not about the user's code: newer ones warn that they have no back end for SPIR.
+    if (step->tool == TOOL_OPT && run->output->log.length > log_start)
+        run->output->log.bytes[run->output->log.length = log_start] = '\0';
+    return true;
 }
 
 // Reads one path of a rule for make, undoing its escapes.

@@ -53,6 +53,16 @@ TEST(warnings_reach_the_log_and_spirv_the_output) {
     ck_assert_int_eq(value_of((TestKernel){.path = binary}), 9);
 }
 
+TEST_TIMES(a_clean_source_leaves_the_log_empty, 2) {
+    const char *path = test_write("k.cl", "#define VALUE 9\n" STORES_VALUE);
+    SourceOutput output = {0};
+    Error error;
+    frontend_module_destroy(source_load(&(SourceRequest){.path = path, .optimize = _i}, &output, &error));
+    ck_assert_uint_gt(output.code.length, 0);
+    ck_assert_str_eq(text_string(&output.log), "");
+    source_output_release(&output);
+}
+
 TEST(files_that_are_no_source_are_refused) {
     ck_assert_contains(test_compile_error((TestKernel){.path = "absent.cl"}),
                        "cannot read absent.cl: No such file");
