@@ -114,6 +114,7 @@ void llvm_plan_translation(Recipe *recipe, bool optimize) {
     recipe_add_scratch_argument(recipe, "legal.ll");
     recipe_add_step(recipe, TOOL_LLVM_SPIRV, "module.spv");
     RECIPE_ADD(recipe, "--preserve-ocl-kernel-arg-type-metadata-through-string",
-               "--spirv-ext=+SPV_EXT_shader_atomic_float_add");
+               "--spirv-ext=+SPV_EXT_shader_atomic_float_add,+SPV_EXT_shader_atomic_float_min_max,"
+               "+SPV_KHR_integer_dot_product,+SPV_KHR_bit_instructions,+SPV_KHR_subgroup_rotate");
     recipe_add_scratch_argument(recipe, "legal.bc");
 }

@@ -40,21 +40,21 @@ static const char absent_extensions[] =
     "-cl_arm_integer_dot_product_accumulate_saturate_int8,-cl_khr_depth_images,-cl_khr_gl_msaa_sharing,"
     "-cl_khr_mipmap_image,-cl_khr_mipmap_image_writes,-cl_khr_srgb_image_writes";
 
-// With C99's rules, a function marked inline would be left undefined.
-static void plan_c(Recipe *recipe) {
-    recipe_add_file(recipe, "prelude.h", opencl_prelude, strlen(opencl_prelude));
-    RECIPE_ADD(recipe, "-x", "cl", "-cl-std=CL1.2", "-fgnu89-inline", "-include");
-    recipe_add_scratch_argument(recipe, "prelude.h");
-}
+// From this version on, clang always loads and stores a vector of three as one of four.
+enum { FIRST_CLANG_THAT_WIDENS_VEC3 = 20 };
 
 bool opencl_plan_object(const Compilation *compilation, Recipe *recipe, Error *error) {
     llvm_plan_clang(compilation, recipe);
-    RECIPE_ADD(recipe, "-target", "spir64", "-cl-kernel-arg-info", "-Xclang", "-fpreserve-vec3-type",
-               "-Xclang", absent_extensions, "-D__OPENCL_VERSION__=120");
+    recipe_add_file(recipe, "prelude.h", opencl_prelude, strlen(opencl_prelude));
+    RECIPE_ADD(recipe, "-target", "spir64", "-cl-kernel-arg-info", "-Xclang", absent_extensions,
+               "-D__OPENCL_VERSION__=120", "-include");
+    recipe_add_scratch_argument(recipe, "prelude.h");
+    if (tools_clang_version(recipe->tool_paths[TOOL_CLANG]) < FIRST_CLANG_THAT_WIDENS_VEC3)
+        RECIPE_ADD(recipe, "-Xclang", "-fpreserve-vec3-type");
     if (compilation->language == SOURCE_OPENCL_CPP)
         RECIPE_ADD(recipe, "-x", "clcpp");
-    else
-        plan_c(recipe);
+    else // with C99's rules, a function marked inline would be left undefined
+        RECIPE_ADD(recipe, "-x", "cl", "-cl-std=CL1.2", "-fgnu89-inline");
     return llvm_plan_source(compilation, NULL, recipe, error);
 }
 

@@ -1,19 +1,35 @@
-// OpenCL C that comes before every .cl file: above all, it spells out the legal calls that crash llvm-spirv.
+// What comes before every OpenCL source: above all, it spells out the legal calls that crash llvm-spirv.
 #pragma clang system_header
 
-#define __SIMT_CONSTANT_OR(value, strongest) \
-    __builtin_choose_expr(__builtin_constant_p(value), (value), (strongest))
-#define __SIMT_EVALUATE(value) __builtin_choose_expr(__builtin_constant_p(value), (void)0, (void)(value))
+// clang's header defines these whatever the target has. An extension whose macro stays defined works.
+#undef cl_khr_kernel_clock
+#undef __opencl_c_kernel_clock_scope_device
+#undef __opencl_c_kernel_clock_scope_sub_group
+#undef __opencl_c_kernel_clock_scope_work_group
+#undef __opencl_c_device_enqueue
+#undef __opencl_c_pipes
+#undef __opencl_c_ext_image_raw10_raw12
+#undef __opencl_c_ext_image_unorm_int_2_101010
+#undef __opencl_c_ext_image_unsigned_10x6_12x4_14x2
+#undef __opencl_c_ext_fp16_global_atomic_add
+#undef __opencl_c_ext_fp16_global_atomic_load_store
+#undef __opencl_c_ext_fp16_global_atomic_min_max
+#undef __opencl_c_ext_fp16_local_atomic_add
+#undef __opencl_c_ext_fp16_local_atomic_load_store
+#undef __opencl_c_ext_fp16_local_atomic_min_max
 
-// Flags that are not a constant count as all of them.
-#define __SIMT_FENCE(function, flags, ...) \
-    (__SIMT_EVALUATE(flags),               \
-     function(__SIMT_CONSTANT_OR(flags, CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE), ##__VA_ARGS__))
-
-#define barrier(...) __SIMT_FENCE(barrier, __VA_ARGS__)
-#define mem_fence(...) __SIMT_FENCE(mem_fence, __VA_ARGS__)
-#define read_mem_fence(...) __SIMT_FENCE(read_mem_fence, __VA_ARGS__)
-#define write_mem_fence(...) __SIMT_FENCE(write_mem_fence, __VA_ARGS__)
+// LLVM 15 has no translation of the packed dot products.
+#ifdef cl_khr_integer_dot_product
+#define dot_4x8packed_uu_uint(a, b) dot(as_uchar4((uint)(a)), as_uchar4((uint)(b)))
+#define dot_acc_sat_4x8packed_uu_uint(a, b, c) \
+    dot_acc_sat(as_uchar4((uint)(a)), as_uchar4((uint)(b)), (uint)(c))
+#define dot_4x8packed_ss_int(a, b) dot(as_char4((uint)(a)), as_char4((uint)(b)))
+#define dot_acc_sat_4x8packed_ss_int(a, b, c) dot_acc_sat(as_char4((uint)(a)), as_char4((uint)(b)), (int)(c))
+#define dot_4x8packed_us_int(a, b) dot(as_uchar4((uint)(a)), as_char4((uint)(b)))
+#define dot_acc_sat_4x8packed_us_int(a, b, c) dot_acc_sat(as_uchar4((uint)(a)), as_char4((uint)(b)), (int)(c))
+#define dot_4x8packed_su_int(a, b) dot(as_char4((uint)(a)), as_uchar4((uint)(b)))
+#define dot_acc_sat_4x8packed_su_int(a, b, c) dot_acc_sat(as_char4((uint)(a)), as_uchar4((uint)(b)), (int)(c))
+#endif
 
 // A narrow conversion that names its rounding saturates, as these do on GPUs where a plain cast wraps.
 #define convert_char convert_char_rtz
@@ -40,6 +56,22 @@
 #define convert_ushort4 convert_ushort4_rtz
 #define convert_ushort8 convert_ushort8_rtz
 #define convert_ushort16 convert_ushort16_rtz
+
+// In C++ these names may be a class's own.
+#ifndef __cplusplus
+#define __SIMT_CONSTANT_OR(value, strongest) \
+    __builtin_choose_expr(__builtin_constant_p(value), (value), (strongest))
+#define __SIMT_EVALUATE(value) __builtin_choose_expr(__builtin_constant_p(value), (void)0, (void)(value))
+
+// Flags that are not a constant count as all of them.
+#define __SIMT_FENCE(function, flags, ...) \
+    (__SIMT_EVALUATE(flags),               \
+     function(__SIMT_CONSTANT_OR(flags, CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE), ##__VA_ARGS__))
+
+#define barrier(...) __SIMT_FENCE(barrier, __VA_ARGS__)
+#define mem_fence(...) __SIMT_FENCE(mem_fence, __VA_ARGS__)
+#define read_mem_fence(...) __SIMT_FENCE(read_mem_fence, __VA_ARGS__)
+#define write_mem_fence(...) __SIMT_FENCE(write_mem_fence, __VA_ARGS__)
 
 // Older kernels may have functions of their own by these names.
 #if __OPENCL_C_VERSION__ >= 200
@@ -72,4 +104,5 @@
     __SIMT_EXCHANGE(atomic_compare_exchange_strong_explicit, __VA_ARGS__)
 #define atomic_compare_exchange_weak_explicit(...) \
     __SIMT_EXCHANGE(atomic_compare_exchange_weak_explicit, __VA_ARGS__)
+#endif
 #endif

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/text.h"
+#include "frontend/source/process.h"
 
 enum { TESTED_LLVM = 15, OLDEST_LLVM = 15, NEWEST_LLVM = 30 };
 
@@ -96,4 +97,19 @@ bool tools_find_llvm_backend_of(Arena *arena, unsigned version, const char *path
 bool tools_find(Arena *arena, Tool tool, const char *paths[TOOL_COUNT], Error *error) {
     paths[tool] = find_program(arena, tool, "");
     return paths[tool] || report_missing(arena, tool, tool, "", error);
+}
+
+// Starting clang takes longer than a cached compilation, so a version in its name is believed.
+unsigned tools_clang_version(const char *path) {
+    const char *suffix = strchr(basename(path), '-');
+    if (suffix)
+        return (unsigned)strtoul(suffix + 1, NULL, 10);
+    Process process = {.arguments = (const char *const[]){path, "-dumpversion", NULL}, .limit_seconds = 60};
+    Text said = {0};
+    ProcessEnd end = PROCESS_UNKNOWN;
+    Error ignored;
+    bool has_run = process_run(&process, &said, &end, &ignored);
+    unsigned version = has_run ? (unsigned)strtoul(text_string(&said), NULL, 10) : 0;
+    text_release(&said);
+    return version;
 }

@@ -1,4 +1,4 @@
-// Finds the compilers on PATH, without running them.
+// Finds the compilers on PATH.
 #pragma once
 
 #include "base/arena.h"
@@ -24,3 +24,5 @@ bool tools_find_llvm_backend(Arena *arena, const char *paths[TOOL_COUNT], Error 
 bool tools_find_llvm_backend_of(Arena *arena, unsigned version, const char *paths[TOOL_COUNT], Error *error);
 // One that is not LLVM's.
 bool tools_find(Arena *arena, Tool tool, const char *paths[TOOL_COUNT], Error *error);
+// The major version of a clang that was found; 0 if it will not say.
+unsigned tools_clang_version(const char *path);
