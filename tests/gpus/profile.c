@@ -35,6 +35,13 @@ TEST_TIMES(each_builtin_reads_back_from_its_listing, builtin_count()) {
     ck_assert_int_eq(gpu.calibrated, !strcmp(gpu.name, "h100"));
 }
 
+TEST(a_profile_of_version_1_loads_without_the_later_settings) {
+    Gpu stored = load("tests/gpus/stored/tiny-1.ini");
+    ck_assert_uint_eq(stored.warp_size, 8);
+    ck_assert_uint_eq(stored.max_grid_y, UINT32_MAX);
+    ck_assert(!stored.clamps_shift_counts);
+}
+
 TEST(each_number_of_h100_has_a_source) {
     char *rest = strstr(test_format("%s", gpu_builtin_text(0)), "[machine]");
     for (const char *line; (line = strsep(&rest, "\n"));) {

@@ -1,5 +1,5 @@
-// Random expressions, without side effects. Each is defined for all values, and exactly: NaNs never show
-// their bits, and a zero from fmin or fmax never shows its sign.
+// Random expressions, without side effects. All but the open ones are defined for all values, and exactly:
+// NaNs never show their bits, and a zero from fmin or fmax never shows its sign.
 #include <inttypes.h>
 
 #include "base/text.h"
@@ -26,6 +26,11 @@ static const char *const float_patterns[] = {
     "sqrt(fabs($a))", "(fmin($a, $a) + ($N)(0))", "(fmax($a, $a) + ($N)(0))",
     "floor($a)", "ceil($a)", "trunc($a)", "rint($a)", "$T($x)", "$T($f)",
     "($a < $a ? $a : $a)", "($a != $a ? $a : $a)", "($c ? $a : $a)",
+};
+
+// The language leaves these open for some values, but every build of ours must choose alike.
+static const char *const open_integer_patterns[] = {
+    "$T($f)", "$T($f)", "$T($a / $a)", "$T($a % $a)", "$T($a + $a)", "$T($a * $a)", "$T(-$a)", "$T(ilogb($f))",
 };
 
 // The first three have signed arithmetic that cannot overflow, which a compiler is free to widen.
@@ -135,6 +140,8 @@ static const char *expression(Writer *writer, Type type, unsigned depth) {
         pattern = RANDOM_OF(writer, kernel_patterns);
     if (choice == 4 && type.width == 1)
         pattern = RANDOM_OF(writer, scalar_integer_patterns);
+    if (choice == 5 && type.scalar < FLOAT && writer->has_open_results)
+        pattern = RANDOM_OF(writer, open_integer_patterns);
     return expand(writer, pattern, type, depth - 1);
 }
 

@@ -133,6 +133,7 @@ RandomKernel random_kernel(uint64_t seed, bool is_for_pocl) {
     static const uint32_t group_sizes[] = {5, 32, 50, 64, MAX_GROUP_SIZE};
     Writer writer = {.random_state = hash_mix(seed, 1),
                      .has_gotos = !is_for_pocl,
+                     .has_open_results = !is_for_pocl && seed % 3,
                      .is_opencl_2 = !is_for_pocl && seed % 2};
     writer.kernel.options = writer.is_opencl_2 ? "-w -cl-std=CL2.0" : "-w -cl-std=CL1.2";
     writer.kernel.group_size = RANDOM_OF(&writer, group_sizes);

@@ -1,5 +1,5 @@
-// Writes random OpenCL C kernels that have no undefined behaviour and no race, and always end, so that every
-// correct way of running one leaves the same bits in its buffers.
+// Writes random OpenCL C kernels that have no race, and always end, so that every way of running one must
+// leave the same bits in its buffers. Those for PoCL have no undefined arithmetic either.
 //
 //     kernel void k(global ulong *out, global uint *own, global uint *counters, global const uint *in, int n)
 #pragma once

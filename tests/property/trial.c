@@ -73,7 +73,7 @@ static const char *run(const Way *way, Memory *memory) {
     launch.pool = way->pool ? way->pool : launch.pool;
     const ExecResult *result = run_watched(&launch, way->watcher);
     LIST_EACH (finding, result->findings.list) {
-        if (!finding->is_warning)
+        if (!finding->is_warning && finding->kind != FINDING_DIVIDE_BY_ZERO)
             return test_format("line %u: %s", finding->site.location.line, finding->message);
     }
     return NULL;
@@ -187,4 +187,9 @@ void shrink(RandomKernel *kernel, Trial *trial) {
                 has_shrunk = true;
         }
     }
+}
+
+unsigned trial_setting(const char *name, unsigned fallback) {
+    const char *text = getenv(name);
+    return text ? (unsigned)strtoul(text, NULL, 10) : fallback;
 }

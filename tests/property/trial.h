@@ -20,3 +20,6 @@ void pocl_run(const RandomKernel *kernel, Memory *memory);
 
 // Removes statements for as long as the trial still fails or crashes.
 void shrink(RandomKernel *kernel, Trial *trial);
+
+// A number from the environment.
+unsigned trial_setting(const char *name, unsigned fallback);

@@ -20,7 +20,7 @@ typedef struct {
 
 typedef struct {
     uint64_t random_state;
-    bool has_gotos, is_opencl_2;
+    bool has_gotos, is_opencl_2, has_open_results;
     RandomKernel kernel;
     uint32_t depth;      // of braces
     uint32_t name_count; // for labels and loop counters
