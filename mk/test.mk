@@ -1,6 +1,7 @@
 # Each folder tests/AREA is one program, $(BUILD)/tests/AREA.
 #   make test                      every area, side by side
 #   make test-AREA [ONLY=WORD]     one area, or its tests that have WORD in their name or their file's
+#   make test-languages            the areas that show most of a compiler, to try another: SIMT_LLVM_VERSION=19
 #   make sanitized-GOAL            any goal, such as test, under AddressSanitizer and UBSan, in $(BUILD)/sanitized
 #   make thread-sanitized-GOAL     the same under ThreadSanitizer, in $(BUILD)/thread-sanitized
 # Another file in mk/ can give an area more to link, or something to build first:
@@ -19,8 +20,9 @@ SANITIZER_OPTIONS := ASAN_OPTIONS=exitcode=99:allocator_may_return_null=1 \
 SANITIZED := BUILD=$(BUILD)/sanitized \
              CFLAGS='-O1 -g1 -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all'
 
-.PHONY: test test-programs $(TEST_AREAS:%=test-%)
+.PHONY: test test-languages test-programs $(TEST_AREAS:%=test-%)
 test: all $(TEST_AREAS:%=test-%)
+test-languages: test-cuda test-opencl_c test-source test-check test-gallery
 test-programs: all $(TEST_AREAS:%=$(BUILD)/tests/%)
 
 sanitized-%: FORCE
