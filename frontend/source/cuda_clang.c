@@ -1,6 +1,7 @@
 #include "frontend/source/cuda_clang.h"
 
 #include "frontend/source/llvm.h"
+#include "frontend/source/llvm_ir/function_addresses.h"
 #include "frontend/source/llvm_ir/index_variables.h"
 #include "frontend/source/llvm_ir/rewrite.h"
 
@@ -18,6 +19,7 @@ void cuda_plan_clang(const Compilation *compilation, Recipe *recipe) {
 }
 
 void cuda_plan_translation(const Compilation *compilation, Recipe *recipe) {
+    recipe_add_rewrite(recipe, llvm_correct_casts, llvm_rewrite_version, LLVM_OBJECT, LLVM_OBJECT);
     recipe_add_rewrite(recipe, llvm_define_index_variables, llvm_rewrite_version, LLVM_OBJECT, LLVM_OBJECT);
     recipe_add_rewrite(recipe, llvm_apply_launch_bounds, llvm_rewrite_version, LLVM_OBJECT, LLVM_OBJECT);
     llvm_plan_translation(recipe, compilation->request->optimize);

@@ -64,16 +64,29 @@ static void append_printf(Mended *mended, const SpirvInstr *call) {
     spirv_write_copy(&mended->writer, call)[5] = format;
 }
 
+static bool is_pointer_to_function(const SpirvModule *module, const SpirvInstr *type) {
+    return type->op == SpvOpTypePointer &&
+           spirv_def(module, spirv_word(module, type, 3))->op == SpvOpTypeFunction;
+}
+
+// As for `(void *)function`.
+static bool casts_function_pointer(const SpirvModule *module, const SpirvInstr *instr) {
+    uint32_t op_at = instr->op == SpvOpSpecConstantOp ? 3 : 0;
+    SpvOp op = op_at ? spirv_word(module, instr, op_at) : instr->op;
+    return (op == SpvOpPtrCastToGeneric || op == SpvOpGenericCastToPtr) &&
+           is_pointer_to_function(module, spirv_def(module, instr->type));
+}
+
 // The validator does not know pointers to functions. It is shown pointers to empty structs, and their values
 // and tables are undefined.
 static bool append_function_pointer(Mended *mended, const SpirvInstr *instr) {
     const SpirvModule *module = mended->module;
-    if (spirv_takes_function_address(module, instr) || spirv_is_class_table(module, instr)) {
+    if (spirv_takes_function_address(module, instr) || spirv_is_class_table(module, instr) ||
+        casts_function_pointer(module, instr)) {
         SPIRV_WRITE(&mended->writer, SpvOpUndef, instr->type, instr->result);
         return true;
     }
-    if (instr->op != SpvOpTypePointer ||
-        spirv_def(module, spirv_word(module, instr, 3))->op != SpvOpTypeFunction)
+    if (!is_pointer_to_function(module, instr))
         return false;
     uint32_t empty = spirv_write_value(&mended->writer, SpvOpTypeStruct, 0, NULL, 0);
     spirv_write_copy(&mended->writer, instr)[3] = empty;

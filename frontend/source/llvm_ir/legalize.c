@@ -1,3 +1,4 @@
+#include "frontend/source/llvm_ir/function_addresses.h"
 #include "frontend/source/llvm_ir/line.h"
 #include "frontend/source/llvm_ir/odd_integers.h"
 #include "frontend/source/llvm_ir/rewrite.h"
@@ -71,31 +72,10 @@ static bool is_cpp_for_opencl_version(const LlvmLine *line) {
     return llvm_is(line, 0, "!opencl.cxx.version");
 }
 
-// With opaque pointers a vtable is in global memory, and so its entries are `addrspacecast (ptr @f to ptr
-// addrspace(1))`. SPIR-V has no such cast, but a function's address may go through an integer.
-static bool cast_functions_through_integers(const LlvmLine *line, Text *out) {
-    enum { FUNCTION_AT = 3, TARGET_AT = 5, SPACE_AT = 8, CAST_TOKENS = 11 };
-    const char *copied = line->text.start;
-    for (uint32_t i = 0; i + CAST_TOKENS <= line->tokens.count; i++) {
-        if (!llvm_is(line, i, "addrspacecast") || !llvm_is(line, i + 2, "ptr") ||
-            !llvm_starts(line, i + FUNCTION_AT, "@") || !llvm_is(line, i + SPACE_AT, "1"))
-            continue;
-        text_append(out, copied, (size_t)(llvm_token(line, i).start - copied));
-        text_format(out, "inttoptr (i64 ptrtoint (ptr %.*s to i64) to ",
-                    LLVM_TEXT(llvm_token(line, i + FUNCTION_AT)));
-        copied = llvm_token(line, i + TARGET_AT).start;
-    }
-    if (copied == line->text.start)
-        return false;
-    text_format(out, "%.*s\n", (int)(line->text.start + line->text.length - copied), copied);
-    return true;
-}
-
 static bool legalize_line(void *context, const LlvmLine *line, Text *out) {
     (void)context;
     return is_for_host(line) || is_cpp_for_opencl_version(line) || mark_constant(line, out) ||
-           refuse_assembly(line, out) || report_trap(line, out) || restore_cast(line, out) ||
-           cast_functions_through_integers(line, out);
+           refuse_assembly(line, out) || report_trap(line, out) || restore_cast(line, out);
 }
 
 // What nothing calls is removed before the translation.
@@ -124,7 +104,7 @@ static void lengthen_empty_arrays(const char *module, Text *out) {
 }
 
 void llvm_legalize(const char *module, Text *out) {
-    llvm_run_passes(
-        module, out,
-        (LlvmPass *const[]){legalize_lines, llvm_split_odd_integers, lengthen_empty_arrays, NULL});
+    llvm_run_passes(module, out,
+                    (LlvmPass *const[]){legalize_lines, llvm_legalize_function_addresses,
+                                        llvm_split_odd_integers, lengthen_empty_arrays, NULL});
 }

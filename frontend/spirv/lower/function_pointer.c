@@ -8,10 +8,11 @@
 enum { CALLEE_WORD = 3, FIRST_ARGUMENT = 4 };
 
 // It comes from the name, since the two builds number their ids differently, and it points into no region.
+// It is even, because in a pointer to a member function the lowest bit marks a virtual one.
 static IrValue *address_of(Lowering *lowering, uint32_t function_id) {
     const char *name = spirv_id(lowering->module, function_id)->name;
     uint64_t hash = name ? XXH3_64bits(name, strlen(name)) : hash_mix(function_id, 0);
-    return ir_wide(&lowering->builder, hash >> 20 | 1);
+    return ir_wide(&lowering->builder, (hash >> 20 | 1) << 1);
 }
 
 // An override's `this` points at another class than the call's.

@@ -78,6 +78,34 @@ KERNEL(function_pointers) {
     CHECK(operations[is_odd](5, 4 * one) == (is_odd ? 20 : 9) && operations[one] == multiply);
 }
 
+KERNEL(function_pointers_of_other_kinds) {
+    Operation lambda = [](int x, int y) { return x - y; };
+    void *untyped = (void *)multiply;
+    Operation chosen = one ? lambda : add;
+    CHECK(chosen(5, 3) == 2 && ((Operation)untyped)(5, 3) == 15 && add != chosen);
+}
+
+struct Dial {
+    int value;
+    __device__ int plain() {
+        return value;
+    }
+    __device__ int doubled() {
+        return 2 * value;
+    }
+    __device__ virtual int fixed() {
+        return 5;
+    }
+};
+
+KERNEL(pointers_to_members) {
+    Dial dial;
+    int Dial::*value = &Dial::value;
+    int (Dial::*direct)() = one ? &Dial::doubled : &Dial::plain, (Dial::*dispatched)() = &Dial::fixed;
+    dial.*value = 4;
+    CHECK((dial.*direct)() == 8 && (dial.*dispatched)() == 5);
+}
+
 struct Figure {
     __device__ virtual ~Figure() {
     }
