@@ -10,8 +10,7 @@
 // The highest that glslang takes. They are given out downward, away from those that shaders choose.
 enum { FIRST_CONSTANT_ID = 2046 };
 
-// Past blanks and comments.
-static const char *skip_blanks(const char *at) {
+const char *glsl_skip_blanks(const char *at) {
     for (const char *end;; at = end) {
         at += strspn(at, " \t\n");
         if (starts_with(at, "//"))
@@ -32,8 +31,8 @@ static size_t word_length(const char *at) {
 
 // Nothing but comments may come before GLSL's #version.
 size_t glsl_version_length(const char *text) {
-    const char *first = skip_blanks(text);
-    bool is_version = *first == '#' && starts_with(skip_blanks(first + 1), "version");
+    const char *first = glsl_skip_blanks(text);
+    bool is_version = *first == '#' && starts_with(glsl_skip_blanks(first + 1), "version");
     return is_version ? (size_t)(first - text) + strcspn(first, "\n") : 0;
 }
 
@@ -42,7 +41,7 @@ static const char *next_token(const char *at) {
     const char *end = *at == '"' ? at + 1 + strcspn(at + 1, "\"\n") : at;
     if (*end == '"')
         at = end;
-    return skip_blanks(at + MAX(word_length(at), 1));
+    return glsl_skip_blanks(at + MAX(word_length(at), 1));
 }
 
 static bool is_word(const char *at, const char *word) {
@@ -56,7 +55,7 @@ StringList hlsl_entries(Arena *arena, const char *text) {
     const char *name = "", *type = "";
     bool is_awaited = false;
     int depth = 0;
-    for (const char *at = skip_blanks(text); *at; at = next_token(at)) {
+    for (const char *at = glsl_skip_blanks(text); *at; at = next_token(at)) {
         depth += (*at == '[') - (*at == ']');
         if (depth && word_length(at) == strlen("numthreads") &&
             strncasecmp(at, "numthreads", word_length(at)) == 0)
@@ -75,7 +74,7 @@ StringList hlsl_entries(Arena *arena, const char *text) {
 // A declaration has the name after a type, and a call after an operator or a keyword.
 bool hlsl_calls_undeclared(const char *text, const char *function) {
     bool is_called = false;
-    for (const char *before = "", *at = skip_blanks(text); *at; before = at, at = next_token(at)) {
+    for (const char *before = "", *at = glsl_skip_blanks(text); *at; before = at, at = next_token(at)) {
         if (!is_word(at, function) || *next_token(at) != '(')
             continue;
         if (*before == '.' || (word_length(before) && !is_word(before, "return") && !is_word(before, "else")))
@@ -115,9 +114,9 @@ static const char *write_declarations(Text *copy, const char *type, unsigned *co
         names = next_token(strchr(names, ']'));
     int type_length = (int)(names - type);
     for (const char *name = names, *end;; name = end + 1) {
-        end = find_outside_brackets(skip_blanks(name), ",;");
-        bool has_value = find_outside_brackets(skip_blanks(name), "=,;") < end;
-        bool is_array = memchr(type, '[', (size_t)type_length) || *next_token(skip_blanks(name)) == '[';
+        end = find_outside_brackets(glsl_skip_blanks(name), ",;");
+        bool has_value = find_outside_brackets(glsl_skip_blanks(name), "=,;") < end;
+        bool is_array = memchr(type, '[', (size_t)type_length) || *next_token(glsl_skip_blanks(name)) == '[';
         if (has_value && is_scalar_type(type) && !is_array)
             text_format(copy, "layout(constant_id = %u) ", (*constant_id)--);
         text_format(copy, "%s ", has_value ? "const" : "uniform");
@@ -135,7 +134,7 @@ const char *glsl_keep_uniform_initializers(Arena *arena, const char *text) {
     Text copy = {0};
     const char *copied = text;
     unsigned constant_id = FIRST_CONSTANT_ID;
-    for (const char *at = skip_blanks(text); *at;) {
+    for (const char *at = glsl_skip_blanks(text); *at;) {
         bool is_uniform = false;
         const char *type = skip_qualifiers(at, &is_uniform);
         if (!is_uniform || *find_outside_brackets(type, "={;#") != '=') {
@@ -146,7 +145,7 @@ const char *glsl_keep_uniform_initializers(Arena *arena, const char *text) {
         for (; at < type; at++)
             text_append(&copy, at, *at == '\n');
         copied = write_declarations(&copy, type, &constant_id);
-        at = skip_blanks(copied);
+        at = glsl_skip_blanks(copied);
     }
     const char *changed = copied == text ? NULL : arena_format(arena, "%s%s", text_string(&copy), copied);
     text_release(&copy);

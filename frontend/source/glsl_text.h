@@ -11,3 +11,5 @@ bool hlsl_calls_undeclared(const char *text, const char *function);
 // Vulkan's uniforms have no initial values, so glslang drops those of OpenGL's. This gives the text with each
 // such uniform as a constant, which is a specialisation constant if it is a scalar. NULL if there is none.
 const char *glsl_keep_uniform_initializers(Arena *arena, const char *text);
+// Past blanks and comments.
+const char *glsl_skip_blanks(const char *at);

@@ -7,6 +7,7 @@
 #include "frontend/source/compiler.h"
 #include "frontend/source/glsl_text.h"
 #include "frontend/source/glslang_faults.h"
+#include "frontend/source/hlsl_rewrite.h"
 
 static const OptionRule option_rules[] = {
     {"-w", OPTION_FLAG, NULL}, {"-g", OPTION_FLAG, ""}, {"-O", OPTION_PREFIX, ""}, {0}};
@@ -65,8 +66,8 @@ static const char *preprocess(const Compilation *compilation, Arena *arena) {
 
 // A kernel may be in a header, behind an #if, or named by a macro. NULL if the preprocessor fails.
 static const char *hlsl_text(const Compilation *compilation, Arena *arena) {
-    const char *text = text_string(&compilation->text);
-    return strchr(text, '#') ? preprocess(compilation, arena) : text;
+    bool has_macros = strchr(text_string(&compilation->text), '#') || compilation->options.count;
+    return has_macros ? preprocess(compilation, arena) : named_copy(compilation, arena);
 }
 
 StringList glslang_list_entries(const Compilation *compilation, Arena *arena) {
@@ -95,12 +96,12 @@ static const char *choose_entry(const Compilation *compilation, const char *text
 }
 
 // HLSL numbers its b, t, u and s registers separately; each kind gets its own range of bindings.
-static bool add_hlsl_arguments(const Compilation *compilation, Recipe *recipe, Error *error) {
+static bool add_hlsl_arguments(const Compilation *compilation, const char *text, Recipe *recipe,
+                               Error *error) {
     // HLSL 2021 has these for vectors, in place of the operators. glslang has the operators.
     static const char *const functions[][2] = {{"select", "-Dselect(c,a,b)=((c)?(a):(b))"},
                                                {"and", "-Dand(a,b)=((a)&&(b))"},
                                                {"or", "-Dor(a,b)=((a)||(b))"}};
-    const char *text = hlsl_text(compilation, &recipe->arena);
     const char *entry = text ? choose_entry(compilation, text, &recipe->arena, error) : "main";
     if (!entry)
         return false;
@@ -131,10 +132,15 @@ static bool plan(const Compilation *compilation, Recipe *recipe, Error *error) {
     if (compilation->language == SOURCE_GLSL) {
         RECIPE_ADD(recipe, "-R"); // OpenGL's loose uniforms become one block
         text = with_initializers_kept(compilation, &recipe->arena, text);
-    } else if (!add_hlsl_arguments(compilation, recipe, error)) {
-        return false;
+        recipe->correct = glslang_correct;
+    } else {
+        const char *whole = hlsl_text(compilation, &recipe->arena);
+        if (!add_hlsl_arguments(compilation, whole, recipe, error))
+            return false;
+        HlslRewrite rewrite = whole ? hlsl_rewrite(&recipe->arena, whole) : (HlslRewrite){0};
+        text = rewrite.text ? rewrite.text : text;
+        recipe->correct = rewrite.marks_products ? glslang_correct_marked_hlsl : glslang_correct_hlsl;
     }
-    recipe->correct = compilation->language == SOURCE_HLSL ? glslang_correct_hlsl : glslang_correct;
     add_source(compilation, recipe, text);
     return true;
 }

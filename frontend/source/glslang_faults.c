@@ -53,3 +53,9 @@ void glslang_correct_hlsl(const char *name, const StringList *headers, Text *spi
     for (size_t i = 0; i < COUNT_OF(passes) && spirv_rewrite(spirv, passes[i], &error); i++)
         continue;
 }
+
+void glslang_correct_marked_hlsl(const char *name, const StringList *headers, Text *spirv) {
+    Error error;
+    glslang_correct_hlsl(name, headers, spirv);
+    spirv_rewrite(spirv, hlsl_correct_products, &error);
+}

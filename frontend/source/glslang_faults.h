@@ -4,3 +4,5 @@
 #include "frontend/source/recipe.h"
 
 RecipeCorrection glslang_correct, glslang_correct_hlsl;
+// For a text in which hlsl_rewrite has marked the products.
+void glslang_correct_marked_hlsl(const char *name, const StringList *headers, Text *spirv);

@@ -12,3 +12,5 @@ SpirvPass hlsl_separate_bindings;
 SpirvPass hlsl_short_circuit;
 // A buffer that is passed to a function takes its own counter along, and an unused counter is no parameter.
 SpirvPass hlsl_connect_counters;
+// `*` multiplies two matrices component by component. Only for a text whose calls of mul are marked.
+SpirvPass hlsl_correct_products;

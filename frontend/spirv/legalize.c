@@ -156,20 +156,32 @@ static uint32_t write_any_or_all(SpirvWriter *writer, const SpirvInstr *instr) {
     return result;
 }
 
-// An HLSL atomic gets its operands with whatever signedness they had.
+// An HLSL atomic gets its operands with whatever signedness they had, and in a byte address buffer its result
+// too.
 static bool write_atomic(SpirvWriter *writer, const SpirvInstr *atomic) {
     SpirvModule *module = writer->module;
-    uint32_t *words = NULL;
+    const SpirvInstr *pointer = type_of(module, spirv_word(module, atomic, 3));
+    if (pointer->op != SpvOpTypePointer)
+        return false;
+    const SpirvInstr *type = spirv_def(module, spirv_word(module, pointer, 3));
+    if (type->op != SpvOpTypeInt || spirv_def(module, atomic->type)->op != SpvOpTypeInt)
+        return false;
+    uint32_t *words = arena_copy(&module->arena, atomic->words, atomic->word_count, sizeof *words);
+    bool is_changed = false;
     for (uint32_t at = atomic->op == SpvOpAtomicCompareExchange ? 7 : 6; at < atomic->word_count; at++) {
-        if (spirv_def(module, atomic->words[at])->type == atomic->type ||
-            type_of(module, atomic->words[at])->op != SpvOpTypeInt)
+        if (type_of(module, words[at]) == type || type_of(module, words[at])->op != SpvOpTypeInt)
             continue;
-        words = words ? words : arena_copy(&module->arena, atomic->words, atomic->word_count, sizeof *words);
-        words[at] = SPIRV_VALUE(writer, SpvOpBitcast, atomic->type, words[at]);
+        words[at] = SPIRV_VALUE(writer, SpvOpBitcast, type->result, words[at]);
+        is_changed = true;
     }
-    if (words)
+    if (atomic->type != type->result) {
+        uint32_t old = spirv_write_value(writer, atomic->op, type->result, words + 3, atomic->word_count - 3);
+        SPIRV_WRITE(writer, SpvOpBitcast, atomic->type, atomic->result, old);
+        return true;
+    }
+    if (is_changed)
         spirv_write(writer, atomic->op, words + 1, atomic->word_count - 1);
-    return words != NULL;
+    return is_changed;
 }
 
 static bool is_matrix_of_no_floats(const SpirvModule *module, const SpirvInstr *type) {

@@ -11,6 +11,20 @@ TEST(hlsl_has_the_meaning_of_2021) {
                     "int[8]=1,2,3,4,5,6,7,8", "--arg", "uint[1]", "--expect", "failed=0");
 }
 
+TEST(hlsl_is_rewritten_where_glslang_would_lose_its_meaning) {
+    RUN_AND_COMPARE(SHADERS "hlsl_rewritten.hlsl", "--arg", "float[8]=iota", "--arg", "uint[1]", "--arg",
+                    "uint[3]", "--expect", "failed=0");
+}
+
+TEST(a_shaders_own_mul_leaves_the_built_in_one_alone) {
+    const char *text =
+        "RWStructuredBuffer<float> v; struct Q { float w; };\n"
+        "Q mul(Q a, Q b) { a.w *= b.w; return a; }\n"
+        "[numthreads(1, 1, 1)] void main() { Q q = {v[0]}; float2x2 m = float2x2(1, 2, 3, v[0]);\n"
+        "    v[0] = mul(q, q).w; v[1] = mul(m, m)[0][1]; }\n";
+    RUN_AND_COMPARE(test_write("k.hlsl", text), "--arg", "float[2]=4", "--expect", "v=16,10");
+}
+
 TEST(hlsl_passes_every_resource_to_functions) {
     RUN_AND_COMPARE(SHADERS "resources.hlsl", "--arg", "uint[3]=4,5,6", "--arg", "float[1,2,1]=8,9", "--arg",
                     "uint[4]", "--arg", "uint[2]=1", "--arg", "uint[1,2,1]=1", "--arg", "uint[3]", "--arg",

@@ -97,8 +97,8 @@ static void *compile_both_builds(void *context) {
     FrontendModule *module = source_load(&request, NULL, &attempt->error);
     attempt->is_compiled = module;
     for (int optimize = 0; optimize < 2 && attempt->is_compiled; optimize++) {
-        IsaProgram *program =
-            frontend_compile(module, 0, &(FrontendTarget){optimize, .max_registers = 32}, &attempt->error);
+        IsaProgram *program = frontend_compile(
+            module, 0, &(FrontendTarget){.optimize = optimize, .max_registers = 32}, &attempt->error);
         attempt->is_compiled = program;
         isa_program_destroy(program);
     }
