@@ -2,18 +2,17 @@
 // runs on lavapipe, which is given only what has passed validation.
 #include "tests/support/command.h"
 
-#define SHADERS "tests/shader/shaders/"
 #define RUN_AND_COMPARE(...) \
     ck_assert_status(TEST_SIMT_RUN(__VA_ARGS__, "--grid", "1", "--compare", "lavapipe"), 0)
 
 TEST(hlsl_has_the_meaning_of_2021) {
-    RUN_AND_COMPARE(SHADERS "hlsl_2021.hlsl", "--arg", "int[8]=1,2,3,4,5,6,7,8", "--arg",
+    RUN_AND_COMPARE("tests/shader/shaders/hlsl_2021.hlsl", "--arg", "int[8]=1,2,3,4,5,6,7,8", "--arg",
                     "int[8]=1,2,3,4,5,6,7,8", "--arg", "uint[1]", "--expect", "failed=0");
 }
 
 TEST(hlsl_is_rewritten_where_glslang_would_lose_its_meaning) {
-    RUN_AND_COMPARE(SHADERS "hlsl_rewritten.hlsl", "--arg", "float[8]=iota", "--arg", "uint[1]", "--arg",
-                    "uint[3]", "--expect", "failed=0");
+    RUN_AND_COMPARE("tests/shader/shaders/hlsl_rewritten.hlsl", "--arg", "float[8]=iota", "--arg", "uint[1]",
+                    "--arg", "uint[3]", "--expect", "failed=0");
 }
 
 TEST(a_shaders_own_mul_leaves_the_built_in_one_alone) {
@@ -26,10 +25,10 @@ TEST(a_shaders_own_mul_leaves_the_built_in_one_alone) {
 }
 
 TEST(hlsl_passes_every_resource_to_functions) {
-    RUN_AND_COMPARE(SHADERS "resources.hlsl", "--arg", "uint[3]=4,5,6", "--arg", "float[1,2,1]=8,9", "--arg",
-                    "uint[4]", "--arg", "uint[2]=1", "--arg", "uint[1,2,1]=1", "--arg", "uint[3]", "--arg",
-                    "nearest,normalized,clamp-to-edge", "--arg", "uint[1]=1", "--expect", "results=5,3,4,9",
-                    "--expect", "bytes=1,6", "--expect", "queue=0,7,8");
+    RUN_AND_COMPARE("tests/shader/shaders/resources.hlsl", "--arg", "uint[3]=4,5,6", "--arg",
+                    "float[1,2,1]=8,9", "--arg", "uint[4]", "--arg", "uint[2]=1", "--arg", "uint[1,2,1]=1",
+                    "--arg", "uint[3]", "--arg", "nearest,normalized,clamp-to-edge", "--arg", "uint[1]=1",
+                    "--expect", "results=5,3,4,9", "--expect", "bytes=1,6", "--expect", "queue=0,7,8");
 }
 
 static const char *const refused_hlsl[][2] = {
@@ -59,8 +58,8 @@ TEST(an_hlsl_kernel_may_come_from_the_preprocessor) {
 }
 
 TEST(parts_of_row_major_matrices_are_loaded_and_stored) {
-    RUN_AND_COMPARE(SHADERS "row_major.comp", "--arg", "float[52]=iota", "--arg", "float[8]", "--arg",
-                    "1,2,3,4", "--arg", "1", "--expect", "seen=2,6,31,33,35,45,49,4", "--expect",
+    RUN_AND_COMPARE("tests/shader/shaders/row_major.comp", "--arg", "float[52]=iota", "--arg", "float[8]",
+                    "--arg", "1,2,3,4", "--arg", "1", "--expect", "seen=2,6,31,33,35,45,49,4", "--expect",
                     "Matrices[1]=-1", "--expect", "Matrices[5]=-2", "--expect", "Matrices[16]=-4", "--expect",
                     "Matrices[20]=-3");
 }
@@ -74,10 +73,10 @@ TEST(a_row_of_an_hlsl_matrix_is_read) {
 }
 
 TEST(operations_on_specialisation_constants_are_folded) {
-    RUN_AND_COMPARE(SHADERS "spec_operations.comp", "--arg", "uint[2]", "--expect", "Out=0,11");
-    RUN_AND_COMPARE(SHADERS "spec_operations.comp", "--arg", "uint[2]", "--expect", "Out=0,11", "--constant",
-                    "U=4294967290", "--constant", "I=-200", "--constant", "B=1", "--constant", "F=0.1",
-                    "--constant", "L=-5000000000", "--constant", "S=200");
+    RUN_AND_COMPARE("tests/shader/shaders/spec_operations.comp", "--arg", "uint[2]", "--expect", "Out=0,11");
+    RUN_AND_COMPARE("tests/shader/shaders/spec_operations.comp", "--arg", "uint[2]", "--expect", "Out=0,11",
+                    "--constant", "U=4294967290", "--constant", "I=-200", "--constant", "B=1", "--constant",
+                    "F=0.1", "--constant", "L=-5000000000", "--constant", "S=200");
 }
 
 static const char uniforms[] =
