@@ -26,7 +26,8 @@ void llvm_plan_clang(const Compilation *compilation, Recipe *recipe) {
         RECIPE_ADD(recipe, "-O2", "-Xclang", "-disable-llvm-passes", "-Xclang", "-disable-lifetime-markers");
     else
         RECIPE_ADD(recipe, "-O0");
-    RECIPE_ADD(recipe, "-MMD", "-MT", "module", "-MF");
+    // The driver of clang 22 drops -MF for device code.
+    RECIPE_ADD(recipe, "-Xclang", "-MT", "-Xclang", "module", "-Xclang", "-dependency-file", "-Xclang");
     recipe_add_scratch_argument(recipe, RECIPE_DEPENDENCIES);
 }
 

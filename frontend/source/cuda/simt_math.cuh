@@ -208,5 +208,6 @@ __SIMT_STANDARD(isinf)
 __SIMT_STANDARD(isfinite)
 __SIMT_STANDARD(signbit)
 
-__host__ float rsqrtf(float);
-__host__ double rsqrt(double);
+// C23 has these too, and a C library that declares them says that they do not throw.
+extern "C" __host__ float rsqrtf(float) noexcept;
+extern "C" __host__ double rsqrt(double) noexcept;
