@@ -5,10 +5,10 @@
 
 // clang-format off
 ON_BOTH(types,
-    typedef struct { unsigned a : 10; int b : 13; char after; } Three;
-    typedef struct __attribute__((packed)) { unsigned long a : 3; long b : 36; char after; } Five;
+    typedef struct { unsigned a : 10; int b : 13; unsigned char after; } Three;
+    typedef struct __attribute__((packed)) { unsigned long a : 3; long b : 36; unsigned char after; } Five;
     typedef struct { unsigned long a : 30; long b : 17; short after; } Six;
-    typedef struct __attribute__((packed)) { unsigned long a : 50; long b : 22; char after; } Nine;
+    typedef struct __attribute__((packed)) { unsigned long a : 50; long b : 22; unsigned char after; } Nine;
     typedef struct __attribute__((packed)) { unsigned long a : 63; long b : 64; long after : 60; } Many;
 );
 
