@@ -203,8 +203,7 @@ static Node *read_enum(Reader *reader, DebugInstr instr) {
     return node;
 }
 
-// Programmers spell padding out under a few customary names, such as "_pad0" or "reserved".
-static bool names_filler(const char *name) {
+bool spirv_names_filler(const char *name) {
     static const char *const words[] = {"pad", "padding", "dummy", "unused", "reserved", "filler", "spare"};
     name += strspn(name, "_");
     for (size_t i = 0; i < COUNT_OF(words); i++) {
@@ -237,7 +236,7 @@ static bool read_member(Reader *reader, Node *whole, DebugInstr instr, IsaSource
                           .offset_bits = offset_bits,
                           .size_bits = is_bit_field || kind == ISA_SOURCE_OPAQUE ? stated_bits : type_bits,
                           .is_bit_field = is_bit_field,
-                          .is_filler = names_filler(name)};
+                          .is_filler = spirv_names_filler(name)};
     return true;
 }
 

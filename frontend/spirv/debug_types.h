@@ -40,3 +40,5 @@ SpirvSource *spirv_source(SpirvModule *module);
 // These give NULL where the debug information does not say.
 const IsaSourceType *spirv_declared_type(const SpirvModule *module, uint32_t variable_id);
 const SpirvSourceFunction *spirv_source_function(const SpirvModule *module, const char *symbol);
+// Programmers spell padding out under a few customary names, such as "_pad0" or "reserved".
+bool spirv_names_filler(const char *member_name);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/bits.h"
+#include "frontend/spirv/shader_types.h"
 #include "frontend/spirv/signature.h"
 
 enum { MAX_LISTED_MEMBERS = 1024 };
@@ -61,7 +62,7 @@ static IsaParam describe_block(SpirvModule *module, uint32_t variable, const Spi
                                   is_decorated(module, variable, block, SpvDecorationNonWritable),
                       .is_restrict = is_decorated(module, variable, block, SpvDecorationRestrict),
                       .is_volatile = is_decorated(module, variable, block, SpvDecorationVolatile),
-                      .layout = spirv_layout(module, block),
+                      .layout = spirv_shader_layout(module, block, block->size_bytes),
                       .members = members.items,
                       .member_count = members.count};
     const SpirvType *last =
@@ -69,8 +70,7 @@ static IsaParam describe_block(SpirvModule *module, uint32_t variable, const Spi
     if (last && last->op == SpvOpTypeRuntimeArray) {
         param.type_name = spirv_type_name(module, last->element);
         param.header = param.layout;
-        param.layout = spirv_layout(module, last->element);
-        param.layout.size_bytes = (uint32_t)last->stride_bytes;
+        param.layout = spirv_shader_layout(module, last->element, last->stride_bytes);
         spirv_require_within(module, param.layout);
     }
     return param;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/bits.h"
+#include "frontend/spirv/shader_types.h"
 #include "frontend/target.h"
 
 enum { MAX_FOLLOWED_CASTS = 8 };
@@ -228,14 +229,16 @@ IsaLayout spirv_undeclared_layout(SpirvModule *module, const SpirvType *type) {
 // A function's variable is declared again wherever the function is inlined, so its layout is kept.
 IsaLayout spirv_variable_element(SpirvModule *module, uint32_t variable_id, const SpirvType *contents) {
     const SpirvType *element = spirv_innermost(contents);
-    if (module->is_shader || element->op == SpvOpTypePointer)
+    if (element->op == SpvOpTypePointer)
         return spirv_layout(module, element);
     SpirvSourceId *known = &spirv_source(module)->ids[variable_id];
     if (known->laid_out_for == contents)
         return known->element;
     const IsaSourceType *declared = known->type ? isa_source_innermost(known->type) : &isa_void_type;
-    bool fits = declared->size_bytes && known->type->size_bytes == contents->size_bytes;
-    known->element = fits ? spirv_source_layout(module, declared) : spirv_undeclared_layout(module, element);
+    bool fits = known->type && declared->size_bytes && known->type->size_bytes == contents->size_bytes;
+    known->element = module->is_shader ? spirv_shader_layout(module, element, element->size_bytes)
+                     : fits            ? spirv_source_layout(module, declared)
+                                       : spirv_undeclared_layout(module, element);
     known->laid_out_for = contents;
     return known->element;
 }

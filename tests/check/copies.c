@@ -56,6 +56,34 @@ TEST_EACH(a_shader_must_set_a_member_before_or_after_a_copy, shaders) {
     ck_assert_contains(case_describe(findings), shaders[_i].found);
 }
 
+static const struct {
+    const char *path, *text;
+} padded[] = {
+    {"k.comp",
+     "#version 450\n"
+     "struct Item { vec3 at; float _pad0; mat2x3 turn; float padding[2], weight; };\n"
+     "layout(binding = 0, std140, row_major) buffer Out { Item items[]; };\n"
+     "void main() { Item item; item.at = vec3(1); item.turn = mat2x3(1); WEIGH; items[1] = item; }\n"},
+    {"k.hlsl", "struct Item { float3 at; float _pad0; float2x3 turn; float padding[2], weight; };\n"
+               "RWStructuredBuffer<Item> items;\n"
+               "[numthreads(1, 1, 1)]\n"
+               "void main() { Item item; item.at = 1; item.turn = 1; WEIGH; items[1] = item; }\n"},
+};
+
+TEST_TIMES(a_shaders_fillers_are_told_from_forgotten_members, 2 * COUNT_OF(padded)) {
+    bool is_forgotten = _i % 2;
+    TestKernel kernel = {.path = padded[_i / 2].path,
+                         .text = padded[_i / 2].text,
+                         .options = is_forgotten ? "-DWEIGH=item.at.x=1" : "-DWEIGH=item.weight=1"};
+    int32_t out[64] = {0};
+    ExecLaunch launch = test_launch(test_compile(kernel), 1, 1, TEST_ARGS(TEST_BUFFER(out)));
+    const Findings *findings = case_check(&launch);
+    ck_assert_uint_eq(findings->list.count, is_forgotten);
+    ck_assert_contains(case_describe(findings), is_forgotten ? "4: uninitialized," : "");
+    ck_assert_contains(case_describe(findings),
+                       is_forgotten ? "items[1].weight in global memory; it comes from 'item.weight'" : "");
+}
+
 // clang spells padding as an array of bytes, and members as single ones.
 static const struct {
     const char *members;
