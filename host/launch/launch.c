@@ -1,5 +1,7 @@
 #include "host/launch/launch.h"
 
+#include <string.h>
+
 #include "base/clock.h"
 #include "host/launch/source_lines.h"
 #include "sim/check/check.h"
@@ -73,22 +75,54 @@ static void swap_findings(ExecResult *a, ExecResult *b) {
     b->findings = findings;
 }
 
+// Gives the launch the buffers and variables that a run left in its copy.
+static void adopt_results(const Launch *launch, const Launch *copy) {
+    const IsaSignature *signature = launch_kernel(launch->module, launch->kernel_index);
+    for (uint32_t i = 0; i < signature->param_count; i++) {
+        if (copy->arguments[i].bytes != launch->arguments[i].bytes)
+            memcpy(launch->arguments[i].bytes, copy->arguments[i].bytes, copy->arguments[i].size_bytes);
+    }
+    if (!copy->variables)
+        return;
+    LIST_EACH (variable, copy->variables->list) {
+        IsaVariable named = {.name = variable->name, .size_bytes = variable->size_bytes};
+        memcpy(launch_variable_bytes(launch->variables, &named), variable->bytes, variable->size_bytes);
+    }
+}
+
+// Work-groups that race would run in whatever order the host's threads happened to take, and with the values
+// that they read, their paths and times would change from run to run.
+static bool run_timed_after(Runner *runner, const ExecResult *first, const Launch *memory,
+                            ExecResult *result) {
+    ExecLaunch *exec = &runner->passes[LAUNCH_OPTIMIZED].exec;
+    Pool *one_thread = findings_have_kind(&first->findings, FINDING_RACE) ? pool_create(1) : NULL;
+    exec->pool = one_thread ? one_thread : exec->pool;
+    bool has_run = run_over(runner, RUN_TIMED, memory, result);
+    if (one_thread)
+        pool_destroy(one_thread);
+    return has_run;
+}
+
+// The timed run gives the results, unless a seed asks for another order or the first run finds an error. Past
+// an error the two builds may differ, and the findings describe the first.
 static bool run_twice(Runner *runner, RunKind first_kind) {
     const Launch *launch = runner->launch;
     LaunchCopy copy;
     if (!launch_copy(launch, &copy, runner->error))
         return false;
-    bool first_gives_results = launch->settings.seed != 0;
+    bool is_seeded = launch->settings.seed != 0;
     ExecResult first = {0}, second = {0};
-    bool has_run = run_over(runner, first_kind, first_gives_results ? launch : &copy.launch, &first);
+    bool has_run = run_over(runner, first_kind, is_seeded ? launch : &copy.launch, &first);
+    bool is_timed = has_run && first.is_complete;
+    bool first_gives_results = !is_timed || is_seeded || findings_have_error(&first.findings);
     if (!first_gives_results)
         launch_copy_release(&copy);
-    if (has_run && first.is_complete) {
-        has_run = run_over(runner, RUN_TIMED, first_gives_results ? &copy.launch : launch, &second);
+    if (is_timed) {
+        has_run = run_timed_after(runner, &first, is_seeded ? &copy.launch : launch, &second);
+        if (has_run && first_gives_results && !is_seeded)
+            adopt_results(launch, &copy.launch);
         add_new_kinds(&first.findings, &second.findings);
         first.is_complete = second.is_complete;
-    } else {
-        first_gives_results = true;
     }
     launch_copy_release(&copy);
     if (!first_gives_results)
