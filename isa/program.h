@@ -194,6 +194,14 @@ static inline bool isa_has_address(const IsaInstr *instr) {
     return instr->op == OP_LOAD || instr->op == OP_STORE || instr->op == OP_ATOMIC;
 }
 
+static inline bool isa_is_compare_exchange(const IsaInstr *instr) {
+    return instr->op == OP_ATOMIC && instr->detail == ISA_ATOMIC_COMPARE_EXCHANGE;
+}
+
+static inline bool isa_falls_through(const IsaInstr *instr) {
+    return instr->op != OP_JUMP && instr->op != OP_EXIT;
+}
+
 static inline IsaOperand isa_member_mask(const IsaInstr *instr) {
     return instr->src[instr->src_count - 1];
 }
@@ -204,6 +212,7 @@ static inline uint32_t isa_access_bytes(const IsaInstr *instr) {
 
 IsaFile isa_row_file(const IsaProgram *program, IsaRow row);
 IsaClass isa_instr_class(const IsaInstr *instr);
+// Whether it may: a compare-exchange that fails only reads.
 bool isa_writes_memory(const IsaInstr *instr);
 // The arithmetic that an atomic from ISA_ATOMIC_ADD on applies.
 IsaOp isa_atomic_arithmetic(IsaAtomic atomic, bool is_wide);

@@ -53,25 +53,30 @@ static void report_read(const ExecWarp *warp, const ExecAccess *access) {
     finding->advice = "Create the buffer with CL_MEM_READ_WRITE.";
 }
 
+static ExecSpan span_of(const ExecAccess *access, uint64_t lanes, uint32_t size_bytes) {
+    uint32_t lowest = UINT32_MAX, highest = 0;
+    EACH_LANE (lane, lanes) {
+        lowest = MIN(lowest, access->offsets[lane]);
+        highest = MAX(highest, access->offsets[lane]);
+    }
+    return (ExecSpan){lowest, (uint64_t)highest + size_bytes};
+}
+
 static void on_access(void *self, void *state, ExecWarp *warp, const ExecAccess *access) {
     const ExecHistory *history = ((const CheckSetting *)self)->histories[access->region];
     if (!history)
         return;
     const IsaInstr *instr = watch_instr(warp->machine, access->pc);
-    uint32_t size_bytes = isa_access_bytes(instr), lowest = UINT32_MAX, highest = 0;
-    EACH_LANE (lane, access->mask) {
-        lowest = MIN(lowest, access->offsets[lane]);
-        highest = MAX(highest, access->offsets[lane]);
-    }
+    uint32_t size_bytes = isa_access_bytes(instr);
     Touched *touched = &((Touched *)state)[access->region];
-    bool writes = isa_writes_memory(instr);
+    uint64_t writing = watch_writing_lanes(warp, access);
     if (instr->op != OP_STORE)
-        widen(&touched->read, (ExecSpan){lowest, (uint64_t)highest + size_bytes});
-    if (writes)
-        widen(&touched->written, (ExecSpan){lowest, (uint64_t)highest + size_bytes});
+        widen(&touched->read, span_of(access, access->mask, size_bytes));
+    if (writing)
+        widen(&touched->written, span_of(access, writing, size_bytes));
     if (instr->op == OP_LOAD && history->is_write_only)
         report_read(warp, access);
-    EACH_LANE (lane, writes && history->is_set ? access->mask : 0) {
+    EACH_LANE (lane, history->is_set ? writing : 0) {
         uint8_t *is_set = history->is_set + access->offsets[lane];
         for (uint32_t i = 0; i < size_bytes; i++) {
             if (!__atomic_load_n(&is_set[i], __ATOMIC_RELAXED))

@@ -17,10 +17,12 @@ static unsigned interest(void *self, uint32_t pc) {
 
 static void on_access(void *self, void *state, ExecWarp *warp, const ExecAccess *access) {
     (void)state;
-    if (!((const ConstWrites *)self)->is_const[access->region])
+    uint64_t writing =
+        ((const ConstWrites *)self)->is_const[access->region] ? watch_writing_lanes(warp, access) : 0;
+    if (!writing)
         return;
     Finding *finding =
-        watch_note(warp, access->pc, access->mask,
+        watch_note(warp, access->pc, writing,
                    (Finding){.kind = FINDING_READ_ONLY, .is_warning = true, .variant = access->region});
     if (!finding)
         return;

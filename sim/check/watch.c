@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct GroupStates {
     struct GroupStates *next_spare;
@@ -176,6 +177,27 @@ uint64_t watch_nonzero_lanes(const ExecWarp *warp, IsaOperand operand, uint64_t 
     EACH_LANE (lane, mask)
         lanes |= (uint64_t)((low[lane] | high[lane]) != 0) << lane;
     return lanes;
+}
+
+// Lanes take their turns in rising order, so each finds what the last to succeed at its address has left.
+uint64_t watch_writing_lanes(const ExecWarp *warp, const ExecAccess *access) {
+    const IsaInstr *instr = watch_instr(warp->machine, access->pc);
+    if (!isa_is_compare_exchange(instr))
+        return isa_writes_memory(instr) ? access->mask : 0;
+    uint64_t writing = 0;
+    EACH_LANE (lane, access->mask) {
+        uint64_t found = 0;
+        memcpy(&found,
+               exec_memory(warp, &warp->machine->regions[access->region], lane) + access->offsets[lane],
+               instr->access.element_bytes);
+        EACH_LANE (earlier, access->space == ISA_PRIVATE ? 0 : writing) {
+            if (access->offsets[earlier] == access->offsets[lane])
+                found = exec_read(warp, instr->src[ISA_SRC_DATA], earlier) &
+                        low_bits(8U * instr->access.element_bytes);
+        }
+        writing |= (uint64_t)(found == exec_read(warp, instr->src[ISA_SRC_DATA + 1], lane)) << lane;
+    }
+    return writing;
 }
 
 uint64_t watch_jumping_lanes(const ExecWarp *warp, uint32_t pc, uint64_t mask) {

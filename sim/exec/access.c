@@ -1,5 +1,6 @@
 // The exact form of every memory access, and its faults.
 #include <inttypes.h>
+#include <string.h>
 
 #include "sim/exec/ops.h"
 
@@ -69,17 +70,25 @@ static const ExecRegion *region_at(const ExecMachine *machine, Place place) {
     return place.region && place.region < machine->region_count ? &machine->regions[place.region] : NULL;
 }
 
+// For memory that nothing changes, where it does not matter what other lanes do first.
+static bool would_write(const ExecWarp *warp, const IsaInstr *instr, uint64_t lane, const uint8_t *at) {
+    if (!isa_is_compare_exchange(instr))
+        return isa_writes_memory(instr);
+    uint64_t found = 0;
+    memcpy(&found, at, instr->access.element_bytes);
+    return found == exec_read(warp, instr->src[ISA_SRC_DATA + 1], lane);
+}
+
 // FINDING_KIND_COUNT where the access is allowed.
 static FindingKind fault_at(const ExecWarp *warp, const IsaInstr *instr, uint64_t lane, Place place) {
     const ExecRegion *region = region_at(warp->machine, place);
     int64_t size_bytes = isa_access_bytes(instr);
     if (!region || place.offset_bytes < 0 || place.offset_bytes > region->size_bytes - size_bytes)
         return FINDING_OUT_OF_BOUNDS;
-    if (region->is_read_only && isa_writes_memory(instr))
+    const uint8_t *at = exec_memory(warp, region, lane) + place.offset_bytes;
+    if (region->is_read_only && would_write(warp, instr, lane, at))
         return FINDING_READ_ONLY;
-    bool is_misaligned =
-        instr->op == OP_ATOMIC &&
-        (uintptr_t)(exec_memory(warp, region, lane) + place.offset_bytes) % (size_t)size_bytes;
+    bool is_misaligned = instr->op == OP_ATOMIC && (uintptr_t)at % (size_t)size_bytes;
     return is_misaligned ? FINDING_MISALIGNED : FINDING_KIND_COUNT;
 }
 

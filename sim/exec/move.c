@@ -126,7 +126,8 @@ FOR_ONE_SIZE void update(ExecWarp *warp, const IsaInstr *instr, const ExecAccess
         if (writes) {
             uint64_t next = updated(instr, old, exec_read(warp, instr->src[ISA_SRC_DATA], lane),
                                     compares ? exec_read(warp, instr->src[ISA_SRC_DATA + 1], lane) : 0);
-            memcpy(at, &next, size_bytes);
+            if (!compares || next != old)
+                memcpy(at, &next, size_bytes);
         }
         if (instr->dst_count)
             exec_write(warp, instr->dst[0], lane, old);

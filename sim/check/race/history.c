@@ -30,17 +30,25 @@ static void recall_own_write(const History *history, uint64_t cell, Record *read
 }
 
 // The atomics on one variable have one order, so whoever saw the result of the last comes after them all.
-// That lets the last group to finish reset the counter. Any later atomic still races with it.
+// That lets the last group to finish reset the counter. Any later atomic still races with it. A
+// compare-exchange that failed has seen that result too, and a plain read need not come after those of
+// others.
 static bool follows_last_atomic(const History *history, uint64_t cell, const Visitor *visitor) {
     for (uint32_t number = history->heads[cell]; number; number = record_at(history, number)->next) {
         const Record *old = record_at(history, number);
+        const IsaInstr *instr = &visitor->map->program->instrs[old->pc];
         if (!old->is_atomic)
             continue;
+        bool has_failed = !old->is_write && isa_is_compare_exchange(instr);
+        bool may_pass = has_failed && !visitor->record.is_write;
         Moment last = old->moment;
-        last.lanes = UINT64_C(1) << watch_last_lane(last.lanes);
-        return old->is_write && old->bytes == visitor->record.bytes &&
-               visitor->map->program->instrs[old->pc].dst_count &&
-               !order_concurrent_lanes(visitor->order, visitor->memory, last, visitor->record.moment, false);
+        last.lanes = may_pass ? last.lanes : UINT64_C(1) << watch_last_lane(last.lanes);
+        bool follows =
+            (old->is_write || has_failed) && old->bytes == visitor->record.bytes && instr->dst_count &&
+            order_concurrent_lanes(visitor->order, visitor->memory, last, visitor->record.moment, false) !=
+                last.lanes;
+        if (follows || !may_pass)
+            return follows;
     }
     return false;
 }

@@ -381,8 +381,6 @@ static Clock *released_by(const Order *order, const MemoryOrder *memory, const E
 // An update continues the release sequence of its variable; a store begins a new one.
 void order_release(Order *order, const ExecWarp *warp, const ExecAccess *access, uint64_t lane) {
     const IsaInstr *instr = watch_instr(warp->machine, access->pc);
-    if (!isa_writes_memory(instr))
-        return;
     Signal signal = signal_of(order, warp, access, lane);
     bool is_store = instr->op == OP_STORE || instr->detail == ISA_ATOMIC_STORE;
     for (unsigned scope = ISA_SCOPE_WARP; scope <= signal.widest_scope; scope++) {

@@ -40,7 +40,8 @@ uint32_t order_barrier_since(const Order *order, Moment moment, Moment now);
 
 void order_barrier(Order *order, const ExecGroup *group, const ExecWarp *warp);
 void order_fence(Order *order, const ExecWarp *warp, IsaSync sync, uint64_t mask);
-// For one lane of an atomic, or of a volatile access that serves as one: before it, and after it.
+// For one lane of an atomic, or of a volatile access that serves as one: before it, and after it if it
+// writes.
 void order_acquire(Order *order, const ExecWarp *warp, const ExecAccess *access, uint64_t lane);
 void order_release(Order *order, const ExecWarp *warp, const ExecAccess *access, uint64_t lane);
 // After all lanes of such an access.

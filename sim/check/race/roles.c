@@ -10,17 +10,13 @@ typedef struct {
     FlowMarks expected, tested, ends_loop;
 } Search;
 
-static bool is_exchange(const IsaInstr *instr) {
-    return instr->op == OP_ATOMIC && instr->detail == ISA_ATOMIC_COMPARE_EXCHANGE;
-}
-
 // A loop with a barrier in it is the rounds of an algorithm, and one that retries an update waits for nobody.
 static bool may_wait(const Search *search, uint32_t pc) {
     const IsaInstr *instr = &search->instrs[pc];
     const LoopPlace *loops = search->setting->loops;
     bool polls =
         instr->op == OP_ATOMIC ? instr->dst_count > 0 : instr->op == OP_LOAD && instr->flags & ISA_VOLATILE;
-    bool retries = is_exchange(instr) && isa_is_register(instr->src[ISA_SRC_DATA + 1].low);
+    bool retries = isa_is_compare_exchange(instr) && isa_is_register(instr->src[ISA_SRC_DATA + 1].low);
     return polls && !retries && loops[pc].header != ISA_NOWHERE && !loops[loops[pc].header].holds_barrier;
 }
 
@@ -45,7 +41,7 @@ static FlowMarks follow_reads(void *context, uint32_t pc, const FlowMarks *rows)
     const IsaInstr *instr = &search->instrs[pc];
     if (instr->op == OP_BRANCH)
         note_branch(search, pc, flow_operand(rows, instr->src[0]));
-    if (is_exchange(instr))
+    if (isa_is_compare_exchange(instr))
         search->expected |= flow_operand(rows, instr->src[ISA_SRC_DATA + 1]);
     if (!isa_has_address(instr))
         return flow_operands(rows, instr->src, instr->src_count);
@@ -60,7 +56,7 @@ static FlowMarks follow_reads(void *context, uint32_t pc, const FlowMarks *rows)
 static bool precedes_exchange(const Search *search, uint32_t read) {
     const CheckSetting *setting = search->setting;
     for (uint32_t pc = read; pc < setting->machine->launch.program->instr_count; pc++) {
-        if (is_exchange(&search->instrs[pc]) && setting->targets[pc] & setting->targets[read])
+        if (isa_is_compare_exchange(&search->instrs[pc]) && setting->targets[pc] & setting->targets[read])
             return true;
     }
     return false;
@@ -86,7 +82,7 @@ const uint8_t *roles_find(const CheckSetting *setting, Arena *arena) {
     uint8_t *roles = ARENA_NEW(arena, uint8_t, program->instr_count);
     Search search = {.setting = setting, .instrs = program->instrs};
     for (uint32_t pc = 0; pc < program->instr_count; pc++)
-        search.exchanged_regions |= is_exchange(&program->instrs[pc]) ? setting->targets[pc] : 0;
+        search.exchanged_regions |= isa_is_compare_exchange(&program->instrs[pc]) ? setting->targets[pc] : 0;
     for (uint32_t pc = 0; pc < program->instr_count; pc++) {
         if (may_wait(&search, pc) || may_open_exchange(&search, pc))
             search.reads[search.read_count++] = pc;

@@ -10,6 +10,8 @@
 // From the lowest bit: kinds, visitor, epoch. In a visit of groups the visitor takes the epoch's bits too.
 typedef uint32_t Visit;
 
+// An atomic that only reads has no bit: it can race only with a plain write, which makes a cell suspect
+// anyway.
 enum { READS = 1, WRITES = 2, UPDATES = 4, KIND_BITS = 3, KINDS = 7 };
 enum { ITEM_BITS = 16, EPOCH_SHIFT = KIND_BITS + ITEM_BITS, EPOCH_LIMIT = 1 << (32 - EPOCH_SHIFT) };
 enum { COPIER_COUNT = 1024 }; // asynchronous copies count as visitors of their own, below MANY_ITEMS
@@ -53,7 +55,7 @@ static inline Visit after_item(Visit old, Visit own) {
 }
 
 static inline bool is_suspect(Visit visit, Visit many) {
-    return ((visit & many) == many) & ((visit & KINDS) != READS) & ((visit & KINDS) != UPDATES);
+    return ((visit & many) == many) & ((visit & KINDS) > READS) & ((visit & KINDS) != UPDATES);
 }
 
 // One warp's access to the cells of a region.
@@ -126,10 +128,9 @@ static void visit_global(Visitors visitors, _Atomic uint64_t *cells) {
 }
 
 static Visitors visitors_of(RaceMap *map, const ScreenGroup *group, const ExecWarp *warp,
-                            const ExecAccess *access) {
+                            const ExecAccess *access, Visit kind) {
     const IsaInstr *instr = &map->program->instrs[access->pc];
     bool is_copy = instr->flags & ISA_ASYNC_COPY;
-    Visit kind = instr->op == OP_ATOMIC ? UPDATES : instr->op == OP_STORE ? WRITES : READS;
     Visit first_visitor = is_copy ? MANY_ITEMS - ((1 + access->pc % COPIER_COUNT) << KIND_BITS)
                                   : watch_item(warp, 0) << KIND_BITS;
     return (Visitors){.map = map,
@@ -143,6 +144,22 @@ static Visitors visitors_of(RaceMap *map, const ScreenGroup *group, const ExecWa
                       .group = (Visit)(warp->group->index % (MANY_GROUPS >> KIND_BITS)) << KIND_BITS | kind};
 }
 
+static inline void visit(const Screen *screen, ScreenGroup *group, const ExecWarp *warp,
+                         const ExecAccess *access, Visit kind) {
+    RaceMap *map = screen->map;
+    Visitors visitors = visitors_of(map, group, warp, access, kind);
+    if (access->space != ISA_LOCAL)
+        visit_global(visitors, screen->global_cells + visitors.first_cell);
+    else if (fills_cells(visitors))
+        visit_local_row(visitors, group->local_cells + visitors.first_cell);
+    else
+        visit_local(visitors, group->local_cells + visitors.first_cell);
+    if (map->roles[access->pc] & ROLE_WAITS) {
+        EACH_CELL (cell, lane, visitors)
+            race_flag_cell(map, race_memory(access->space), visitors.first_cell + cell, CELL_SIGNAL);
+    }
+}
+
 static void on_access(void *self, void *state, ExecWarp *warp, const ExecAccess *access) {
     const Screen *screen = self;
     ScreenGroup *group = state;
@@ -154,17 +171,16 @@ static void on_access(void *self, void *state, ExecWarp *warp, const ExecAccess 
         return;
     }
     group->is_copying |= (instr->flags & ISA_ASYNC_COPY) != 0;
-    Visitors visitors = visitors_of(map, group, warp, access);
-    if (access->space != ISA_LOCAL)
-        visit_global(visitors, screen->global_cells + visitors.first_cell);
-    else if (fills_cells(visitors))
-        visit_local_row(visitors, group->local_cells + visitors.first_cell);
-    else
-        visit_local(visitors, group->local_cells + visitors.first_cell);
-    if (map->roles[access->pc] & ROLE_WAITS) {
-        EACH_CELL (cell, lane, visitors)
-            race_flag_cell(map, race_memory(access->space), visitors.first_cell + cell, CELL_SIGNAL);
+    if (instr->op != OP_ATOMIC) {
+        visit(screen, group, warp, access, instr->op == OP_STORE ? WRITES : READS);
+        return;
     }
+    uint64_t writing = watch_writing_lanes(warp, access);
+    ExecAccess part = *access;
+    if ((part.mask = writing))
+        visit(screen, group, warp, &part, UPDATES);
+    if ((part.mask = access->mask & ~writing))
+        visit(screen, group, warp, &part, 0);
 }
 
 // A global epoch that comes round again can only make a cell suspect without cause.

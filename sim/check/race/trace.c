@@ -91,7 +91,7 @@ static uint32_t digest_of_store(const ExecWarp *warp, const IsaInstr *store, uin
 }
 
 static void visit_cells(Trace *trace, TraceGroup *group, const ExecWarp *warp, const ExecAccess *access,
-                        uint64_t lane, bool is_atomic) {
+                        uint64_t lane, bool is_atomic, bool is_write) {
     const IsaInstr *instr = watch_instr(warp->machine, access->pc);
     RaceRegion region = trace->map->regions[access->region];
     RaceMemory memory = race_memory(access->space);
@@ -110,7 +110,7 @@ static void visit_cells(Trace *trace, TraceGroup *group, const ExecWarp *warp, c
                          .value =
                              has_value ? digest_of_store(warp, instr, lane, first - start, stop - start) : 0,
                          .bytes = (uint16_t)(low_bits(stop - first) << (first - cell_start)),
-                         .is_write = isa_writes_memory(instr),
+                         .is_write = is_write,
                          .is_atomic = is_atomic,
                          .has_value = has_value};
         history_visit(
@@ -135,13 +135,14 @@ static void on_access(void *self, void *state, ExecWarp *warp, const ExecAccess 
         return;
     const IsaInstr *instr = watch_instr(warp->machine, access->pc);
     bool has_synchronised = false;
+    uint64_t writing = watch_writing_lanes(warp, access);
     EACH_LANE (lane, access->mask) {
         bool is_atomic = acts_atomically(trace->map, instr, access, lane);
         bool synchronises = is_atomic && trace->rules.hands_off;
         if (synchronises)
             order_acquire(group->order, warp, access, lane);
-        visit_cells(trace, group, warp, access, lane, is_atomic);
-        if (synchronises)
+        visit_cells(trace, group, warp, access, lane, is_atomic, writing >> lane & 1);
+        if (synchronises && writing >> lane & 1)
             order_release(group->order, warp, access, lane);
         has_synchronised |= synchronises;
     }
