@@ -123,6 +123,7 @@ enum {
     // A barrier, ballot, shuffle or reduction whose last operand is a mask of lanes. It waits for those, and
     // works over them alone. They may come to another instruction with the same op and `detail`.
     ISA_SYNC = 2048,
+    ISA_LOOP_TEST = 4096, // a comparison on which it depends whether its loop goes round again
 };
 
 typedef struct {

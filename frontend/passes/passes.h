@@ -40,3 +40,5 @@ void pass_find_reconvergence(IrFunction *function);
 void pass_find_uniforms(IrFunction *function);
 // Flags the accesses through which the order of work-groups could show.
 void pass_mark_ordered(IrFunction *function);
+// Flags the comparisons that decide when loops end.
+void pass_mark_loop_tests(IrFunction *function);

@@ -59,6 +59,7 @@ static const struct {
     PASS(pass_find_uniforms, ALWAYS),
     PASS(pass_schedule, OPTIMIZED),
     PASS(pass_mark_ordered, ALWAYS),
+    PASS(pass_mark_loop_tests, ALWAYS),
 };
 
 void passes_run(IrFunction *function) {

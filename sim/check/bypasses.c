@@ -26,7 +26,7 @@ static uint32_t successor(const IsaProgram *program, uint32_t pc, bool is_target
     const IsaInstr *instr = &program->instrs[pc];
     if (is_target)
         return instr->target > pc ? instr->target : ISA_NOWHERE;
-    return flow_falls_through(instr) ? pc + 1 : ISA_NOWHERE;
+    return isa_falls_through(instr) ? pc + 1 : ISA_NOWHERE;
 }
 
 // By instruction: whether anything that others could notice may happen from there on.

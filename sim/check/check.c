@@ -54,6 +54,14 @@ static Check relay_check(Inquiry *inquiry) {
     return (Check){.self = inquiry, .interest = relay_interest, .before = relay_cancellation};
 }
 
+static void set_budget(Inquiry *inquiry, bool is_trial) {
+    const ExecLaunch *given = inquiry->given;
+    uint64_t whole = given->instruction_budget ? given->instruction_budget : EXEC_DEFAULT_BUDGET;
+    inquiry->launch.instruction_budget =
+        is_trial ? divide_up(whole, TRIAL_BUDGET_DIVISOR) : given->instruction_budget;
+    inquiry->launch.renews_budget = !is_trial && given->renews_budget;
+}
+
 static void prepare_repeat(Inquiry *inquiry, bool needs_one_thread) {
     undo_restore(inquiry->undo);
     inquiry->launch.progress = &inquiry->repeat_progress;
@@ -114,7 +122,7 @@ static bool has_like(const Findings *findings, const Finding *wanted) {
 // If the launch does not end even with its whole budget, that run's result takes over the trial's findings.
 static bool confirm_hang(Inquiry *inquiry) {
     prepare_repeat(inquiry, false);
-    inquiry->launch.instruction_budget = inquiry->given->instruction_budget;
+    set_budget(inquiry, false);
     ExecMachine *machine = create_again(inquiry);
     watch_run(machine, (const Check[]){undo_check(inquiry->undo), relay_check(inquiry)}, 2);
     ExecResult unchecked = exec_finish(machine);
@@ -139,17 +147,25 @@ static uint64_t groups_done(const Inquiry *inquiry) {
     return inquiry->given->progress ? inquiry->given->progress->groups_done : 0;
 }
 
+static bool may_have_raced(const Inquiry *inquiry) {
+    return inquiry->map->has_suspects[RACE_GLOBAL] && pool_worker_count(inquiry->launch.pool) > 1;
+}
+
 // Leaves the launch with the budget that suits further checked runs.
 static bool run_within_budget(Inquiry *inquiry) {
-    uint64_t budget =
-        inquiry->given->instruction_budget ? inquiry->given->instruction_budget : EXEC_DEFAULT_BUDGET;
-    uint64_t trial_budget = divide_up(budget, TRIAL_BUDGET_DIVISOR), done_before = groups_done(inquiry);
-    inquiry->launch.instruction_budget = trial_budget;
+    uint64_t done_before = groups_done(inquiry);
+    set_budget(inquiry, true);
     if (!run_screened(inquiry, false))
         return false;
+    // A race may decide which groups hang, and what they do first.
+    if (!inquiry->result->is_complete && !is_cancelled(inquiry) && may_have_raced(inquiry)) {
+        prepare_repeat(inquiry, true);
+        if (!run_screened(inquiry, false))
+            return false;
+    }
     bool has_hung = findings_have_kind(&inquiry->result->findings, FINDING_HANG) && !is_cancelled(inquiry);
     bool does_hang = has_hung && confirm_hang(inquiry);
-    inquiry->launch.instruction_budget = does_hang ? trial_budget : budget;
+    set_budget(inquiry, does_hang);
     if (!has_hung || does_hang)
         return true;
     prepare_repeat(inquiry, false);
@@ -162,8 +178,7 @@ static bool run_within_budget(Inquiry *inquiry) {
 static bool settle_suspects(Inquiry *inquiry) {
     for (bool maps_all = false; inquiry->result->is_complete;) {
         bool has_global_suspects = inquiry->map->has_suspects[RACE_GLOBAL];
-        bool has_raced = has_global_suspects && pool_worker_count(inquiry->launch.pool) > 1;
-        if (!has_raced && (maps_all || !inquiry->map->is_incomplete))
+        if (!may_have_raced(inquiry) && (maps_all || !inquiry->map->is_incomplete))
             break;
         maps_all |= inquiry->map->is_incomplete;
         prepare_repeat(inquiry, has_global_suspects);

@@ -1,8 +1,8 @@
 // The checks that need only one run. Each lives in the arena, and serves one machine.
 #pragma once
 
+#include "isa/loops.h"
 #include "sim/check/flow.h"
-#include "sim/check/loops.h"
 #include "sim/check/watch.h"
 
 // What all checks may know of a launch before it runs.

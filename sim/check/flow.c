@@ -52,7 +52,7 @@ void flow_spread(const IsaProgram *program, FlowRule *rule, void *context) {
                     jumped_in[instr->target] = ARENA_NEW(&arena, FlowMarks, row_count);
                 loop_gained |= add_marks(jumped_in[instr->target], rows, row_count) && instr->target <= pc;
             }
-            if (!flow_falls_through(instr))
+            if (!isa_falls_through(instr))
                 memset(rows, 0, row_count * sizeof *rows);
         }
     }

@@ -22,7 +22,3 @@ FlowMarks *flow_find_targets(const ExecMachine *machine, Arena *arena);
 static inline FlowMarks flow_region_mark(uint32_t region) {
     return UINT64_C(1) << region % 64;
 }
-
-static inline bool flow_falls_through(const IsaInstr *instr) {
-    return instr->op != OP_JUMP && instr->op != OP_EXIT;
-}

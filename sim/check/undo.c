@@ -83,9 +83,7 @@ static void save_byte(Undo *undo, const Store *store, uint64_t offset_bytes) {
         save_page(undo, store, page);
 }
 
-static void before_write(void *self, void *state, ExecWarp *warp, const ExecAccess *access) {
-    (void)state;
-    Undo *undo = self;
+void undo_save(Undo *undo, const ExecWarp *warp, const ExecAccess *access) {
     const Span *span = &undo->spans[access->region];
     const Store *store = &undo->stores[span->leader];
     if (!store->bytes)
@@ -96,6 +94,11 @@ static void before_write(void *self, void *state, ExecWarp *warp, const ExecAcce
         save_byte(undo, store, span->offset_bytes + access->offsets[lane]);
         save_byte(undo, store, span->offset_bytes + access->offsets[lane] + last_byte);
     }
+}
+
+static void before_write(void *self, void *state, ExecWarp *warp, const ExecAccess *access) {
+    (void)state;
+    undo_save(self, warp, access);
 }
 
 static unsigned interest(void *self, uint32_t pc) {

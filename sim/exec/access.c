@@ -103,6 +103,7 @@ static void report_faults(ExecWarp *warp, const ExecOp *op, uint64_t lanes, cons
             alike |= (uint64_t)(regions[lane] == regions[first] && faults[lane] == faults[first]) << lane;
         lanes &= ~alike;
         warp->group->effort += EXEC_EFFORT_BY_LANE;
+        warp->group->effort_at_fault = warp->group->effort;
         Place place = place_of(warp, op, first);
         const ExecRegion *region = region_at(warp->machine, place);
         uint64_t variant = 2 * (uint64_t)(region ? place.region : 0) + isa_writes_memory(op->instr);

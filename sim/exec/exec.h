@@ -75,7 +75,8 @@ typedef struct {
     bool barrier_skips_exited;   // work-items may return while others go on to a work-group barrier
     uint64_t resident_groups;    // how many groups the GPU holds at once
     uint64_t instruction_budget; // a group that executes more warp instructions has hung; 0 for the default
-    uint64_t seed;               // other than 0: interleave warps and groups at random, on one thread
+    bool renews_budget; // a counted loop that is getting on renews it, as is always so with the default
+    uint64_t seed;      // other than 0: interleave warps and groups at random, on one thread
     // Nothing will observe the run or read its counts of instructions, so warps may be as wide as is fastest
     // wherever the kernel cannot tell.
     bool may_widen;
@@ -111,6 +112,15 @@ ExecMachine *exec_create(const ExecLaunch *launch, Error *error);
 void exec_observe(ExecMachine *machine, const ExecObserver *observer);
 // Runs every group.
 void exec_run_all(ExecMachine *machine);
+// Groups that are under way in another machine of the same launch, oldest first.
+typedef struct {
+    const ExecGroup *const *groups;
+    uint32_t count, watched;
+    uint64_t next_group; // the first that has not begun there
+} ExecHeadStart;
+// In place of exec_run_all: runs a copy of the watched group until it ends or the launch hangs. Where groups
+// can wait for each other, the rest of the launch runs with it.
+void exec_run_ahead(ExecMachine *machine, const ExecHeadStart *start);
 // Destroys the machine. The caller releases the result.
 ExecResult exec_finish(ExecMachine *machine);
 void exec_result_release(ExecResult *result);

@@ -9,7 +9,13 @@ enum {
     SEEDED_PACES = 8,             // each twice the last
     IDLE_PASSES_WHEN_STUCK = 256, // more than it takes to abandon joins and try every path
     GROUPS_PER_ANNOUNCEMENT = 16, // to the shared progress counter, where groups are short
+    UNFOLLOWED_DIVISOR = 16,      // the share of the budget that a group uses before its loops are followed
 };
+
+static size_t frame_bytes(const ExecMachine *machine) {
+    size_t row_count = machine->launch.program->first_row[ISA_FILE_COUNT];
+    return sizeof(ExecFrame) + row_count * machine->row_lanes * sizeof(uint32_t);
+}
 
 static void start_warp(ExecWarp *warp) {
     const ExecMachine *machine = warp->machine;
@@ -22,8 +28,7 @@ static void start_warp(ExecWarp *warp) {
         for (size_t lane = 0; frame->private_dirty_bytes && lane < lanes; lane++)
             memset(frame->private_memory + lane * machine->private_bytes, 0, frame->private_dirty_bytes);
     } else {
-        size_t row_count = machine->launch.program->first_row[ISA_FILE_COUNT];
-        frame = alloc_aligned(1, sizeof *frame + row_count * machine->row_lanes * sizeof(uint32_t));
+        frame = alloc_aligned(1, frame_bytes(machine));
         frame->private_memory = machine->private_bytes ? alloc_zeroed(lanes, machine->private_bytes) : NULL;
     }
     frame->private_dirty_bytes =
@@ -60,6 +65,7 @@ ExecGroup *exec_group_begin(ExecMachine *machine, uint64_t index, unsigned worke
     *group = (ExecGroup){.machine = machine,
                          .worker = worker,
                          .index = index,
+                         .ops = machine->ops,
                          .id = {(uint32_t)(index % along[0]), (uint32_t)(index / along[0] % along[1]),
                                 (uint32_t)(index / along[0] / along[1])},
                          .local_memory = group->local_memory,
@@ -80,6 +86,39 @@ ExecGroup *exec_group_begin(ExecMachine *machine, uint64_t index, unsigned worke
     }
     if (machine->observer->group_begin)
         machine->observer->group_begin(machine->observer->context, group);
+    return group;
+}
+
+static void copy_warp(ExecWarp *warp, const ExecWarp *original) {
+    const ExecMachine *machine = warp->machine;
+    warp->alive = original->alive;
+    warp->steps = original->steps;
+    warp->segment_pc = original->segment_pc;
+    warp->exit_pc = original->exit_pc;
+    warp->lowest_pc = original->lowest_pc;
+    warp->is_at_barrier = original->is_at_barrier;
+    if (!original->frame)
+        return;
+    start_warp(warp);
+    uint8_t *private_memory = warp->frame->private_memory;
+    memcpy(warp->frame, original->frame, frame_bytes(machine));
+    warp->frame->private_memory = private_memory;
+    if (private_memory)
+        memcpy(private_memory, original->frame->private_memory,
+               (size_t)machine->launch.warp_size * machine->private_bytes);
+}
+
+ExecGroup *exec_group_copy(ExecMachine *machine, const ExecGroup *original) {
+    ExecGroup *group = exec_group_begin(machine, original->index, 0);
+    memcpy(group->local_memory, original->local_memory, machine->local_bytes);
+    group->local_dirty_bytes = original->local_dirty_bytes;
+    group->warps_alive = original->warps_alive;
+    group->warps_at_barrier = original->warps_at_barrier;
+    group->effort = original->effort;
+    group->effort_at_renewal = original->effort_at_renewal;
+    group->effort_at_fault = original->effort_at_fault;
+    for (uint32_t i = 0; i < machine->warps_per_group; i++)
+        copy_warp(&group->warps[i], &original->warps[i]);
     return group;
 }
 
@@ -107,6 +146,7 @@ void exec_group_end(ExecGroup *group, unsigned worker_index) {
         if (group->warps[i].frame)
             end_warp(&group->warps[i]);
     }
+    exec_release_samples(group);
     if (group->printed.bytes)
         LIST_PUSH(NULL, worker->printed, (ExecPrinted){group->index, group->printed});
     worker->warp_instructions += group->steps;
@@ -146,7 +186,7 @@ static WarpStatus run_warp(ExecGroup *group, ExecWarp *warp) {
     if (!warp->frame)
         start_warp(warp);
     uint64_t steps_before = warp->steps;
-    if (group->effort < machine->launch.instruction_budget / 2)
+    if (exec_effort_used(group) < machine->launch.instruction_budget / 2)
         warp->lowest_pc = ISA_NOWHERE;
     WarpStatus status = machine->lanes->run_warp(warp, slice_of(group, warp));
     group->steps += warp->steps - steps_before;
@@ -211,10 +251,13 @@ ExecStatus exec_group_run(ExecGroup *group, unsigned worker, bool has_turn) {
         return EXEC_STOPPED;
     uint64_t last_step = group->steps + (uint64_t)SLICE_INSTRUCTIONS * machine->warps_per_group;
     for (;;) {
+        if (group->effort > machine->launch.instruction_budget / UNFOLLOWED_DIVISOR &&
+            machine->launch.renews_budget && !group->samples)
+            exec_follow_loops(group);
         unsigned statuses = run_pass(group);
         if (!group->warps_alive)
             return EXEC_FINISHED;
-        if (group->effort > machine->launch.instruction_budget) {
+        if (exec_effort_used(group) > machine->launch.instruction_budget) {
             exec_report_overrun(group);
             return EXEC_STOPPED;
         }

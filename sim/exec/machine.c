@@ -176,8 +176,10 @@ ExecMachine *exec_create(const ExecLaunch *launch, Error *error) {
     const IsaProgram *program = launch->program;
     ExecMachine *machine = alloc_zeroed(1, sizeof *machine);
     machine->launch = *launch;
-    if (!launch->instruction_budget)
+    if (!launch->instruction_budget) {
         machine->launch.instruction_budget = EXEC_DEFAULT_BUDGET;
+        machine->launch.renews_budget = true;
+    }
     machine->stated_warp_size = launch->warp_size;
     if (launch->may_widen && !launch->seed && !shows_warps(program))
         machine->launch.warp_size = ISA_MAX_LANES;
@@ -263,6 +265,7 @@ ExecResult exec_finish(ExecMachine *machine) {
     }
     drop_findings_past_hang(machine, &result.findings);
     result.is_complete = groups_done == machine->group_count;
+    exec_release_loop_tests(machine->loop_tests);
     free(machine->workers);
     free(machine->constants);
     free(machine->lane_values);

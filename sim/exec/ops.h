@@ -123,7 +123,19 @@ void exec_exchange(ExecWarp *warp);
 // The handler of a ballot, shuffle or reduction with ISA_SYNC.
 void exec_run_sync(ExecWarp *warp, const ExecOp *op, uint64_t mask);
 
+// counting.c
+// From now on, the group's counted loops renew its budget.
+void exec_follow_loops(ExecGroup *group);
+void exec_release_samples(ExecGroup *group);
+void exec_release_loop_tests(ExecLoopTests *tests);
+
+static inline uint64_t exec_effort_used(const ExecGroup *group) {
+    return group->effort - group->effort_at_renewal;
+}
+
 // group.c
+// Begins a group in the state that it has in another machine of the same launch.
+ExecGroup *exec_group_copy(ExecMachine *machine, const ExecGroup *original);
 // Frees what a worker keeps for reuse, down to these numbers.
 void exec_trim_spares(ExecWorker *worker, uint64_t frame_count, uint64_t group_count);
 

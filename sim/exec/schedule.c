@@ -10,9 +10,7 @@
 enum { FIRST_WINDOW_GROUPS = 64, PATIENT_ROUNDS = 32, BATCHES_PER_WORKER = 64, MAX_BATCH_GROUPS = 64 };
 enum { PATIENT_EFFORT = 1 << 22 }; // not a share of the budget, which must not change the schedule
 
-static void run_to_end(void *context, uint64_t index, unsigned worker) {
-    ExecMachine *machine = context;
-    ExecGroup *group = exec_group_begin(machine, index, worker);
+static void run_to_end(ExecGroup *group, unsigned worker) {
     for (ExecStatus status = EXEC_RUNNING; status != EXEC_FINISHED && status != EXEC_STOPPED;) {
         status = exec_group_run(group, worker, false);
         if (status == EXEC_STUCK)
@@ -29,7 +27,7 @@ typedef struct {
 static void run_in_stretch(void *context, uint64_t index, unsigned worker) {
     const Stretch *stretch = context;
     if (!exec_is_stopped(stretch->machine, stretch->first_group + index))
-        run_to_end(stretch->machine, stretch->first_group + index, worker);
+        run_to_end(exec_group_begin(stretch->machine, stretch->first_group + index, worker), worker);
 }
 
 // In stretches, so that a stopped launch need not count through a vast grid.
@@ -54,7 +52,9 @@ typedef struct {
 typedef struct {
     ExecMachine *machine;
     LIST(Seat) seats;
-    uint64_t size, next_group, random;
+    ExecHeadStart start; // what is left of it
+    uint64_t last_group; // the rounds stop when this one has finished
+    uint64_t size, random;
     uint64_t waiting_effort; // since any group did more than spin
     uint64_t barren_rounds;  // since any group finished; a wait need not look like a spin
     uint64_t barren_effort;  // of those rounds
@@ -117,18 +117,32 @@ static unsigned review_round(Window *window) {
         statuses |= 1U << seat->status;
         if (seat->status != EXEC_FINISHED)
             window->seats.items[kept++] = *seat;
+        else if (seat->index == window->last_group)
+            statuses |= 1U << EXEC_STOPPED;
     }
     window->seats.count = kept;
     return statuses;
 }
 
-static void run_in_rounds(ExecMachine *machine) {
+static void fill_seats(Window *window) {
+    ExecHeadStart *start = &window->start;
+    for (; window->seats.count < window->size && start->count; start->groups++, start->count--) {
+        ExecGroup *copy = exec_group_copy(window->machine, *start->groups);
+        LIST_PUSH(NULL, window->seats, (Seat){copy->index, copy, EXEC_RUNNING});
+    }
+    while (window->seats.count < window->size && start->next_group < window->machine->group_count)
+        LIST_PUSH(NULL, window->seats, (Seat){.index = start->next_group++, .status = EXEC_RUNNING});
+}
+
+static void run_in_rounds(ExecMachine *machine, const ExecHeadStart *start) {
     uint64_t capacity = MIN(MAX(machine->launch.resident_groups, 1), machine->group_count);
-    Window window = {
-        .machine = machine, .size = MIN(FIRST_WINDOW_GROUPS, capacity), .random = machine->launch.seed};
+    Window window = {.machine = machine,
+                     .start = *start,
+                     .last_group = start->count ? start->groups[start->watched]->index : UINT64_MAX,
+                     .size = MIN(FIRST_WINDOW_GROUPS, capacity),
+                     .random = machine->launch.seed};
     for (unsigned statuses = 0; !(statuses & 1 << EXEC_STOPPED);) {
-        while (window.seats.count < window.size && window.next_group < machine->group_count)
-            LIST_PUSH(NULL, window.seats, (Seat){.index = window.next_group++, .status = EXEC_RUNNING});
+        fill_seats(&window);
         if (!window.seats.count)
             break;
         uint64_t effort_before = effort_in(&window);
@@ -145,7 +159,8 @@ static void run_in_rounds(ExecMachine *machine) {
             (all_wait || window.barren_rounds % PATIENT_ROUNDS == PATIENT_ROUNDS - 1))
             window.size = MIN(2 * window.size, capacity);
         else if (statuses == 1 << EXEC_STUCK || window.waiting_effort > machine->launch.instruction_budget)
-            exec_report_deadlock(window.seats.items[0].group, 0, machine->group_count - window.next_group);
+            exec_report_deadlock(window.seats.items[0].group, 0,
+                                 machine->group_count - window.start.next_group);
     }
     LIST_EACH (seat, window.seats) {
         if (seat->group)
@@ -156,7 +171,14 @@ static void run_in_rounds(ExecMachine *machine) {
 
 void exec_run_all(ExecMachine *machine) {
     if (machine->has_ordered_ops || machine->launch.seed)
-        run_in_rounds(machine);
+        run_in_rounds(machine, &(ExecHeadStart){0});
     else
         run_independently(machine);
+}
+
+void exec_run_ahead(ExecMachine *machine, const ExecHeadStart *start) {
+    if (machine->has_ordered_ops)
+        run_in_rounds(machine, start);
+    else
+        run_to_end(exec_group_copy(machine, start->groups[start->watched]), 0);
 }

@@ -10,6 +10,8 @@
 typedef struct ExecWarp ExecWarp;
 typedef struct ExecOp ExecOp;
 typedef struct ExecLanes ExecLanes;
+typedef struct ExecLoopTests ExecLoopTests;
+typedef struct ExecSamples ExecSamples;
 
 // A buffer or a variable.
 typedef struct {
@@ -104,10 +106,14 @@ struct ExecGroup {
     uint8_t *local_memory;
     uint32_t local_dirty_bytes; // the rest is still zero
     uint32_t warps_alive, warps_at_barrier;
-    uint32_t idle_passes; // in a row, in which every warp spun without a change
-    uint64_t steps;       // of all its warps
-    uint64_t effort;      // steps, weighted by ExecEffort: what the budget limits
-    uint64_t random;      // for a seeded schedule
+    uint32_t idle_passes;       // in a row, in which every warp spun without a change
+    uint64_t steps;             // of all its warps
+    uint64_t effort;            // steps, weighted by ExecEffort
+    uint64_t effort_at_renewal; // the budget limits the effort since then; see counting.c
+    uint64_t effort_at_fault;   // at its latest faulty access, or 0
+    const ExecOp *ops;          // the machine's, until its loops are followed
+    ExecSamples **samples;      // from then on: by warp, then by loop test
+    uint64_t random;            // for a seeded schedule
     bool has_turn;
     Text printed;
     ExecGroup *next_free;
@@ -131,6 +137,7 @@ struct ExecMachine {
     uint32_t *constants;   // a row for each
     uint32_t *lane_values; // rows by warp, then by the IsaSpecials that differ between lanes
     ExecOp *ops;
+    _Atomic(ExecLoopTests *) loop_tests; // NULL until a group runs long
     bool has_ordered_ops;
     bool tracks_writes; // its local or private memory is too large to clear whole
     ExecWorker *workers;

@@ -4,9 +4,6 @@
 
 #include "sim/timing/model.h"
 
-// With fewer resident groups, one that loops for ever soon uses up its budget under the clock.
-enum { RUNAWAY_MIN_GROUPS = 8 };
-
 static uint32_t warp_count(const Group *group) {
     return group->unit->model->occupancy.warps_per_group;
 }
@@ -33,7 +30,7 @@ static ExecStatus run(Group *group, unsigned worker, bool has_turn) {
     for (uint32_t i = 0; i < warp_count(group); i++) {
         if (trace_is_low(&group->warps[i].trace))
             trace_compact(&group->warps[i].trace);
-        group->executing->warps[i].is_paused = !group->is_untimed && trace_is_full(&group->warps[i].trace);
+        group->executing->warps[i].is_paused = trace_is_full(&group->warps[i].trace);
     }
     ExecStatus status;
     do
@@ -89,7 +86,6 @@ static void note_change(Feed *feed) {
 void feed_note_departure(Model *model) {
     note_change(&model->feed);
     model->feed.waiting_steps = 0;
-    model->feed.issued_at_departure = model->issued;
 }
 
 static Group *oldest_executing(const Model *model) {
@@ -173,21 +169,4 @@ void feed_give_turns(Model *model) {
         qsort(queue->items, queue->count, sizeof(Group *), by_index);
     LIST_EACH (group, *queue)
         give_turn(model, *group);
-}
-
-// Under the clock all resident groups advance together, so an endless loop would use up the budget of each
-// before it showed. When no group has ended for a whole budget, the oldest runs on alone. If it does end, the
-// rest of its instructions are counted but take no time.
-void feed_catch_runaway(Model *model) {
-    Feed *feed = &model->feed;
-    if (feed->is_stopped || model->issued - feed->issued_at_departure < feed->runaway_instructions ||
-        model->dispatcher.resident_count < RUNAWAY_MIN_GROUPS)
-        return;
-    feed->runaway_instructions += MIN(feed->runaway_instructions, UINT64_MAX - feed->runaway_instructions);
-    Group *group = oldest_executing(model);
-    if (!group)
-        return;
-    group->is_untimed = true;
-    run(group, group->first_worker, true);
-    group->is_untimed = false;
 }

@@ -50,7 +50,6 @@ struct Group {
     unsigned first_worker; // that began it
     bool wants_turn;
     bool is_spinning; // all its warps poll, or wait for those that do
-    bool is_untimed;  // it is running without leaving a trace
 };
 
 typedef LIST(Group *) GroupList;
@@ -96,9 +95,14 @@ typedef struct {
     uint64_t changes;       // how often any group did more than stay stuck
     uint64_t stuck_count;   // groups found stuck since the last change
     uint64_t waiting_steps; // instructions executed since any group did more than spin
-    uint64_t issued_at_departure, runaway_instructions;
     atomic_bool is_stopped;
 } Feed;
+
+typedef struct {
+    uint64_t due_instructions;     // the next look is when this many have been issued
+    uint64_t first_doubtful_group; // those before it are known to end
+    uint64_t first_recent_group;   // it and later ones began after the last look
+} Lookahead;
 
 enum { TALLY_MEMOS = 64 };
 
@@ -126,6 +130,7 @@ struct Model {
     L2 l2;
     Dispatcher dispatcher;
     Feed feed;
+    Lookahead lookahead;
     Tally *tallies; // by worker
     Arena arena;
 };
@@ -144,9 +149,12 @@ void feed_ask_for_turn(Group *group);
 // Between epochs.
 void feed_give_turns(Model *model);
 void feed_note_departure(Model *model);
-void feed_catch_runaway(Model *model);
 // Ends the groups that a stopped launch left in the executor.
 void feed_abandon(Model *model);
+
+// lookahead.c
+// Between epochs: stops the launch if a group that has been resident for long will never end.
+void lookahead_catch_hang(Model *model);
 
 // unit.c
 // Sets up the slots that the launch will use.

@@ -18,8 +18,6 @@ static void on_segment(void *context, ExecWarp *executing, uint32_t first_pc, ui
     stats[last_pc + 1].executions--;
     stats[last_pc + 1].active_lanes -= lanes;
     Warp *warp = executing->observer_state;
-    if (warp->group->is_untimed)
-        return;
     trace_add_segment(&warp->trace, (TraceSegment){first_pc, last_pc, mask});
     warp->stopped_at_poll = model->ops[last_pc].kind == TIMED_ACCESS;
     executing->is_paused = trace_is_full(&warp->trace);
@@ -161,8 +159,7 @@ static void on_access(void *context, ExecWarp *executing, const ExecAccess *acce
         break;
     default: record_global(&recording);
     }
-    if (!warp->group->is_untimed)
-        trace_add_access(&warp->trace, recording.access, recording.lines, first_line);
+    trace_add_access(&warp->trace, recording.access, recording.lines, first_line);
 }
 
 static void mark(Warp *warp, uint32_t marker) {
@@ -171,16 +168,10 @@ static void mark(Warp *warp, uint32_t marker) {
     warp->is_marked = true;
 }
 
-// A barrier stands in the traces of all its warps or of none.
 static void on_barrier(void *context, ExecGroup *executing, ExecWarp *lone_warp) {
-    if (lone_warp)
-        return;
     const Model *model = context;
     Group *group = executing->observer_state;
-    bool is_traced = !group->is_untimed;
-    for (uint32_t i = 0; !is_traced && i < model->occupancy.warps_per_group; i++)
-        is_traced = executing->warps[i].is_at_barrier && group->warps[i].is_marked;
-    for (uint32_t i = 0; is_traced && i < model->occupancy.warps_per_group; i++) {
+    for (uint32_t i = 0; !lone_warp && i < model->occupancy.warps_per_group; i++) {
         if (executing->warps[i].is_at_barrier) {
             mark(&group->warps[i], TRACE_BARRIER);
             group->warps[i].is_marked = false;

@@ -49,7 +49,7 @@ static void run_epoch(Model *model) {
                       serve_queue, model);
     dispatch_replace_groups(model);
     feed_give_turns(model);
-    feed_catch_runaway(model);
+    lookahead_catch_hang(model);
 }
 
 // Drops the units that are done, and skips the cycles in which no other has anything to do.
@@ -92,7 +92,6 @@ static void make_model(Model *model, char *tags) {
     unsigned worker_count = pool_worker_count(model->machine->launch.pool);
     model->ops = costs_decode(&model->arena, model->gpu, model->program);
     model->l2 = l2_make(model->gpu, tags);
-    model->feed.runaway_instructions = model->machine->launch.instruction_budget;
     model->tallies = alloc_aligned(worker_count, sizeof(Tally));
     for (unsigned i = 0; i < worker_count; i++)
         model->tallies[i].stats = alloc_zeroed(model->program->instr_count + 1, sizeof(TimingStats));

@@ -262,8 +262,8 @@ TEST(a_long_launch_that_looks_endless_keeps_its_counts_and_time) {
     launch.instruction_budget = whole->total.executions / 8;
     const TimingResult *hurried = run_timed_clean(&launch, gpu);
     ck_assert_double_eq(hurried->counters.warp_instructions, whole->counters.warp_instructions);
-    ck_assert_uint_lt(hurried->total.cycles[TIMING_ISSUED], whole->total.cycles[TIMING_ISSUED]);
-    ck_assert_double_eq_tol(hurried->counters.cycles / whole->counters.cycles, 1, 0.05);
+    ck_assert_uint_eq(hurried->total.cycles[TIMING_ISSUED], whole->total.cycles[TIMING_ISSUED]);
+    ck_assert_double_eq(hurried->counters.cycles, whole->counters.cycles);
 }
 
 TEST(a_cancelled_launch_stops) {

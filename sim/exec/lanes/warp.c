@@ -20,7 +20,7 @@ LANES_INLINE const ExecOp *run_segment(ExecWarp *warp, const ExecOp *op, uint64_
 
 // Runs the top path until it changes the warp's paths, which is WARP_YIELDED, or the warp must stop.
 LANES_INLINE WarpStatus run_path(ExecWarp *warp, uint64_t last_step) {
-    const ExecOp *ops = warp->machine->ops;
+    const ExecOp *ops = warp->group->ops;
     ExecFrame *frame = warp->frame;
     ExecPath *path = &frame->paths[frame->path_count - 1];
     for (uint64_t mask = path->mask; warp->steps < last_step && !warp->is_paused;) {

@@ -1,7 +1,7 @@
 // Blocks are laid out in reverse postorder, so every back edge leads backward, and inner headers come later.
-#include "sim/check/loops.h"
+#include "isa/loops.h"
 
-#include "sim/check/flow.h"
+#include "base/list.h"
 
 typedef LIST(uint32_t) PcList;
 
@@ -36,7 +36,7 @@ static void mark_loop(Search *search, uint32_t header) {
         reach(search, header, *jumper);
     while (search->pending.count) {
         uint32_t pc = LIST_POP(search->pending);
-        if (flow_falls_through(&search->program->instrs[pc - 1]))
+        if (isa_falls_through(&search->program->instrs[pc - 1]))
             reach(search, header, pc - 1);
         LIST_EACH (jumper, search->jumpers[pc])
             reach(search, header, *jumper);
