@@ -10,6 +10,7 @@ enum {
     CELL_SUSPECT = 1, // its accesses are not plainly ordered
     CELL_SIGNAL = 2,  // some work-item waits for it to change
     CELL_TRACED = 4,  // a trace has followed it
+    CELL_TESTED = 8,  // some work-item tests it as a flag, without waiting
 };
 
 typedef struct {

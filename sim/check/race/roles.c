@@ -20,6 +20,12 @@ static bool may_wait(const Search *search, uint32_t pc) {
     return polls && !retries && loops[pc].header != ISA_NOWHERE && !loops[loops[pc].header].holds_barrier;
 }
 
+static bool may_test(const Search *search, uint32_t pc) {
+    const LoopPlace *loops = search->setting->loops;
+    return search->instrs[pc].op == OP_LOAD && search->instrs[pc].flags & ISA_VOLATILE &&
+           (loops[pc].header == ISA_NOWHERE || !loops[loops[pc].header].holds_barrier);
+}
+
 static bool may_open_exchange(const Search *search, uint32_t pc) {
     return search->instrs[pc].op == OP_LOAD && search->setting->targets[pc] & search->exchanged_regions;
 }
@@ -73,8 +79,23 @@ static void settle_batch(Search *search, uint8_t *roles) {
         else if (may_open_exchange(search, pc) &&
                  (is_expected || (search->tested >> i & 1 && precedes_exchange(search, pc))))
             roles[pc] = ROLE_OPENS_EXCHANGE;
+        else if (search->tested >> i & 1 && may_test(search, pc))
+            roles[pc] = ROLE_TESTS;
     }
     search->read_count = 0;
+}
+
+static void find_signals(const IsaProgram *program, uint8_t *roles) {
+    bool is_fenced = false;
+    for (uint32_t pc = 0; pc < program->instr_count; pc++) {
+        const IsaInstr *instr = &program->instrs[pc];
+        is_fenced |= instr->op == OP_FENCE;
+        if (instr->op != OP_STORE || instr->access.space == ISA_PRIVATE)
+            continue;
+        if (instr->flags & ISA_VOLATILE && (is_fenced || !isa_is_register(instr->src[ISA_SRC_DATA].low)))
+            roles[pc] = ROLE_SIGNALS;
+        is_fenced = false;
+    }
 }
 
 const uint8_t *roles_find(const CheckSetting *setting, Arena *arena) {
@@ -84,10 +105,11 @@ const uint8_t *roles_find(const CheckSetting *setting, Arena *arena) {
     for (uint32_t pc = 0; pc < program->instr_count; pc++)
         search.exchanged_regions |= isa_is_compare_exchange(&program->instrs[pc]) ? setting->targets[pc] : 0;
     for (uint32_t pc = 0; pc < program->instr_count; pc++) {
-        if (may_wait(&search, pc) || may_open_exchange(&search, pc))
+        if (may_wait(&search, pc) || may_test(&search, pc) || may_open_exchange(&search, pc))
             search.reads[search.read_count++] = pc;
         if (search.read_count == BATCH_READS || (search.read_count && pc + 1 == program->instr_count))
             settle_batch(&search, roles);
     }
+    find_signals(program, roles);
     return roles;
 }

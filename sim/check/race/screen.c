@@ -154,9 +154,10 @@ static inline void visit(const Screen *screen, ScreenGroup *group, const ExecWar
         visit_local_row(visitors, group->local_cells + visitors.first_cell);
     else
         visit_local(visitors, group->local_cells + visitors.first_cell);
-    if (map->roles[access->pc] & ROLE_WAITS) {
+    if (map->roles[access->pc] & (ROLE_WAITS | ROLE_TESTS)) {
+        unsigned flag = map->roles[access->pc] & ROLE_WAITS ? CELL_SIGNAL : CELL_TESTED;
         EACH_CELL (cell, lane, visitors)
-            race_flag_cell(map, race_memory(access->space), visitors.first_cell + cell, CELL_SIGNAL);
+            race_flag_cell(map, race_memory(access->space), visitors.first_cell + cell, flag);
     }
 }
 

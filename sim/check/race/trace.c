@@ -27,7 +27,7 @@ static OrderRules rules_of(const ExecMachine *machine, const RaceMap *map) {
     for (uint32_t pc = 0; pc < map->program->instr_count; pc++) {
         const IsaInstr *instr = &map->program->instrs[pc];
         bool is_atomic = instr->op == OP_ATOMIC;
-        rules.hands_off |= (is_atomic && instr->dst_count) || map->roles[pc] & ROLE_WAITS;
+        rules.hands_off |= (is_atomic && instr->dst_count) || map->roles[pc] & (ROLE_WAITS | ROLE_TESTS);
         if (instr->sync.memory_scope == ISA_SCOPE_DEVICE ||
             (is_atomic && instr->sync.semantics & (ISA_ACQUIRE | ISA_RELEASE)))
             rules.has_implied_scope = false;
@@ -119,13 +119,15 @@ static void visit_cells(Trace *trace, TraceGroup *group, const ExecWarp *warp, c
     }
 }
 
-// Before OpenCL 2.0, a volatile access was the only way to read or write a flag atomically.
+// Before OpenCL 2.0, a volatile access was the only way to read or write a flag atomically. A word that is
+// tested but never waited on may as well be data, so there only the accesses that look like a flag's count.
 static bool acts_atomically(const RaceMap *map, const IsaInstr *instr, const ExecAccess *access,
                             uint64_t lane) {
     RaceRegion region = map->regions[access->region];
     uint64_t cell = region.first_cell + (access->offsets[lane] >> region.shift);
-    return instr->op == OP_ATOMIC || (instr->flags & ISA_VOLATILE &&
-                                      race_cell_flags(map, race_memory(access->space), cell) & CELL_SIGNAL);
+    unsigned wanted = CELL_SIGNAL | (map->roles[access->pc] & (ROLE_TESTS | ROLE_SIGNALS) ? CELL_TESTED : 0);
+    return instr->op == OP_ATOMIC ||
+           (instr->flags & ISA_VOLATILE && race_cell_flags(map, race_memory(access->space), cell) & wanted);
 }
 
 static void on_access(void *self, void *state, ExecWarp *warp, const ExecAccess *access) {

@@ -162,3 +162,69 @@ kernel void work_queue(global int *next, global int *out) {
     for (int job = atomic_inc(next); job < 1000; job = atomic_inc(next))
         out[job] = job;
 }
+
+kernel void flag_tested_once(volatile global int *ready, global int *data) { // launch 2 1
+    if (G == 0) {
+        data[0] = 5;
+        FENCE;
+        *ready = data[0] + 1;
+    } else if (*ready) {
+        FENCE;
+        data[1] = data[0];
+        *ready = 0;
+    }
+}
+
+kernel void flag_tested_once_without_a_fence(volatile global int *ready, volatile global int *data) { // launch 8 1
+    if (G == 0) {
+        data[0] = 5;
+        *ready = 1;
+    } else {
+        int seen = *ready ? 1 : G;
+        data[G] = data[0] + seen; // ! race
+    }
+}
+
+kernel void search_stops_early(global int *in, volatile global int *found) {
+    if (*found)
+        return;
+    if (in[I] % 50 == 7)
+        *found = 1;
+}
+
+kernel void tested_maximum_is_no_flag(volatile global int *most) { // launch 32 32
+    if (L + 1 > *most)
+        *most = L + 1; // ! race "updates are lost"
+}
+
+kernel void tested_neighbour_is_no_flag(global int *out) {
+    volatile local int part[64];
+    part[L] = L;
+    if (part[L ^ 1] > 9) // ! race
+        out[I] = 1;
+}
+
+kernel void failed_swap_and_read(global int *word, global int *out) {
+    if (I % 2)
+        atomic_cmpxchg(word, 99, 1);
+    else
+        out[I] = *word;
+}
+
+kernel void failed_swap_and_write(global int *word) { // launch 2 1
+    if (I == 0)
+        atomic_cmpxchg(word, 99, 1);
+    else
+        *word = 5; // ! race
+}
+
+kernel void swap_that_succeeds_and_read(global int *word, global int *out) { // launch 64 32
+    if (I > 0)
+        atomic_cmpxchg(word, I == 40 ? 0 : 99, 1);
+    else
+        *out = *word; // ! race
+}
+
+kernel void failed_swap_of_a_constant(global const int *in, global int *out) {
+    out[I] = atomic_cmpxchg((global int *)in + I, -1, 0);
+}
