@@ -14,7 +14,8 @@
 #include "sim/check/race/trace.h"
 #include "sim/check/undo.h"
 
-enum { TRIAL_BUDGET_DIVISOR = 32 }; // the share of the budget for checked runs of a launch that may hang
+// The shares of the budget for screening a launch that may hang, and for tracing one that does.
+enum { TRIAL_BUDGET_DIVISOR = 32, TRACE_BUDGET_DIVISOR = 256 };
 
 typedef struct {
     const ExecLaunch *given;
@@ -54,12 +55,15 @@ static Check relay_check(Inquiry *inquiry) {
     return (Check){.self = inquiry, .interest = relay_interest, .before = relay_cancellation};
 }
 
-static void set_budget(Inquiry *inquiry, bool is_trial) {
-    const ExecLaunch *given = inquiry->given;
-    uint64_t whole = given->instruction_budget ? given->instruction_budget : EXEC_DEFAULT_BUDGET;
-    inquiry->launch.instruction_budget =
-        is_trial ? divide_up(whole, TRIAL_BUDGET_DIVISOR) : given->instruction_budget;
-    inquiry->launch.renews_budget = !is_trial && given->renews_budget;
+static void give_whole_budget(Inquiry *inquiry) {
+    inquiry->launch.instruction_budget = inquiry->given->instruction_budget;
+    inquiry->launch.renews_budget = inquiry->given->renews_budget;
+}
+
+static void give_share_of_budget(Inquiry *inquiry, uint64_t divisor) {
+    uint64_t given = inquiry->given->instruction_budget;
+    inquiry->launch.instruction_budget = divide_up(given ? given : EXEC_DEFAULT_BUDGET, divisor);
+    inquiry->launch.renews_budget = false;
 }
 
 static void prepare_repeat(Inquiry *inquiry, bool needs_one_thread) {
@@ -122,7 +126,7 @@ static bool has_like(const Findings *findings, const Finding *wanted) {
 // If the launch does not end even with its whole budget, that run's result takes over the trial's findings.
 static bool confirm_hang(Inquiry *inquiry) {
     prepare_repeat(inquiry, false);
-    set_budget(inquiry, false);
+    give_whole_budget(inquiry);
     ExecMachine *machine = create_again(inquiry);
     watch_run(machine, (const Check[]){undo_check(inquiry->undo), relay_check(inquiry)}, 2);
     ExecResult unchecked = exec_finish(machine);
@@ -154,7 +158,7 @@ static bool may_have_raced(const Inquiry *inquiry) {
 // Leaves the launch with the budget that suits further checked runs.
 static bool run_within_budget(Inquiry *inquiry) {
     uint64_t done_before = groups_done(inquiry);
-    set_budget(inquiry, true);
+    give_share_of_budget(inquiry, TRIAL_BUDGET_DIVISOR);
     if (!run_screened(inquiry, false))
         return false;
     // A race may decide which groups hang, and what they do first.
@@ -165,7 +169,10 @@ static bool run_within_budget(Inquiry *inquiry) {
     }
     bool has_hung = findings_have_kind(&inquiry->result->findings, FINDING_HANG) && !is_cancelled(inquiry);
     bool does_hang = has_hung && confirm_hang(inquiry);
-    set_budget(inquiry, does_hang);
+    if (does_hang)
+        give_share_of_budget(inquiry, TRACE_BUDGET_DIVISOR);
+    else
+        give_whole_budget(inquiry);
     if (!has_hung || does_hang)
         return true;
     prepare_repeat(inquiry, false);

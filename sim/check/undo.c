@@ -77,8 +77,7 @@ static void save_page(Undo *undo, const Store *store, uint64_t page) {
         sched_yield();
 }
 
-static void save_byte(Undo *undo, const Store *store, uint64_t offset_bytes) {
-    uint64_t page = offset_bytes / PAGE_BYTES;
+static void save_once(Undo *undo, const Store *store, uint64_t page) {
     if (atomic_load_explicit(&undo->states[store->first_page + page], memory_order_acquire) != SAVED)
         save_page(undo, store, page);
 }
@@ -90,9 +89,14 @@ void undo_save(Undo *undo, const ExecWarp *warp, const ExecAccess *access) {
         return;
     uint32_t last_byte = isa_access_bytes(watch_instr(warp->machine, access->pc)) - 1;
     uint64_t ends = (access->mask & -access->mask) | UINT64_C(1) << watch_last_lane(access->mask);
+    uint64_t saved = UINT64_MAX;
     EACH_LANE (lane, access->is_contiguous ? ends : access->mask) {
-        save_byte(undo, store, span->offset_bytes + access->offsets[lane]);
-        save_byte(undo, store, span->offset_bytes + access->offsets[lane] + last_byte);
+        uint64_t start = span->offset_bytes + access->offsets[lane];
+        for (uint64_t page = start / PAGE_BYTES; page <= (start + last_byte) / PAGE_BYTES; page++) {
+            if (page != saved)
+                save_once(undo, store, page);
+            saved = page;
+        }
     }
 }
 

@@ -7,6 +7,7 @@
 enum {
     SLICE_INSTRUCTIONS = 1 << 14,
     SEEDED_PACES = 8,             // each twice the last
+    EFFORT_PER_STRETCH = 1 << 20, // seeded slices grow by their first length each time a group has done this
     IDLE_PASSES_WHEN_STUCK = 256, // more than it takes to abandon joins and try every path
     GROUPS_PER_ANNOUNCEMENT = 16, // to the shared progress counter, where groups are short
     UNFOLLOWED_DIVISOR = 16,      // the share of the budget that a group uses before its loops are followed
@@ -171,12 +172,13 @@ static uint64_t draw(ExecGroup *group, uint64_t count) {
 }
 
 // Under a seed each warp has a pace of its own. One that spins runs to its next poll, so that it is seen to
-// spin.
+// spin. Short slices are slow to simulate, so they stretch in a group that runs long.
 static uint64_t slice_of(ExecGroup *group, const ExecWarp *warp) {
     uint64_t seed = group->machine->launch.seed;
     if (!seed || warp->frame->spin_count)
         return SLICE_INSTRUCTIONS;
-    return 1 + draw(group, UINT64_C(1) << hash_mix(hash_mix(seed, group->index), warp->index) % SEEDED_PACES);
+    uint64_t pace = UINT64_C(1) << hash_mix(hash_mix(seed, group->index), warp->index) % SEEDED_PACES;
+    return MIN((1 + draw(group, pace)) * (1 + group->effort / EFFORT_PER_STRETCH), SLICE_INSTRUCTIONS);
 }
 
 static WarpStatus run_warp(ExecGroup *group, ExecWarp *warp) {

@@ -9,6 +9,7 @@
 
 enum { FIRST_WINDOW_GROUPS = 64, PATIENT_ROUNDS = 32, BATCHES_PER_WORKER = 64, MAX_BATCH_GROUPS = 64 };
 enum { PATIENT_EFFORT = 1 << 22 }; // not a share of the budget, which must not change the schedule
+enum { MAX_HASTE = 8 };
 
 static void run_to_end(ExecGroup *group, unsigned worker) {
     for (ExecStatus status = EXEC_RUNNING; status != EXEC_FINISHED && status != EXEC_STOPPED;) {
@@ -98,7 +99,7 @@ static bool is_at_work(const Seat *seat) {
 }
 
 // Groups that advance in step would each use up a budget before an endless loop showed. So the oldest that is
-// at work gets as much again as the whole round took, which still lets it wait for the others.
+// at work gets a growing multiple of what the whole round took, which still lets it wait for the others.
 static void hasten_oldest(Window *window, uint64_t effort) {
     LIST_EACH (seat, window->seats) {
         if (!seat->group || !is_at_work(seat))
@@ -149,7 +150,7 @@ static void run_in_rounds(ExecMachine *machine, const ExecHeadStart *start) {
         run_round(&window);
         uint64_t effort = MAX(effort_in(&window), effort_before) - effort_before; // less if any finished
         if (window.barren_effort > PATIENT_EFFORT)
-            hasten_oldest(&window, effort);
+            hasten_oldest(&window, effort * MIN(window.barren_effort / PATIENT_EFFORT * 2, MAX_HASTE));
         statuses = review_round(&window);
         bool all_wait = !(statuses & ~(1U << EXEC_SPINNING | 1U << EXEC_STUCK));
         window.waiting_effort = all_wait ? window.waiting_effort + effort : 0;
