@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/bits.h"
+#include "frontend/source/glslang_spec_logic.h"
 #include "frontend/source/hlsl_passes.h"
 
 enum { STRING_WORD = 2 };
@@ -35,13 +36,18 @@ static void restore_path(uint32_t *instr, const char *path) {
 }
 
 void glslang_correct(const char *name, const StringList *headers, Text *spirv) {
+    bool has_spec_operations = false;
     for (uint32_t *instr = NULL; (instr = next_instr(spirv, instr));) {
+        has_spec_operations |= (*instr & SpvOpCodeMask) == SpvOpSpecConstantOp;
         if ((*instr & SpvOpCodeMask) != SpvOpString)
             continue;
         restore_path(instr, name);
         LIST_EACH (header, *headers)
             restore_path(instr, *header);
     }
+    Error error;
+    if (has_spec_operations)
+        spirv_rewrite(spirv, glslang_hoist_spec_logic, &error);
 }
 
 // A module that cannot be read is left for loading to refuse, with the reason.
