@@ -133,6 +133,16 @@ TEST(a_limit_of_the_device_is_named) {
     ck_assert_problem(run, "the launch needs 1200000 bytes in one buffer");
 }
 
+TEST(a_missing_feature_is_named) {
+    use_mock_driver();
+    setenv("MOCK_FAULT", "error:standard", 1);
+    TestCommand run =
+        COMPARE("tests/compare/data/builtins.cl", "--build-options", "-cl-std=CL2.0", "--kernel", "lanes",
+                "--global", "32", "--arg", "int[384]", "--arg", "double[32]", "--compare", "mock");
+    ck_assert_status(run, 2);
+    ck_assert_contains(run.err, "the source uses sub-groups (cl_khr_subgroups), which the device lacks");
+}
+
 TEST(spirv_goes_as_it_is_where_the_device_takes_it) {
     use_mock_driver();
     const char *module = spirv_file(SOURCE, NULL);

@@ -76,7 +76,11 @@ TEST(operations_on_specialisation_constants_are_folded) {
     RUN_AND_COMPARE("tests/shader/shaders/spec_operations.comp", "--arg", "uint[2]", "--expect", "Out=0,11");
     RUN_AND_COMPARE("tests/shader/shaders/spec_operations.comp", "--arg", "uint[2]", "--expect", "Out=0,11",
                     "--constant", "U=4294967290", "--constant", "I=-200", "--constant", "B=1", "--constant",
-                    "F=0.1", "--constant", "L=-5000000000", "--constant", "S=200");
+                    "F=0.375", "--constant", "L=-5000000000", "--constant", "S=200");
+    // Vulkan lets a device round to half either way, so this is not compared.
+    ck_assert_status(TEST_SIMT_RUN("tests/shader/shaders/spec_operations.comp", "--grid", "1", "--arg",
+                                   "uint[2]", "--expect", "Out=0,11", "--constant", "F=0.3"),
+                     0);
 }
 
 static const char uniforms[] =

@@ -18,6 +18,8 @@ kernel void memory(global int *words, global ulong *longs, constant float *table
     printf("%d\n", id);
 }
 
+// A driver that lacks one of these functions refuses the whole program.
+#ifndef NO_SUB_GROUPS
 kernel void lanes(global int *out, global double *wide) {
     int id = get_global_id(0), value = id * 37 % 23 - 11;
     global int *own = out + 12 * id;
@@ -36,3 +38,4 @@ kernel void lanes(global int *out, global double *wide) {
     own[10] = out[12 * (id ^ 1) + 2];
     wide[id] = sub_group_broadcast(id / 3.0, 2) + sub_group_reduce_max((long)value << 33);
 }
+#endif

@@ -179,7 +179,8 @@ static cl_int build(cl_program program, cl_uint count, const cl_device_id *ids, 
         (void)fprintf(file, "%s\n", options);
         (void)fclose(file);
     }
-    return fails_at("build") ? CL_BUILD_PROGRAM_FAILURE : CL_SUCCESS;
+    bool fails = fails_at("build") || (options && strstr(options, "-cl-std") && fails_at("standard"));
+    return fails ? CL_BUILD_PROGRAM_FAILURE : CL_SUCCESS;
 }
 
 static cl_int build_info(cl_program program, cl_device_id id, cl_program_build_info key, size_t room,
