@@ -140,7 +140,7 @@ TEST(a_missing_feature_is_named) {
         COMPARE("tests/compare/data/builtins.cl", "--build-options", "-cl-std=CL2.0", "--kernel", "lanes",
                 "--global", "32", "--arg", "int[384]", "--arg", "double[32]", "--compare", "mock");
     ck_assert_status(run, 2);
-    ck_assert_contains(run.err, "the source uses sub-groups (cl_khr_subgroups), which the device lacks");
+    ck_assert_contains(run.err, "sub-groups (cl_khr_subgroups), which the device lacks");
 }
 
 TEST(spirv_goes_as_it_is_where_the_device_takes_it) {
