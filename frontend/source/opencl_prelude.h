@@ -32,30 +32,31 @@
 #endif
 
 // A narrow conversion that names its rounding saturates, as these do on GPUs where a plain cast wraps.
-#define convert_char convert_char_rtz
-#define convert_char2 convert_char2_rtz
-#define convert_char3 convert_char3_rtz
-#define convert_char4 convert_char4_rtz
-#define convert_char8 convert_char8_rtz
-#define convert_char16 convert_char16_rtz
-#define convert_uchar convert_uchar_rtz
-#define convert_uchar2 convert_uchar2_rtz
-#define convert_uchar3 convert_uchar3_rtz
-#define convert_uchar4 convert_uchar4_rtz
-#define convert_uchar8 convert_uchar8_rtz
-#define convert_uchar16 convert_uchar16_rtz
-#define convert_short convert_short_rtz
-#define convert_short2 convert_short2_rtz
-#define convert_short3 convert_short3_rtz
-#define convert_short4 convert_short4_rtz
-#define convert_short8 convert_short8_rtz
-#define convert_short16 convert_short16_rtz
-#define convert_ushort convert_ushort_rtz
-#define convert_ushort2 convert_ushort2_rtz
-#define convert_ushort3 convert_ushort3_rtz
-#define convert_ushort4 convert_ushort4_rtz
-#define convert_ushort8 convert_ushort8_rtz
-#define convert_ushort16 convert_ushort16_rtz
+// They take arguments so that a kernel can still paste a suffix to their names.
+#define convert_char(...) convert_char_rtz(__VA_ARGS__)
+#define convert_char2(...) convert_char2_rtz(__VA_ARGS__)
+#define convert_char3(...) convert_char3_rtz(__VA_ARGS__)
+#define convert_char4(...) convert_char4_rtz(__VA_ARGS__)
+#define convert_char8(...) convert_char8_rtz(__VA_ARGS__)
+#define convert_char16(...) convert_char16_rtz(__VA_ARGS__)
+#define convert_uchar(...) convert_uchar_rtz(__VA_ARGS__)
+#define convert_uchar2(...) convert_uchar2_rtz(__VA_ARGS__)
+#define convert_uchar3(...) convert_uchar3_rtz(__VA_ARGS__)
+#define convert_uchar4(...) convert_uchar4_rtz(__VA_ARGS__)
+#define convert_uchar8(...) convert_uchar8_rtz(__VA_ARGS__)
+#define convert_uchar16(...) convert_uchar16_rtz(__VA_ARGS__)
+#define convert_short(...) convert_short_rtz(__VA_ARGS__)
+#define convert_short2(...) convert_short2_rtz(__VA_ARGS__)
+#define convert_short3(...) convert_short3_rtz(__VA_ARGS__)
+#define convert_short4(...) convert_short4_rtz(__VA_ARGS__)
+#define convert_short8(...) convert_short8_rtz(__VA_ARGS__)
+#define convert_short16(...) convert_short16_rtz(__VA_ARGS__)
+#define convert_ushort(...) convert_ushort_rtz(__VA_ARGS__)
+#define convert_ushort2(...) convert_ushort2_rtz(__VA_ARGS__)
+#define convert_ushort3(...) convert_ushort3_rtz(__VA_ARGS__)
+#define convert_ushort4(...) convert_ushort4_rtz(__VA_ARGS__)
+#define convert_ushort8(...) convert_ushort8_rtz(__VA_ARGS__)
+#define convert_ushort16(...) convert_ushort16_rtz(__VA_ARGS__)
 
 // In C++ these names may be a class's own.
 #ifndef __cplusplus

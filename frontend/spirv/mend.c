@@ -12,6 +12,7 @@ typedef struct {
     SpirvReader reader;
     uint32_t version;              // of the copy
     bool *is_appended;             // by id
+    bool *is_specialized;          // by id: a constant that the copy makes with an OpSpecConstant...
     const uint32_t **last_arrival; // by label: the value and label in a phi that last named it
     LIST(const SpirvInstr *) held_back;
 } Mended;
@@ -93,13 +94,21 @@ static bool append_function_pointer(Mended *mended, const SpirvInstr *instr) {
     return true;
 }
 
+// OpenCL C lets convert_int_rte take an integer, and the translator keeps the rounding mode.
+static bool rounds_an_integer(const SpirvInstr *decoration, const SpirvInstr *target) {
+    return decoration->op == SpvOpDecorate && decoration->word_count > 2 &&
+           decoration->words[2] == SpvDecorationFPRoundingMode &&
+           (target->op == SpvOpSConvert || target->op == SpvOpUConvert || target->op == SpvOpSatConvertSToU ||
+            target->op == SpvOpSatConvertUToS);
+}
+
 // Debug information is malformed, or follows later rules than the validator's. A kernel's merge hints are
 // malformed too, and an empty struct is copied with a size of zero.
 static bool is_dropped(const Mended *mended, const SpirvInstr *instr) {
     const SpirvModule *module = mended->module;
     if (instr->op == SpvOpName || instr->op == SpvOpDecorate) {
         const SpirvInstr *target = spirv_id(module, spirv_word(module, instr, 1))->def;
-        return target && (spirv_is_non_semantic(module, target) ||
+        return target && (spirv_is_non_semantic(module, target) || rounds_an_integer(instr, target) ||
                           (mended->reader == SPIRV_FOR_VALIDATOR && instr->op == SpvOpDecorate &&
                            spirv_is_class_table(module, target)));
     }
@@ -146,6 +155,16 @@ static bool is_buffer_block(const SpirvInstr *instr) {
            instr->words[2] == SpvDecorationBufferBlock;
 }
 
+// The translator puts addresses, which are constant expressions, into plain composites.
+static bool holds_constant_expression(const Mended *mended, const SpirvInstr *instr) {
+    for (uint32_t at = 3; instr->op == SpvOpConstantComposite && at < instr->word_count; at++) {
+        if (!mended->module->is_shader && instr->words[at] < mended->module->id_bound &&
+            mended->is_specialized[instr->words[at]])
+            return true;
+    }
+    return false;
+}
+
 // Changes single words of the instruction's copy. The first two cases are what SPIR-V 1.4 retired.
 static void mend_words(const Mended *mended, const SpirvInstr *instr, uint32_t *words) {
     if (instr->op == SpvOpAtomicCompareExchangeWeak)
@@ -154,6 +173,8 @@ static void mend_words(const Mended *mended, const SpirvInstr *instr, uint32_t *
         words[2] = SpvDecorationBlock;
     else if (is_stray_shader_capability(mended->module, instr))
         words[1] = SpvCapabilityBitInstructions;
+    else if (holds_constant_expression(mended, instr))
+        words[0] = instr->word_count << SpvWordCountShift | SpvOpSpecConstantComposite;
 }
 
 // The translator makes get_global_id(3) a component past the last. OpenCL C gives it a value.
@@ -166,9 +187,31 @@ static void append_beyond_axes(Mended *mended, const SpirvInstr *instr) {
     SPIRV_VALUE(&mended->writer, SpvOpCompositeExtract, instr->type, instr->words[3], 0);
 }
 
+// The type of a constant that is cast to a generic pointer of another pointee, or else NULL.
+static const SpirvInstr *retyped_pointer(const SpirvModule *module, const SpirvInstr *instr) {
+    if (instr->op != SpvOpSpecConstantOp || spirv_word(module, instr, 3) != SpvOpPtrCastToGeneric)
+        return NULL;
+    uint32_t type = spirv_def(module, spirv_word(module, instr, 4))->type;
+    const SpirvInstr *from = type ? spirv_def(module, type) : instr, *to = spirv_def(module, instr->type);
+    bool are_pointers = from->op == SpvOpTypePointer && to->op == SpvOpTypePointer;
+    return are_pointers && spirv_word(module, from, 3) != spirv_word(module, to, 3) ? from : NULL;
+}
+
+// With opaque pointers, the translator changes a constant's storage class and its pointee in one cast.
+static void append_cast_in_two_steps(Mended *mended, const SpirvInstr *cast) {
+    uint32_t type = SPIRV_VALUE(&mended->writer, SpvOpTypePointer, 0, SpvStorageClassGeneric,
+                                retyped_pointer(mended->module, cast)->words[3]);
+    uint32_t generic =
+        SPIRV_VALUE(&mended->writer, SpvOpSpecConstantOp, type, SpvOpPtrCastToGeneric, cast->words[4]);
+    SPIRV_WRITE(&mended->writer, SpvOpSpecConstantOp, cast->type, cast->result, SpvOpBitcast, generic);
+}
+
 static void append_instruction(Mended *mended, const SpirvInstr *instr) {
     const SpirvModule *module = mended->module;
     mended->is_appended[instr->result] = true;
+    mended->is_specialized[instr->result] = instr->op == SpvOpSpecConstantOp ||
+                                            instr->op == SpvOpSpecConstantComposite ||
+                                            holds_constant_expression(mended, instr);
     spirv_writer_follow(&mended->writer, instr);
     if (is_dropped(mended, instr) ||
         (mended->reader == SPIRV_FOR_VALIDATOR && append_function_pointer(mended, instr)))
@@ -183,6 +226,8 @@ static void append_instruction(Mended *mended, const SpirvInstr *instr) {
     else if (instr->op == SpvOpExtInst && spirv_instruction_set(module, instr) == SPIRV_SET_OPENCL &&
              spirv_word(module, instr, 4) == OpenCLstd_Printf)
         append_printf(mended, instr);
+    else if (retyped_pointer(module, instr))
+        append_cast_in_two_steps(mended, instr);
     else
         mend_words(mended, instr, spirv_write_copy(&mended->writer, instr));
 }
@@ -291,6 +336,7 @@ SpirvCode spirv_mended_copy(SpirvModule *module, SpirvReader reader) {
                      .reader = reader,
                      .version = version_needed(module, reader),
                      .is_appended = ARENA_NEW(&module->arena, bool, module->id_bound + 1),
+                     .is_specialized = ARENA_NEW(&module->arena, bool, module->id_bound + 1),
                      .last_arrival = ARENA_NEW(&module->arena, const uint32_t *, module->id_bound)};
     const SpirvFunction *function = NULL;
     bool has_extensions = false;
