@@ -1,5 +1,5 @@
 // An entry is named by the hash of its recipe. It holds a checksum and then fields, each after its length:
-// the code, the log, and pairs of a path and the hash of that file.
+// the code, the log, the kernels left out, and a path with its state for each file that is watched.
 #include "frontend/source/cache.h"
 
 #include <dirent.h>
@@ -13,10 +13,10 @@
 #include <xxhash.h>
 
 #include "base/file.h"
-#include "base/prefix.h"
+#include "frontend/source/watch.h"
 
 // Entries are spread over shelves, each with its share of the size, so making room reads one small folder.
-enum { FORMAT_VERSION = 1, SHELF_COUNT = 16, MAX_ENTRY_BYTES = 2 * SOURCE_MAX_BYTES };
+enum { FORMAT_VERSION = 3, SHELF_COUNT = 16, MAX_ENTRY_BYTES = 2 * SOURCE_MAX_BYTES };
 #define ENTRY_ENDING ".simt-cache"
 
 typedef struct {
@@ -53,18 +53,22 @@ static bool take_field(Field *rest, Field *field) {
 
 // Keys
 
-// An upgraded compiler has a new size or date.
+// An upgraded compiler has a new size or date, and another one lies elsewhere, perhaps behind the same link.
 static void describe_tool(Text *key, const char *path) {
     struct stat status = {0};
     (void)stat(path, &status);
     int64_t identity[] = {status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
+    char *target = realpath(path, NULL);
     put_string(key, path);
+    put_string(key, target);
+    free(target);
     put_field(key, identity, sizeof identity);
 }
 
 static XXH128_hash_t key_of(const Recipe *recipe) {
     Text key = {0};
     put_string(&key, recipe->name);
+    put_string(&key, getenv("LD_LIBRARY_PATH")); // most of a compiler is in its libraries
     LIST_EACH (file, recipe->files) {
         put_string(&key, file->name);
         put_field(&key, file->bytes, file->size_bytes);
@@ -114,23 +118,13 @@ static Slot slot_of(Recipe *recipe, const char *folder, uint64_t limit_bytes) {
 
 // Reading
 
-// Zero for a file that is not there.
-static XXH128_hash_t hash_file(const char *path) {
-    Text contents = {0};
-    Error ignored;
-    XXH128_hash_t hash = {0};
-    if (file_read(path, SOURCE_MAX_BYTES, &contents, &ignored))
-        hash = XXH3_128bits(contents.bytes, contents.length);
-    text_release(&contents);
-    return hash;
-}
-
 static bool files_are_unchanged(Field rest) {
     for (Field path, stored; take_field(&rest, &path) && take_field(&rest, &stored);) {
-        if (!memchr(path.bytes, '\0', path.length))
+        WatchState state;
+        if (!memchr(path.bytes, '\0', path.length) || stored.length != sizeof state)
             return false;
-        XXH128_hash_t hash = hash_file(path.bytes);
-        if (stored.length != sizeof hash || memcmp(stored.bytes, &hash, sizeof hash) != 0)
+        memcpy(&state, stored.bytes, sizeof state);
+        if (!watch_is_unchanged(path.bytes, &state))
             return false;
     }
     return rest.length == 0;
@@ -148,12 +142,13 @@ static bool fetch(const Slot *slot, SourceOutput *output) {
     Text entry = {0};
     Error ignored;
     bool is_read = file_read(slot->path, MAX_ENTRY_BYTES, &entry, &ignored);
-    Field rest = {entry.bytes, entry.length}, code, log;
-    bool is_valid = is_read && is_intact(&rest) && take_field(&rest, &code) && take_field(&rest, &log) &&
+    Field rest = {entry.bytes, entry.length}, code, log, left_out;
+    bool is_valid = is_read && is_intact(&rest) && take_field(&rest, &code) && take_field(&rest, &log) && take_field(&rest, &left_out) &&
                     files_are_unchanged(rest);
     if (is_valid) {
         text_append(&output->code, code.bytes, code.length);
         text_append(&output->log, log.bytes, log.length);
+        text_append(&output->left_out, left_out.bytes, left_out.length);
         (void)utimensat(AT_FDCWD, slot->path, NULL, 0); // its date is when it was last used
     }
     text_release(&entry);
@@ -202,51 +197,15 @@ static void trim_shelf(Arena *arena, const Slot *slot) {
     }
 }
 
-static void put_watched_file(Text *body, const char *path) {
-    XXH128_hash_t hash = hash_file(path);
-    put_string(body, path);
-    put_field(body, &hash, sizeof hash);
-}
-
-// How `#include` would name the file if it was found in this folder; otherwise NULL.
-static const char *name_within(const char *folder, const char *path) {
-    while (starts_with(folder, "./"))
-        folder += 2;
-    if (!*folder || strcmp(folder, ".") == 0)
-        return path[0] == '/' ? NULL : path;
-    size_t length = strlen(folder);
-    length -= folder[length - 1] == '/';
-    return strncmp(path, folder, length) == 0 && path[length] == '/' ? path + length + 1 : NULL;
-}
-
-// A new file of the same name in another include folder may hide the header, so those places are watched too.
-static void put_header(Text *body, Recipe *recipe, const char *header) {
-    put_watched_file(body, header);
-    LIST_EACH (home, recipe->include_folders) {
-        const char *name = name_within(*home, header);
-        LIST_EACH (other, recipe->include_folders) {
-            if (name && other != home)
-                put_watched_file(body, arena_format(&recipe->arena, "%s/%s", *other, name));
-        }
-    }
-}
-
-// A header that changed after the compiler started may not be the one that it read.
-static bool are_settled(const StringList *headers, struct timespec start) {
-    LIST_EACH (header, *headers) {
-        struct stat status;
-        if (stat(*header, &status) != 0 || compare_times(status.st_ctim, start) > 0)
-            return false;
-    }
-    return true;
-}
-
-static Text entry_of(Recipe *recipe, const SourceOutput *output, const StringList *headers) {
+static Text entry_of(const SourceOutput *output, const WatchList *watches) {
     Text body = {0}, entry = {0};
     put_field(&body, output->code.bytes, output->code.length);
     put_field(&body, output->log.bytes, output->log.length);
-    LIST_EACH (header, *headers)
-        put_header(&body, recipe, *header);
+    put_field(&body, output->left_out.bytes, output->left_out.length);
+    LIST_EACH (watch, *watches) {
+        put_string(&body, watch->path);
+        put_field(&body, &watch->state, sizeof watch->state);
+    }
     XXH64_hash_t checksum = XXH3_64bits(body.bytes, body.length);
     put_field(&entry, &checksum, sizeof checksum);
     text_append(&entry, body.bytes, body.length);
@@ -254,16 +213,23 @@ static Text entry_of(Recipe *recipe, const SourceOutput *output, const StringLis
     return entry;
 }
 
+static bool run(Recipe *recipe, SourceOutput *output, RecipeInputs *inputs, Error *error) {
+    return (recipe->run ? recipe->run : recipe_run_steps)(recipe, output, inputs, error);
+}
+
 static bool run_and_store(Recipe *recipe, const Slot *slot, SourceOutput *output, Error *error) {
     struct timespec start;
     clock_gettime(CLOCK_REALTIME, &start);
-    StringList headers = {0};
-    if (!recipe_run(recipe, output, &headers, error))
+    RecipeInputs inputs = {0};
+    WatchList watches = {0};
+    if (!run(recipe, output, &inputs, error))
         return false;
-    Text entry = entry_of(recipe, output, &headers);
+    if (!watch_inputs(recipe, &inputs, start, &watches))
+        return true;
+    Text entry = entry_of(output, &watches);
     Error ignored;
-    if (are_settled(&headers, start) && entry.length <= slot->shelf_limit_bytes &&
-        folder_make(slot->shelf, &ignored) && file_write(slot->path, entry.bytes, entry.length, &ignored))
+    if (entry.length <= slot->shelf_limit_bytes && folder_make(slot->shelf, &ignored) &&
+        file_write(slot->path, entry.bytes, entry.length, &ignored))
         trim_shelf(&recipe->arena, slot);
     text_release(&entry);
     return true;
@@ -275,7 +241,7 @@ bool cache_run(Recipe *recipe, SourceOutput *output, Error *error) {
         return false;
     const char *folder = cache_folder(&recipe->arena);
     if (!folder || !limit_bytes)
-        return recipe_run(recipe, output, &(StringList){0}, error);
+        return run(recipe, output, &(RecipeInputs){0}, error);
     Slot slot = slot_of(recipe, folder, limit_bytes);
     return fetch(&slot, output) || run_and_store(recipe, &slot, output, error);
 }

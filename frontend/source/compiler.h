@@ -25,3 +25,7 @@ extern const Compiler opencl_compiler, cuda_compiler, glslang_compiler;
 StringList glslang_list_entries(const Compilation *compilation, Arena *arena);
 // Adds the step from source to LLVM_OBJECT.
 bool opencl_plan_object(const Compilation *compilation, Recipe *recipe, Error *error);
+// Adds the steps whose result is the text that source_list_templates gives.
+bool cuda_plan_template_list(const Compilation *compilation, Recipe *recipe, Error *error);
+// The functions of an HLSL file that are kernels.
+StringList glslang_list_entries(const Compilation *compilation, Arena *arena);

@@ -1,105 +1,40 @@
 // CUDA and HIP, with no vendor's toolkit: clang compiles the device side against the headers in cuda/.
 #include <string.h>
 
-#include "base/bits.h"
-#include "base/embed.h"
 #include "frontend/source/cuda_clang.h"
+#include "frontend/source/cuda_headers.h"
+#include "frontend/source/cuda_options.h"
 #include "frontend/source/llvm.h"
-
-// clang-format off
-#define HEADERS(X) \
-    X(simt) X(simt_atomics) X(simt_host) X(simt_intrinsics) X(simt_library) X(simt_math) X(simt_refused) \
-    X(simt_threads) X(simt_vectors) X(atomic) X(bf16) X(complex) X(constants) X(fp16) X(groups) X(hip) \
-    X(libraries) X(mma) X(random) X(samples) X(thrust)
-
-#define X(name) EMBED_TEXT(cuda_header_##name, "frontend/source/cuda/" #name ".cuh");
-HEADERS(X)
-#undef X
-
-// Ours under their own names, and then the toolkits'. Most of those are empty, since simt.cuh comes first.
-static const SourceHeader headers[] = {
-#define X(name) {"simt/" #name ".cuh", cuda_header_##name},
-    HEADERS(X)
-#undef X
-    {"cuda.h", ""}, {"cuda_runtime.h", ""}, {"cuda_runtime_api.h", ""}, {"cuda_profiler_api.h", ""},
-    {"device_launch_parameters.h", ""}, {"device_functions.h", ""}, {"device_atomic_functions.h", ""},
-    {"driver_types.h", ""}, {"driver_functions.h", ""}, {"builtin_types.h", ""}, {"math_functions.h", ""},
-    {"vector_types.h", ""}, {"vector_functions.h", ""},
-    {"math_constants.h", "#include <simt/constants.cuh>"},
-    {"cuda_fp16.h", "#include <simt/fp16.cuh>"},
-    {"cuda_bf16.h", "#include <simt/bf16.cuh>"},
-    {"cuda/atomic", "#include <simt/atomic.cuh>"},
-    {"mma.h", "#include <simt/mma.cuh>"},
-    {"cooperative_groups.h", "#include <simt/groups.cuh>"},
-    {"cooperative_groups/reduce.h", "#include <simt/groups.cuh>"},
-    {"cooperative_groups/scan.h", "#include <simt/groups.cuh>"},
-    {"cooperative_groups/memcpy_async.h", "#include <simt/groups.cuh>"},
-    {"cublas_v2.h", "#include <simt/libraries.cuh>"},
-    {"curand.h", "#include <simt/libraries.cuh>"},
-    {"curand_kernel.h", "#include <simt/random.cuh>"},
-    {"cuComplex.h", "#include <simt/complex.cuh>"},
-    {"nvToolsExt.h", "#include <simt/libraries.cuh>"},
-    {"nvtx3/nvToolsExt.h", "#include <simt/libraries.cuh>"},
-    {"omp.h", "#include <simt/libraries.cuh>"},
-    {"helper_cuda.h", "#include <simt/samples.cuh>"},
-    {"helper_functions.h", "#include <simt/samples.cuh>"},
-    {"helper_timer.h", "#include <simt/samples.cuh>"},
-#define THRUST(name) {"thrust/" #name ".h", "#include <simt/thrust.cuh>"},
-    THRUST(copy) THRUST(count) THRUST(device_ptr) THRUST(device_vector) THRUST(equal) THRUST(execution_policy)
-    THRUST(extrema) THRUST(fill) THRUST(for_each) THRUST(functional) THRUST(gather) THRUST(generate)
-    THRUST(host_vector) THRUST(inner_product) THRUST(iterator/constant_iterator)
-    THRUST(iterator/counting_iterator) THRUST(reduce) THRUST(remove) THRUST(scan) THRUST(scatter)
-    THRUST(sequence) THRUST(sort) THRUST(transform) THRUST(transform_reduce) THRUST(unique)
-#undef THRUST
-    {"hip/hip_runtime.h", "#include <simt/hip.cuh>"},
-    {"hip/hip_runtime_api.h", ""},
-    {"hip/hip_vector_types.h", "#include <simt/hip.cuh>"},
-    {"hip/hip_fp16.h", "#include <simt/fp16.cuh>"},
-    {"hip/hip_cooperative_groups.h", "#include <simt/groups.cuh>"},
-};
-// clang-format on
-
-static const OptionRule option_rules[] = {
-    {"-std=", OPTION_PREFIX, NULL},
-    {"--std=", OPTION_PREFIX, NULL},
-    {"-arch=sm_", OPTION_PREFIX, "-D__SIMT_SM="},
-    {"--fmad=false", OPTION_FLAG, "-ffp-contract=off"},
-    {"-fmad=false", OPTION_FLAG, "-ffp-contract=off"},
-    {"--use_fast_math", OPTION_FLAG, "-D__SIMT_FAST_MATH"},
-    {"-use_fast_math", OPTION_FLAG, "-D__SIMT_FAST_MATH"},
-    {"--expt-relaxed-constexpr", OPTION_FLAG, ""},
-    {"--extended-lambda", OPTION_FLAG, ""},
-    {"-lineinfo", OPTION_FLAG, ""},
-    {"-cl-std=", OPTION_PREFIX, ""}, // so that one launch file can serve both languages
-    {"-w", OPTION_FLAG, NULL},
-    {"-W", OPTION_PREFIX, NULL},
-    {"-g", OPTION_FLAG, ""},
-    {"-G", OPTION_FLAG, ""},
-    {"-O", OPTION_PREFIX, ""},
-    {0},
-};
+#include "frontend/source/recovery/recovery.h"
 
 // A template is compiled only where host code launches it, or where the user names it with its arguments.
 static const char *instantiation(Arena *arena, const char *entry) {
     bool is_template =
         entry && strchr(entry, '<') && entry[strlen(entry) - 1] == '>' && !strpbrk(entry, "(\n");
-    return is_template ? arena_format(arena, "auto *__simt_kernel = &%s;\n", entry) : NULL;
+    return is_template ? arena_format(arena, "auto *" RECOVERY_WANTED_KERNEL " = &%s;\n", entry) : NULL;
 }
 
-static bool plan_clang(const Compilation *compilation, Recipe *recipe, Error *error) {
-    for (size_t i = 0; i < COUNT_OF(headers); i++)
-        recipe_add_file(recipe, arena_format(&recipe->arena, CUDA_HEADERS_FOLDER "/%s", headers[i].name),
-                        headers[i].text, strlen(headers[i].text));
-    cuda_plan_clang(compilation, recipe);
-    return llvm_plan_source(compilation, instantiation(&recipe->arena, compilation->request->entry), recipe,
-                            error);
-}
-
-static bool plan(const Compilation *compilation, Recipe *recipe, Error *error) {
-    if (!plan_clang(compilation, recipe, error))
+static bool plan_steps(const Compilation *given, bool is_preprocessed, Recipe *recipe, Error *error) {
+    Compilation compilation = *given;
+    if (!cuda_resolve_architecture(&recipe->arena, &compilation.options, error))
         return false;
-    cuda_plan_translation(compilation, recipe);
+    cuda_add_headers(recipe, is_preprocessed);
+    cuda_plan_clang(&compilation, recipe);
+    RECIPE_ADD(recipe, "-Wno-pragma-once-outside-header"); // a .cuh file may be the main one
+    if (!llvm_plan_source(&compilation, instantiation(&recipe->arena, compilation.request->entry), recipe, error))
+        return false;
+    cuda_plan_translation(&compilation, recipe);
     return true;
 }
 
-const Compiler cuda_compiler = {option_rules, tools_find_llvm, plan, NULL};
+static bool plan(const Compilation *compilation, Recipe *recipe, Error *error) {
+    return recovery_plan(compilation, plan_steps, recipe, error);
+}
+
+bool cuda_plan_template_list(const Compilation *compilation, Recipe *recipe, Error *error) {
+    return recovery_plan_template_list(compilation, plan_steps, recipe, error);
+}
+
+const Compiler cuda_compiler = {.options = cuda_option_rules,
+                                .find_tools = tools_find_llvm,
+                                .plan = plan};

@@ -42,7 +42,7 @@ static const OptionRule *find_rule(const OptionRule *rules, const char *word) {
         size_t length = strlen(rule->spelling);
         if (!starts_with(word, rule->spelling))
             continue;
-        if (rule->form == OPTION_VALUE || (rule->form == OPTION_FLAG ? !word[length] : !strchr(word, ',')))
+        if (rule->form == OPTION_NAMED ? !word[length] || word[length] == '=' : rule->form == OPTION_VALUE || (rule->form == OPTION_FLAG ? !word[length] : !strchr(word, ',')))
             return rule;
     }
     return NULL;
@@ -70,10 +70,13 @@ bool options_read(Arena *arena, const char *text, const OptionRule *rules, Strin
         if (!rule)
             return report_unknown(word, rules, error);
         const char *value = word + strlen(rule->spelling);
-        if (rule->form == OPTION_VALUE && !*value && i + 1 < words.count)
+        bool has_value = rule->form == OPTION_VALUE || rule->form == OPTION_NAMED;
+        if (rule->form == OPTION_NAMED && *value)
+            value++;
+        else if (has_value && !*value && i + 1 < words.count)
             value = words.items[++i];
         // clang would read more options from the file that @ names.
-        if (rule->form == OPTION_VALUE && (!*value || *value == '@'))
+        if (has_value && (!*value || *value == '@'))
             return error_set(error, "the build option %s needs a value that does not start with @",
                              rule->spelling);
         const char *spelling = rule->becomes ? rule->becomes : rule->spelling;

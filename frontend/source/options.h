@@ -8,6 +8,7 @@ typedef enum {
     OPTION_FLAG,   // the whole word
     OPTION_PREFIX, // the start of a word
     OPTION_VALUE,  // a value follows, in the same word or the next
+    OPTION_NAMED,  // a value follows, after an equals sign or in the next word
 } OptionForm;
 
 // A row without a spelling ends a table.

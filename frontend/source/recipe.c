@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/prefix.h"
 #include "frontend/source/process.h"
 
 enum { MAX_INTERMEDIATE_BYTES = 1 << 30 };
@@ -16,6 +17,7 @@ typedef struct {
     Recipe *recipe;
     const char *folder;
     SourceOutput *output;
+    RecipeInputs *inputs;
     Error *error;
 } Run;
 
@@ -41,6 +43,9 @@ void recipe_add_step(Recipe *recipe, Tool tool, const char *output) {
     LIST_PUSH(&recipe->arena, recipe->steps, (RecipeStep){.tool = tool, .output = output});
     RECIPE_ADD(recipe, "-o");
     recipe_add_scratch_argument(recipe, output);
+    // The cache must know where clang looks for headers, and which of the system's it reads.
+    if (tool == TOOL_CLANG)
+        RECIPE_ADD(recipe, "-Xclang", "-v", "-Xclang", "-sys-header-deps");
 }
 
 void recipe_add_rewrite(Recipe *recipe, RecipeRewrite *rewrite, const char *version, const char *input,
@@ -94,7 +99,8 @@ static bool report_failure(const Run *run, const RecipeStep *step, ProcessEnd en
     while (length && isspace((unsigned char)said[length - 1]))
         length--;
     const char *name = run->recipe->name, *colon = length ? ":\n" : "";
-    if (step == run->recipe->steps.items && end != PROCESS_CRASHED)
+    run->recipe->is_rejected = step == run->recipe->steps.items && end != PROCESS_CRASHED;
+    if (run->recipe->is_rejected)
         return error_set(run->error, "%s does not compile%s%.*s", name, colon, length, said);
     return error_set(run->error, "%s %s on %s%s%.*s", basename(run->recipe->tool_paths[step->tool]),
                      end == PROCESS_CRASHED ? "was ended by a signal while working" : "failed", name, colon,
@@ -107,6 +113,29 @@ static void append_without_folder(const Run *run, const char *said) {
     for (const char *found; (found = strstr(said, prefix)); said = found + strlen(prefix))
         text_append(&run->output->log, said, (size_t)(found - said));
     text_format(&run->output->log, "%s", said);
+}
+
+static void add_system_folder(const Run *run, const char *start, size_t length) {
+    Arena *arena = &run->recipe->arena;
+    const char *folder = arena_format(arena, "%.*s", (int)length, start);
+    if (!starts_with(folder, run->folder) && !strings_contain(&run->recipe->include_folders, folder))
+        strings_add_once(arena, &run->inputs->system_folders, folder);
+}
+
+// Takes the search path out of what `clang -v` said, and returns the rest.
+static const char *read_search_path(const Run *run, const char *said) {
+    static const char absent[] = "ignoring nonexistent directory \"", last_line[] = "End of search list.\n";
+    const char *first = strstr(said, "clang -cc1 version "), *last = first ? strstr(first, last_line) : NULL;
+    if (!last)
+        return said;
+    for (const char *line = first; line < last; line += strcspn(line, "\n") + 1) {
+        size_t length = strcspn(line, "\n");
+        if (starts_with(line, absent))
+            add_system_folder(run, line + strlen(absent), length - strlen(absent) - 1);
+        else if (starts_with(line, " /"))
+            add_system_folder(run, line + 1, length - 1);
+    }
+    return arena_format(&run->recipe->arena, "%.*s%s", (int)(first - said), said, last + strlen(last_line));
 }
 
 static bool run_rewrite(const Run *run, const RecipeStep *step) {
@@ -129,7 +158,7 @@ static bool run_tool(const Run *run, const RecipeStep *step) {
     Text said = {0};
     ProcessEnd end = PROCESS_UNKNOWN;
     bool has_ended = process_run(&process, &said, &end, run->error);
-    append_without_folder(run, text_string(&said));
+    append_without_folder(run, read_search_path(run, text_string(&said)));
     text_release(&said);
     if (!has_ended)
         return error_set(run->error, "%s: %s", run->recipe->name, run->error->message);
@@ -156,7 +185,8 @@ static const char *read_rule_word(const char *at, Text *word) {
     return at;
 }
 
-static bool list_headers(const Run *run, StringList *headers) {
+static bool list_headers(const Run *run) {
+    StringList *headers = &run->inputs->headers;
     const char *path = scratch_path(run, RECIPE_DEPENDENCIES);
     Text rule = {0};
     bool is_read = !has_contents(path) || file_read(path, SOURCE_MAX_BYTES, &rule, run->error);
@@ -172,7 +202,7 @@ static bool list_headers(const Run *run, StringList *headers) {
     return is_read;
 }
 
-static bool run_in_folder(const Run *run, StringList *headers) {
+static bool run_in_folder(const Run *run) {
     LIST_EACH (file, run->recipe->files) {
         if (!write_file(run, file))
             return false;
@@ -181,18 +211,25 @@ static bool run_in_folder(const Run *run, StringList *headers) {
         if (!(step->rewrite ? run_rewrite : run_tool)(run, step))
             return false;
     }
-    return list_headers(run, headers) && file_read(scratch_path(run, LIST_LAST(run->recipe->steps).output),
+    return list_headers(run) && file_read(scratch_path(run, LIST_LAST(run->recipe->steps).output),
                                                    SOURCE_MAX_BYTES, &run->output->code, run->error);
 }
 
-bool recipe_run(Recipe *recipe, SourceOutput *output, StringList *headers, Error *error) {
+bool recipe_run_steps(Recipe *recipe, SourceOutput *output, RecipeInputs *inputs, Error *error) {
     char *folder = folder_make_temporary(error);
     if (!folder)
         return false;
-    bool is_made = run_in_folder(&(Run){recipe, folder, output, error}, headers);
+    bool is_made = run_in_folder(&(Run){recipe, folder, output, inputs, error});
     folder_remove(folder);
     free(folder);
     if (is_made && recipe->correct)
-        recipe->correct(recipe->name, headers, &output->code);
+        recipe->correct(recipe->name, &inputs->headers, &output->code);
+    return is_made;
+}
+
+bool recipe_run(Recipe *recipe, SourceOutput *output, StringList *headers, Error *error) {
+    RecipeInputs inputs = {0};
+    bool is_made = recipe_run_steps(recipe, output, &inputs, error);
+    *headers = inputs.headers;
     return is_made;
 }

@@ -2,14 +2,12 @@
 // language only writes a recipe. The cache's key is a hash of all of it, so no flag can be left out.
 #pragma once
 
-#include "base/list.h"
+#include "base/string_list.h"
 #include "frontend/source/source.h"
 #include "frontend/source/tools.h"
 
 // A step that reads the user's headers lists them in this scratch file, as a rule for make.
 #define RECIPE_DEPENDENCIES "dependencies"
-
-typedef LIST(const char *) StringList;
 
 typedef struct {
     const char *name; // may hold folders
@@ -36,8 +34,19 @@ typedef struct {
 // Changes the result in place. The key cannot see into it: raise the cache's FORMAT_VERSION when one changes.
 typedef void RecipeCorrection(const char *name, const StringList *headers, Text *code);
 
-// A zeroed Recipe is empty and ready. It copies nothing: use its arena for what must last.
+// What a compilation depended on outside its scratch folder.
 typedef struct {
+    StringList headers;         // the files that the compiler read
+    StringList missing_headers; // those that it did without, as their #include spells them
+    StringList system_folders;  // where it looks by itself, whether or not they exist
+} RecipeInputs;
+
+typedef struct Recipe Recipe;
+// Appends to `output`, and fills in `inputs` from the recipe's arena.
+typedef bool RecipeRunner(Recipe *recipe, SourceOutput *output, RecipeInputs *inputs, Error *error);
+
+// A zeroed Recipe is empty and ready. It copies nothing: use its arena for what must last.
+struct Recipe {
     Arena arena;
     const char *name; // of what is compiled, for messages
     const char *tool_paths[TOOL_COUNT];
@@ -45,7 +54,11 @@ typedef struct {
     LIST(RecipeStep) steps;
     StringList include_folders; // all that are searched for the user's headers
     RecipeCorrection *correct;  // may be NULL
-} Recipe;
+    // What the cache calls in place of recipe_run_steps, unless NULL. The note on RecipeCorrection holds for it too.
+    RecipeRunner *run;
+    const void *run_context;
+    bool is_rejected; // the steps failed because the compiler found errors in the source
+};
 
 void recipe_add_file(Recipe *recipe, const char *name, const void *bytes, size_t size_bytes);
 // The calls that add arguments add them to the latest step. This one adds `-o output`.
@@ -60,5 +73,7 @@ void recipe_add_rewrite(Recipe *recipe, RecipeRewrite *rewrite, const char *vers
     recipe_add_arguments(recipe, (const char *const[]){__VA_ARGS__}, \
                          sizeof((const char *const[]){__VA_ARGS__}) / sizeof(const char *))
 
-// Appends to `output`, and lists in `headers` the files outside the scratch folder that the compiler read.
+// Runs the steps in order.
+RecipeRunner recipe_run_steps;
+// The same, for a caller that needs to know of no input but the headers.
 bool recipe_run(Recipe *recipe, SourceOutput *output, StringList *headers, Error *error);

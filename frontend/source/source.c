@@ -9,6 +9,8 @@
 #include "frontend/source/cache.h"
 #include "frontend/source/llvm.h"
 
+#define CUDA_HEADER_ENDING ".cuh"
+
 static const struct {
     SourceLanguage language;
     const Compiler *compiler; // NULL for SPIR-V
@@ -37,6 +39,8 @@ const SourceLanguage *source_language(SourceLanguageId id) {
 
 const SourceLanguage *source_language_of(const char *path) {
     const char *ending = strrchr(path, '.');
+    if (ending && strcasecmp(ending, CUDA_HEADER_ENDING) == 0)
+        return source_language(SOURCE_CUDA);
     for (size_t i = 0; ending && i < SOURCE_LANGUAGE_COUNT; i++) {
         if (strcasecmp(ending, languages[i].language.ending) == 0)
             return &languages[i].language;
@@ -64,6 +68,7 @@ bool source_check_options(const SourceLanguage *language, const char *options, E
 void source_output_release(SourceOutput *output) {
     text_release(&output->code);
     text_release(&output->log);
+    text_release(&output->left_out);
 }
 
 static void finish(Job *job, SourceOutput *output) {
@@ -77,7 +82,7 @@ static void finish(Job *job, SourceOutput *output) {
 static bool report_unknown_ending(const char *path, Error *error) {
     Text endings = {0};
     for (size_t i = 0; i < SOURCE_LANGUAGE_COUNT; i++)
-        text_format(&endings, " %s", languages[i].language.ending);
+        text_format(&endings, " %s%s", languages[i].language.ending, i == SOURCE_CUDA ? " " CUDA_HEADER_ENDING : "");
     error_set(error, "cannot tell the language of %s; a kernel's file ends in one of:%s", path,
               endings.bytes);
     text_release(&endings);
@@ -165,6 +170,37 @@ FrontendModule *source_load(const SourceRequest *request, SourceOutput *output, 
         read_request(&job, request, error) && make_spirv(&job, error) ? load(&job, error) : NULL;
     finish(&job, output);
     return module;
+}
+
+static const Compiler *compiler_for(const SourceRequest *request) {
+    const SourceLanguage *language = source_language_of(request->path);
+    return language ? languages[language->id].compiler : NULL;
+}
+
+bool source_list_entries(const SourceRequest *request, Text *lines, Error *error) {
+    const Compiler *compiler = compiler_for(request);
+    if (!compiler || source_language_of(request->path)->id != SOURCE_HLSL)
+        return true;
+    Job job = {0};
+    StringList entries = {0};
+    bool is_read = read_request(&job, request, error) && prepare(&job, compiler, error);
+    LIST_EACH (entry, entries)
+        text_format(lines, "%s\n", *entry);
+    finish(&job, NULL);
+    return is_read;
+}
+
+bool source_list_templates(const SourceRequest *request, Text *lines, Error *error) {
+    const Compiler *compiler = compiler_for(request);
+    if (compiler != &cuda_compiler)
+        return true;
+    Job job = {0};
+    bool is_listed = read_request(&job, request, error) && prepare(&job, compiler, error) &&
+                     cuda_plan_template_list(&job.compilation, &job.recipe, error) &&
+                     cache_run(&job.recipe, &job.output, error);
+    text_format(lines, "%s", text_string(&job.output.code));
+    finish(&job, NULL);
+    return is_listed;
 }
 
 static bool make_object(Job *job, Error *error) {

@@ -56,12 +56,20 @@ typedef struct {
 typedef struct {
     Text code; // SPIR-V, or an object from source_compile_object
     Text log;  // all that the compiler said, warnings included
+    // The kernels of a CUDA or HIP file that do not compile though the rest does. Each has two terminated
+    // strings: its name, and the error.
+    Text left_out;
 } SourceOutput;
 
 void source_output_release(SourceOutput *output);
 
 // NULL on an error; a compile error carries the compiler's messages. `output` may be NULL.
 FrontendModule *source_load(const SourceRequest *request, SourceOutput *output, Error *error);
+
+// The kernels that are compiled only when SourceRequest.entry names them, one on each line. Those of HLSL are
+// listed by name, and CUDA's templates as in "fill<int N>". Most languages have neither.
+bool source_list_entries(const SourceRequest *request, Text *lines, Error *error);
+bool source_list_templates(const SourceRequest *request, Text *lines, Error *error);
 
 // Whether the language takes these options. source_load checks this too.
 bool source_check_options(const SourceLanguage *language, const char *options, Error *error);

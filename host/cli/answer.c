@@ -1,8 +1,11 @@
 // Answers what needs no run: the help, listings, and a disassembly alone.
+#include <string.h>
+
 #include "base/version.h"
 #include "host/cli/command.h"
 #include "host/cli/console.h"
 #include "host/launch/kernel_choice.h"
+#include "host/launch/plan/build_options.h"
 #include "host/report/annotate.h"
 #include "host/report/listing.h"
 
@@ -30,12 +33,21 @@ static bool describe_kernel(Command *command, const Launch *launch, Report *repo
     return program != NULL;
 }
 
-static bool describe_source(Command *command, const PlanSource *source, Launch launch, Report *report) {
+static void describe_templates(const char *templates, Report *report) {
+    for (const char *line = templates; *line; line += strcspn(line, "\n") + 1) {
+        Text instance = {0};
+        kernel_format_instance(&instance, line);
+        report_format(report, "%s", report->text.length && line == templates ? "\n" : "");
+        report_paint(report, TONE_STRONG, "%.*s", (int)strcspn(line, "\n"), line);
+        report_format(report, " is a template; name an instance, as in --kernel '%s'\n", instance.bytes);
+        text_release(&instance);
+    }
+}
+
+static bool describe_kernels(Command *command, const PlanSource *source, Launch launch, Report *report) {
     const char *wanted = command->launch.kernel.text;
     report->has_cuda_terms = source->language->has_cuda_terms;
     launch.module = source->module;
-    if (!kernel_count_matches(launch.module, wanted)) // it fails, and names the kernels that there are
-        return kernel_choose(launch.module, source->path, wanted, &launch.kernel_index, &command->error);
     for (launch.kernel_index = 0; launch.kernel_index < launch_kernel_count(launch.module);
          launch.kernel_index++) {
         const IsaSignature *signature = launch_kernel(launch.module, launch.kernel_index);
@@ -50,15 +62,46 @@ static bool describe_source(Command *command, const PlanSource *source, Launch l
     return true;
 }
 
-static bool describe_file(Command *command, Report *report) {
-    if (!command->path)
-        return error_set(&command->error,
-                         "--list needs a file; there are also --list-gpus and --list-settings");
+static bool describe_source(Command *command, const PlanSource *source, Launch launch, Report *report) {
+    const char *wanted = command->launch.kernel.text;
+    Text templates = {0};
+    bool is_described = !command->asks.kernels || kernel_list_templates(source->module, wanted, &templates, &command->error);
+    if (is_described && !templates.length && !kernel_count_matches(source->module, wanted)) // the error says why
+        is_described = kernel_choose(source->module, source->path, wanted, &launch.kernel_index, &command->error);
+    is_described = is_described && describe_kernels(command, source, launch, report);
+    if (is_described) {
+        describe_templates(text_string(&templates), report);
+        (void)fputs(source->log, stderr);
+    }
+    text_release(&templates);
+    return is_described;
+}
+
+static bool describe_plan(Command *command, Report *report) {
     Plan *plan = plan_load_sources(command->path, &command->launch, &command->error);
     bool is_described = plan != NULL;
     for (uint32_t i = 0; is_described && i < plan->sources.count; i++)
         is_described = describe_source(command, plan->sources.items[i], plan->steps.items[0]->launch, report);
     plan_destroy(plan);
+    return is_described;
+}
+
+// A language that compiles one kernel at a time has the file loaded once for each.
+static bool describe_file(Command *command, Report *report) {
+    if (!command->path)
+        return error_set(&command->error,
+                         "--list needs a file; there are also --list-gpus and --list-settings");
+    Text entries = {0};
+    SourceRequest request = {.path = command->path, .options = plan_build_options(&command->launch, &command->arena)};
+    bool is_described = command->launch.kernel.text || source_list_entries(&request, &entries, &command->error);
+    if (is_described && !entries.length)
+        return describe_plan(command, report);
+    char *rest = arena_string(&command->arena, text_string(&entries));
+    text_release(&entries);
+    while (is_described && *rest) {
+        command->launch.kernel.text = strsep(&rest, "\n");
+        is_described = describe_plan(command, report);
+    }
     return is_described;
 }
 

@@ -55,23 +55,110 @@ uint32_t kernel_count_matches(const LaunchModule *module, const char *wanted) {
     return count_matches(module, wanted, MATCH_STEM, &(uint32_t){0});
 }
 
+static bool name_matches(const char *name, const char *wanted) {
+    return kernel_matches(&(IsaSignature){.name = name, .symbol = name}, wanted);
+}
+
+// The kernels of the wanted name that do not compile.
+typedef struct {
+    uint32_t count;
+    uint32_t absent_count; // those of them that the module lacks; the others are in it, and refuse to run
+    const char *error;     // of the first
+} LeftOut;
+
+// Adds the names of the absent ones to `names`.
+static LeftOut find_left_out(const LaunchModule *module, const char *wanted, Text *names) {
+    const Text *list = launch_kernels_left_out(module);
+    LeftOut found = {0};
+    for (size_t at = 0; at < list->length;) {
+        const char *name = list->bytes + at, *message = name + strlen(name) + 1;
+        at += strlen(name) + strlen(message) + 2;
+        if (!name_matches(name, wanted))
+            continue;
+        found.error = found.count++ ? found.error : message;
+        if (kernel_count_matches(module, name))
+            continue;
+        found.absent_count++;
+        text_format(names, "%s%s", names->length ? ", " : "", name);
+    }
+    return found;
+}
+
+bool kernel_list_templates(const LaunchModule *module, const char *wanted, Text *lines, Error *error) {
+    Text all = {0};
+    bool is_listed = launch_kernel_templates(module, &all, error);
+    char *rest = all.length ? all.bytes : NULL;
+    for (const char *line; (line = strsep(&rest, "\n")) && *line;) {
+        if (name_matches(line, wanted))
+            text_format(lines, "%s\n", line);
+    }
+    text_release(&all);
+    return is_listed;
+}
+
+// A type is shown as float, a truth value as true, and any other value as 32.
+void kernel_format_instance(Text *text, const char *declaration) {
+    const char *at = declaration + strcspn(declaration, "<\n");
+    text_format(text, "%.*s<", (int)(at - declaration), declaration);
+    for (const char *start = at; *at && *at != '\n';) {
+        const char *parameter = at + 1 + strspn(at + 1, " ");
+        parameter += starts_with(parameter, "const ") ? strlen("const ") : 0;
+        bool is_type = starts_with(parameter, "typename") || starts_with(parameter, "class");
+        text_format(text, "%s%s", at == start ? "" : ", ", is_type ? "float" : starts_with(parameter, "bool") ? "true" : "32");
+        int depth = 0;
+        for (at++; *at && *at != '\n' && (depth || *at != ','); at++)
+            depth += (*at == '<' || *at == '(') - (*at == '>' || *at == ')');
+    }
+    text_format(text, ">");
+}
+
+static bool report_no_match(const LaunchModule *module, const char *path, const char *wanted, Text *names,
+                            Error *error) {
+    Text templates = {0}, instance = {0};
+    for (uint32_t i = 0; i < launch_kernel_count(module); i++)
+        text_format(names, "%s%s", names->length ? ", " : "", launch_kernel(module, i)->name);
+    find_left_out(module, NULL, names);
+    if (!kernel_list_templates(module, wanted, &templates, error))
+        return false;
+    if (templates.length) {
+        kernel_format_instance(&instance, templates.bytes);
+        error_set(error, "%s has no instance of the template %.*s; name one, as in --kernel '%s'", path,
+                  (int)strcspn(templates.bytes, "\n"), templates.bytes, instance.bytes);
+    } else if (names->length) {
+        error_set(error, "%s has no kernel '%s'; it holds %s", path, wanted ? wanted : "", names->bytes);
+    } else if (wanted) {
+        error_set(error, "%s has no kernel '%s'; --list shows any templates that it holds", path, wanted);
+    } else {
+        error_set(error, "%s holds no kernel", path);
+    }
+    text_release(&templates);
+    text_release(&instance);
+    return false;
+}
+
+// A kernel that does not compile still counts, so that no other is run in its place.
+static bool choose(const LaunchModule *module, const char *path, const char *wanted, uint32_t *index, Text *names,
+                   Error *error) {
+    LeftOut left_out = find_left_out(module, wanted, names);
+    uint32_t count = kernel_count_matches(module, wanted) + left_out.absent_count;
+    if (left_out.count && (count == 1 || count == left_out.absent_count) && (wanted || count == 1))
+        return error_set(error, "%s", left_out.error);
+    if (count_matches(module, wanted, MATCH_WHOLE, index) == 1 ||
+        (count == 1 && count_matches(module, wanted, MATCH_STEM, index) == 1))
+        return true;
+    if (!count)
+        return report_no_match(module, path, wanted, names, error);
+    for (uint32_t i = 0; i < launch_kernel_count(module); i++) {
+        if (kernel_matches(launch_kernel(module, i), wanted))
+            text_format(names, "%s%s", names->length ? ", " : "", launch_kernel(module, i)->name);
+    }
+    return error_set(error, "%s holds several kernels; choose one with --kernel: %s", path, names->bytes);
+}
+
 bool kernel_choose(const LaunchModule *module, const char *path, const char *wanted, uint32_t *index,
                    Error *error) {
-    if (count_matches(module, wanted, MATCH_WHOLE, index) == 1 ||
-        count_matches(module, wanted, MATCH_STEM, index) == 1)
-        return true;
-    if (!launch_kernel_count(module))
-        return error_set(error, "%s holds no kernel", path);
-    bool is_ambiguous = kernel_count_matches(module, wanted) > 0;
     Text names = {0};
-    for (uint32_t i = 0; i < launch_kernel_count(module); i++) {
-        if (!is_ambiguous || kernel_matches(launch_kernel(module, i), wanted))
-            text_format(&names, "%s%s", names.length ? ", " : "", launch_kernel(module, i)->name);
-    }
-    if (is_ambiguous)
-        error_set(error, "%s holds several kernels; choose one with --kernel: %s", path, names.bytes);
-    else
-        error_set(error, "%s has no kernel '%s'; it holds %s", path, wanted, names.bytes);
+    bool is_chosen = choose(module, path, wanted, index, &names, error);
     text_release(&names);
-    return false;
+    return is_chosen;
 }

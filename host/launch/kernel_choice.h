@@ -11,3 +11,7 @@ uint32_t kernel_count_matches(const LaunchModule *module, const char *wanted);
 // The one kernel of that name. `path` is the module's, for the message.
 bool kernel_choose(const LaunchModule *module, const char *path, const char *wanted, uint32_t *index,
                    Error *error);
+// Appends the kernel templates of that name, one on each line, as in "fill<typename T, int N>".
+bool kernel_list_templates(const LaunchModule *module, const char *wanted, Text *lines, Error *error);
+// Appends an example of how to name an instance of the template on such a line: "fill<float, 32>".
+void kernel_format_instance(Text *text, const char *declaration);

@@ -30,6 +30,7 @@ struct LaunchModule {
     LaunchBuild serving[LAUNCH_BUILD_COUNT]; // one build serves for both where they would be the same
     IsaSignature *kernels;
     uint32_t kernel_count;
+    Text left_out;
 };
 
 // Work that is done once for each build.
@@ -125,8 +126,13 @@ LaunchModule *launch_module_open(const SourceRequest *request, LaunchBuilds buil
         builds = 1U << LAUNCH_AS_WRITTEN;
     }
     BuildWork work = {.module = module, .wanted = builds ? builds : 1U << LAUNCH_OPTIMIZED};
+    SourceOutput unwanted = {0};
+    output = output ? output : &unwanted;
     work.outputs[work.wanted >> LAUNCH_OPTIMIZED ? LAUNCH_OPTIMIZED : LAUNCH_AS_WRITTEN] = output;
-    if (!for_both_builds(&work, load_job, error)) {
+    bool is_loaded = for_both_builds(&work, load_job, error);
+    text_append(&module->left_out, text_string(&output->left_out), output->left_out.length);
+    source_output_release(&unwanted);
+    if (!is_loaded) {
         launch_module_destroy(module);
         return NULL;
     }
@@ -166,6 +172,7 @@ void launch_module_destroy(LaunchModule *module) {
             frontend_module_destroy(build->frontend);
         pthread_mutex_destroy(&build->mutex);
     }
+    text_release(&module->left_out);
     arena_release(&module->arena);
     free(module);
 }
@@ -176,6 +183,16 @@ uint32_t launch_kernel_count(const LaunchModule *module) {
 
 const IsaSignature *launch_kernel(const LaunchModule *module, uint32_t index) {
     return &module->kernels[index];
+}
+
+const Text *launch_kernels_left_out(const LaunchModule *module) {
+    return &module->left_out;
+}
+
+bool launch_kernel_templates(const LaunchModule *module, Text *lines, Error *error) {
+    SourceRequest request = module->request;
+    request.entry = NULL;
+    return !request.path || source_list_templates(&request, lines, error);
 }
 
 bool launch_module_specialize(LaunchModule *module, uint32_t id, uint64_t bits, Error *error) {
@@ -191,7 +208,7 @@ bool launch_module_specialize(LaunchModule *module, uint32_t id, uint64_t bits, 
 }
 
 static bool targets_are_equal(const FrontendTarget *a, const FrontendTarget *b) {
-    return a->optimize == b->optimize && a->indexed_global_access == b->indexed_global_access &&
+    return memcmp(&a->open, &b->open, sizeof a->open) == 0 && a->optimize == b->optimize && a->indexed_global_access == b->indexed_global_access &&
            a->warp_size == b->warp_size && a->max_registers == b->max_registers &&
            a->uniform_registers == b->uniform_registers && a->max_warps_per_group == b->max_warps_per_group &&
            a->cheap_registers == b->cheap_registers && a->register_step == b->register_step;

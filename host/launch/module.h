@@ -23,6 +23,11 @@ uint32_t launch_kernel_count(const LaunchModule *module);
 // Valid as long as the module.
 const IsaSignature *launch_kernel(const LaunchModule *module, uint32_t index);
 
+// The kernels that do not compile though the rest of their file does, in the form of SourceOutput.left_out.
+const Text *launch_kernels_left_out(const LaunchModule *module);
+// Appends the file's kernel templates, as source_list_templates gives them. It may run the preprocessor.
+bool launch_kernel_templates(const LaunchModule *module, Text *lines, Error *error);
+
 // Sets a specialisation constant. Call it before any program or signature is asked for.
 bool launch_module_specialize(LaunchModule *module, uint32_t id, uint64_t bits, Error *error);
 

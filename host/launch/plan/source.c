@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "base/prefix.h"
 #include "host/launch/data/scalar.h"
+#include "host/launch/plan/build_options.h"
 #include "host/launch/plan/draft.h"
 
 static const IsaSpecConstant *find_constant(const LaunchModule *module, const char *name) {
@@ -55,25 +56,6 @@ static bool open_source(StepDraft *draft, PlanSource *source) {
     return true;
 }
 
-// Each --define replaces any earlier value of its macro.
-static const char *join_build_options(const LaunchOptions *options, Arena *arena) {
-    if (!options->defines.count)
-        return options->build_options.text;
-    Text joined = {0};
-    text_format(&joined, "%s", options->build_options.text ? options->build_options.text : "");
-    LIST_EACH (define, options->defines) {
-        bool is_plain = !strpbrk(define->text, " \t\"'\\");
-        text_format(&joined, " -U%.*s -D%s", (int)strcspn(define->text, "=( "), define->text,
-                    is_plain ? "" : "\"");
-        for (const char *next = define->text; *next; next++)
-            text_format(&joined, "%s%c", strchr("\"\\", *next) ? "\\" : "", *next);
-        text_format(&joined, "%s", is_plain ? "" : "\"");
-    }
-    const char *kept = arena_string(arena, joined.bytes);
-    text_release(&joined);
-    return kept;
-}
-
 static const char *or_empty(const char *text) {
     return text ? text : "";
 }
@@ -103,7 +85,7 @@ bool plan_choose_source(StepDraft *draft) {
     PlanSource *source = draft->step->source = ARENA_NEW(arena, PlanSource, 1);
     source->first = source;
     source->path = option_path(&options->source, options->source.text, arena);
-    source->build_options = join_build_options(options, arena);
+    source->build_options = plan_build_options(options, arena);
     source->language = source_language_of(source->path);
     source->entry = entry_for(source->language, options->kernel.text);
     const char *text_key = arena_format(arena, "%s\n%s\n", source->path, or_empty(source->build_options));

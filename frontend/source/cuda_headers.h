@@ -1,0 +1,7 @@
+// The headers of cuda/, which are built into simt, under their own names and those of the vendors' toolkits.
+#pragma once
+
+#include "frontend/source/recipe.h"
+
+// Source that has been preprocessed already holds their text, and needs them empty.
+void cuda_add_headers(Recipe *recipe, bool are_empty);

@@ -1,0 +1,9 @@
+// The options of nvcc and hipcc that CUDA and HIP take as build options.
+#pragma once
+
+#include "frontend/source/options.h"
+
+extern const OptionRule cuda_option_rules[];
+
+// Replaces the options that name architectures, as the rules leave them, by the macros of the one that counts.
+bool cuda_resolve_architecture(Arena *arena, StringList *options, Error *error);

@@ -1,0 +1,272 @@
+// When the plain compilation fails, the file is preprocessed with its missing headers passed over. Then clang
+// checks the result, pruning.c removes what it objects to, and so on until it objects to nothing. What remains is
+// compiled in the usual way, with the places that it has in the user's files. If that leaves no kernel, or makes
+// no progress, the user gets the compiler's errors.
+#include "frontend/source/recovery/recovery.h"
+
+#include <ctype.h>
+
+#include "base/bits.h"
+#include "base/prefix.h"
+#include "frontend/source/recovery/host_code.h"
+#include "frontend/source/recovery/summary.h"
+
+enum { MAX_ROUNDS = 24 };
+
+typedef struct {
+    const Compilation *compilation;
+    RecoveryPlanner *plan;
+} Context;
+
+typedef struct {
+    const Context *context;
+    Recipe *plain;
+    Arena *arena; // the plain recipe's
+    Unit unit;
+    Pruning pruning;
+} Recovery;
+
+typedef enum { STAGE_PREPROCESS, STAGE_CHECK, STAGE_COMPILE } Stage;
+
+// -MG passes over missing headers, and -fms-extensions expands the macros in a pragma, as in `#pragma unroll N`.
+// The warnings that are turned off are those that clang holds back within macros, which it can no longer see.
+static void plan_stage(Recipe *recipe, Stage stage) {
+    uint32_t step_count = recipe->steps.count;
+    recipe->steps.count = 1; // so that the arguments go to clang
+    if (stage == STAGE_PREPROCESS)
+        RECIPE_ADD(recipe, "-E", "-dD", "-dI", "-Xclang", "-MG", "-fms-extensions", "-w");
+    else
+        RECIPE_ADD(recipe, "-fno-caret-diagnostics", "-Wno-parentheses-equality", "-Wno-unused-value",
+                   "-Wno-tautological-compare", "-Wno-constant-logical-operand", "-Wno-gnu-line-marker");
+    if (stage == STAGE_CHECK)
+        RECIPE_ADD(recipe, "-fsyntax-only", "-ferror-limit=0", "-ftemplate-backtrace-limit=0", "-fno-spell-checking");
+    if (stage == STAGE_COMPILE)
+        recipe->steps.count = step_count;
+}
+
+static void copy_strings(Arena *arena, const StringList *from, StringList *to) {
+    *to = (StringList){0};
+    LIST_EACH (string, *from)
+        LIST_PUSH(arena, *to, arena_string(arena, *string));
+}
+
+// `inputs` may be NULL.
+static bool run_stage(const Recovery *recovery, const Compilation *compilation, Stage stage, SourceOutput *output,
+                      RecipeInputs *inputs, Error *error) {
+    Recipe recipe = {.name = recovery->plain->name};
+    RecipeInputs found = {0};
+    memcpy(recipe.tool_paths, recovery->plain->tool_paths, sizeof recipe.tool_paths);
+    copy_strings(&recipe.arena, &recovery->plain->include_folders, &recipe.include_folders);
+    bool is_made = recovery->context->plan(compilation, stage != STAGE_PREPROCESS, &recipe, error);
+    if (is_made) {
+        plan_stage(&recipe, stage);
+        is_made = recipe_run_steps(&recipe, output, &found, error);
+    }
+    if (inputs) {
+        copy_strings(recovery->arena, &found.headers, &inputs->headers);
+        copy_strings(recovery->arena, &found.system_folders, &inputs->system_folders);
+    }
+    arena_release(&recipe.arena);
+    return is_made;
+}
+
+// Preprocessing
+
+// What comes in place of a missing header, by how its name starts. NVIDIA's libraries bring the half types along.
+static const struct {
+    const char *start, *option;
+} stand_ins[] = {
+    {"", "--include=simt/stand_in.cuh"},   {"torch/", "--include=simt/torch.cuh"},
+    {"ATen/", "--include=simt/torch.cuh"}, {"c10/", "--include=simt/torch.cuh"},
+    {"cu", "--include=cuda_fp16.h"},       {"cu", "--include=cuda_bf16.h"},
+};
+
+static bool preprocess(Recovery *recovery, const Compilation *compilation, RecipeInputs *inputs, Error *error) {
+    SourceOutput output = {0};
+    bool is_made = run_stage(recovery, compilation, STAGE_PREPROCESS, &output, inputs, error);
+    recovery->unit = (Unit){.arena = recovery->arena};
+    if (is_made)
+        unit_read(&recovery->unit, text_string(&output.code), &inputs->headers, compilation->request->path,
+                  text_string(&compilation->text));
+    source_output_release(&output);
+    return is_made;
+}
+
+// Clang lists a missing header as though it had read it.
+static void separate_missing(const Recovery *recovery, RecipeInputs *inputs) {
+    StringList listed = inputs->headers;
+    inputs->headers = (StringList){0};
+    inputs->missing_headers = recovery->unit.missing_headers;
+    LIST_EACH (header, listed) {
+        if (!strings_contain(&inputs->missing_headers, *header))
+            LIST_PUSH(recovery->arena, inputs->headers, *header);
+    }
+}
+
+static bool read_unit(Recovery *recovery, bool wants_stand_ins, RecipeInputs *inputs, Error *error) {
+    const Compilation *given = recovery->context->compilation;
+    if (!preprocess(recovery, given, inputs, error))
+        return false;
+    Compilation compilation = *given;
+    copy_strings(recovery->arena, &given->options, &compilation.options);
+    LIST_EACH (header, recovery->unit.missing_headers) {
+        for (size_t i = 0; wants_stand_ins && i < COUNT_OF(stand_ins); i++) {
+            if (starts_with(*header, stand_ins[i].start))
+                strings_add_once(recovery->arena, &compilation.options, stand_ins[i].option);
+        }
+    }
+    if (compilation.options.count > given->options.count && !preprocess(recovery, &compilation, inputs, error))
+        return false;
+    separate_missing(recovery, inputs);
+    return true;
+}
+
+// Compiling what remains
+
+// The frontend refuses a kernel that calls such a symbol, with the rest of its name as the message.
+static void write_prelude(const Recovery *recovery, Text *text) {
+    text_format(text, "# 1 \"<built-in>\" 3\n" HOST_CODE_PRELUDE);
+    for (uint32_t i = 0; i < recovery->pruning.stubs.count; i++) {
+        text_format(text, "__attribute__((host, device, noreturn)) void __simt_error_%u() __asm__(\"__simt_error:", i);
+        const char *message = summary_refusal(&recovery->unit, &recovery->pruning.stubs.items[i]);
+        for (const unsigned char *letter = (const unsigned char *)message; *letter; letter++)
+            text_format(text, *letter == '\n' ? "\\n" : *letter == '\t' || !iscntrl(*letter) ? (strchr("\"\\", *letter) ? "\\%c" : "%c") : " ", *letter);
+        text_format(text, "\");\n");
+    }
+}
+
+static bool compile_unit(const Recovery *recovery, Stage stage, SourceOutput *output, Error *error) {
+    const Compilation *given = recovery->context->compilation;
+    SourceRequest request = {.path = given->request->path, .text = "", .optimize = given->request->optimize};
+    Compilation compilation = {.request = &request, .language = given->language};
+    LIST_EACH (option, given->options) {
+        if (!starts_with(*option, "-D") && !starts_with(*option, "--include="))
+            LIST_PUSH(recovery->arena, compilation.options, *option);
+    }
+    write_prelude(recovery, &compilation.text);
+    (stage == STAGE_CHECK ? unit_write_numbered : unit_write)(&recovery->unit, &compilation.text);
+    bool is_made = run_stage(recovery, &compilation, stage, output, NULL, error);
+    text_release(&compilation.text);
+    return is_made;
+}
+
+static DiagnosticList check(const Recovery *recovery) {
+    SourceOutput output = {0};
+    Error ignored; // a check makes no file, and whatever else is wrong shows again in the real compilation
+    (void)compile_unit(recovery, STAGE_CHECK, &output, &ignored);
+    DiagnosticList diagnostics = diagnostics_read(&recovery->unit, text_string(&output.log));
+    source_output_release(&output);
+    return diagnostics;
+}
+
+static bool prune(Recovery *recovery) {
+    recovery->pruning = (Pruning){.unit = &recovery->unit};
+    for (unsigned round = 0; round < MAX_ROUNDS; round++) {
+        DiagnosticList diagnostics = check(recovery);
+        if (!diagnostics.count)
+            return round || recovery->unit.missing_headers.count;
+        if (!pruning_apply(&recovery->pruning, &diagnostics))
+            return false;
+    }
+    return false;
+}
+
+static bool has_working_kernel(const Recovery *recovery) {
+    const TokenList *tokens = &recovery->unit.tokens;
+    Outline outline = outline_of(recovery->arena, tokens);
+    LIST_EACH (kernel, outline) {
+        if ((*kernel)->is_kernel && (*kernel)->body != NO_TOKEN && !tokens->items[(*kernel)->body].is_inserted)
+            return true;
+    }
+    return false;
+}
+
+// The plain compilation's errors are the best account of what is wrong, unless a missing header cut them short
+// or they may be about other code.
+static bool report_failure(const Recovery *recovery, Error *error) {
+    const Pruning *pruning = &recovery->pruning;
+    const char *cause = pruning->fatal_error;
+    bool concerns_host = false;
+    LIST_EACH (omission, pruning->omissions) {
+        concerns_host |= omission->kind == OMITTED_HOST_CODE;
+        cause = !cause && omission->kind == OMITTED_KERNEL ? omission->error : cause;
+    }
+    if (cause && (concerns_host || recovery->unit.missing_headers.count))
+        error_set(error, "%s does not compile:\n%s", recovery->plain->name, summary_error(&recovery->unit, cause));
+    return false;
+}
+
+static void list_left_out(const Recovery *recovery, Text *left_out) {
+    LIST_EACH (omission, recovery->pruning.omissions) {
+        if (omission->kind != OMITTED_KERNEL)
+            continue;
+        const char *message = summary_refusal(&recovery->unit, omission);
+        text_append(left_out, omission->name, strlen(omission->name) + 1);
+        text_append(left_out, message, strlen(message) + 1);
+    }
+}
+
+// `error` holds that of the plain compilation.
+static bool recover(Recovery *recovery, SourceOutput *output, RecipeInputs *inputs, Error *error) {
+    if (!read_unit(recovery, true, inputs, error) || !tokens_match_brackets(&recovery->unit.tokens))
+        return false;
+    if (!prune(recovery) || !has_working_kernel(recovery))
+        return report_failure(recovery, error);
+    source_output_release(output);
+    if (!compile_unit(recovery, STAGE_COMPILE, output, error))
+        return false;
+    summary_note(&recovery->pruning, recovery->plain->name, &output->log);
+    list_left_out(recovery, &output->left_out);
+    return true;
+}
+
+static bool run(Recipe *recipe, SourceOutput *output, RecipeInputs *inputs, Error *error) {
+    if (recipe_run_steps(recipe, output, inputs, error))
+        return true;
+    Recovery recovery = {.context = recipe->run_context, .plain = recipe, .arena = &recipe->arena};
+    return recipe->is_rejected && recover(&recovery, output, inputs, error);
+}
+
+static bool plan_with(RecipeRunner *runner, Context context, Recipe *recipe, Error *error) {
+    recipe->run = runner;
+    recipe->run_context = arena_copy(&recipe->arena, &context, 1, sizeof context);
+    return context.plan(context.compilation, false, recipe, error);
+}
+
+bool recovery_plan(const Compilation *compilation, RecoveryPlanner *plan, Recipe *recipe, Error *error) {
+    return plan_with(run, (Context){compilation, plan}, recipe, error);
+}
+
+// Listing templates
+
+static void list_template(const TokenList *tokens, const Declaration *kernel, Text *lines) {
+    text_format(lines, "%s%s", kernel->scope, tokens->items[kernel->name].text);
+    for (const Token *token = &tokens->items[kernel->begin + 1]; token < &tokens->items[kernel->specifiers]; token++) {
+        bool touches = token_is_any(token, "< > >> , :: ( ) ...") || token_is_any(token - 1, "< :: (");
+        text_format(lines, "%s%s", touches ? "" : " ", token->text);
+    }
+    text_format(lines, "\n");
+}
+
+static bool run_template_list(Recipe *recipe, SourceOutput *output, RecipeInputs *inputs, Error *error) {
+    Recovery recovery = {.context = recipe->run_context, .plain = recipe, .arena = &recipe->arena};
+    TokenList *tokens = &recovery.unit.tokens;
+    if (!read_unit(&recovery, false, inputs, error))
+        return false;
+    Outline outline = tokens_match_brackets(tokens) ? outline_of(&recipe->arena, tokens) : (Outline){0};
+    LIST_EACH (each, outline) {
+        const Declaration *kernel = *each;
+        bool is_primary = kernel->is_template && kernel->specifiers > kernel->begin + 3; // not `template <>`
+        if (kernel->is_kernel && kernel->body != NO_TOKEN && is_primary)
+            list_template(tokens, kernel, &output->code);
+    }
+    return true;
+}
+
+bool recovery_plan_template_list(const Compilation *compilation, RecoveryPlanner *plan, Recipe *recipe,
+                                 Error *error) {
+    if (!plan_with(run_template_list, (Context){compilation, plan}, recipe, error))
+        return false;
+    plan_stage(recipe, STAGE_PREPROCESS); // which gives it a key of its own in the cache
+    return true;
+}
