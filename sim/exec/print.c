@@ -11,7 +11,7 @@ enum { SLOT_BYTES = 8, MAX_FLAGS = 8, MAX_FIELD_WIDTH = 4096 };
 
 typedef struct {
     char flags[MAX_FLAGS + 1];
-    int width, precision;  // -1 for no precision
+    int width, precision;  // as in C: a negative width aligns left, and a negative precision is none
     unsigned integer_bits; // from a length modifier; 0 without one
     char letter;
 } Conversion;
@@ -52,20 +52,34 @@ static int read_number(const char **at) {
     return number;
 }
 
+// A width or a precision. A star takes it from the next argument, which may be negative. With no argument left,
+// the star stays unread and makes the conversion malformed.
+static int read_amount(Printer *printer, const char **at) {
+    if (**at != '*' || printer->argument == printer->arguments_end)
+        return read_number(at);
+    uint64_t bits;
+    memcpy(&bits, printer->slot, sizeof bits);
+    int amount = (int)sign_extend(bits, MIN(32U, 8U * printer->argument->size_bytes));
+    printer->slot += (size_t)SLOT_BYTES * printer->argument->component_count;
+    printer->argument++;
+    ++*at;
+    return MAX(-MAX_FIELD_WIDTH, MIN(amount, MAX_FIELD_WIDTH));
+}
+
 // `at` follows the percent sign. Returns the place of the conversion's letter.
-static const char *read_conversion(const char *at, Conversion *conversion) {
+static const char *read_conversion(Printer *printer, const char *at, Conversion *conversion) {
     static const struct {
         const char *text;
         unsigned bits;
-    } lengths[] = {{"hh", 8}, {"hl", 32}, {"h", 16}, {"ll", 64}, {"l", 64}, {"z", 64}};
+    } lengths[] = {{"hh", 8}, {"hl", 32}, {"h", 16}, {"ll", 64}, {"l", 64}, {"z", 64}, {"j", 64}, {"t", 64}};
     size_t flag_count = strspn(at, "-+ #0");
     *conversion = (Conversion){.precision = -1};
     memcpy(conversion->flags, at, MIN(flag_count, MAX_FLAGS));
     at += flag_count;
-    conversion->width = read_number(&at);
+    conversion->width = read_amount(printer, &at);
     if (*at == '.') {
         at++;
-        conversion->precision = read_number(&at);
+        conversion->precision = read_amount(printer, &at);
     }
     if (*at == 'v') {
         at++;
@@ -123,7 +137,7 @@ static void print_argument(Printer *printer, const Conversion *conversion) {
 static void print_format(Printer *printer, const char *at) {
     for (const char *percent; (percent = strchr(at, '%'));) {
         Conversion conversion;
-        const char *letter = read_conversion(percent + 1, &conversion);
+        const char *letter = read_conversion(printer, percent + 1, &conversion);
         text_append(printer->output, at, (size_t)(percent - at));
         at = letter + (*letter != '\0');
         if (*letter == '%')

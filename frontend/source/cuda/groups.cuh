@@ -8,6 +8,34 @@ __SIMT_DEVICE unsigned __simt_block_rank() {
 }
 __SIMT_DEVICE unsigned __simt_block_size() { return blockDim.x * blockDim.y * blockDim.z; }
 
+// A group shuffles any trivially copyable type, as its bits.
+#define __SIMT_SHUFFLE_BITS(kind)                                                                            \
+    template <class Value>                                                                                   \
+    __SIMT_DEVICE Value __simt_shfl_bits##kind(__simt_mask lanes, Value value, unsigned operand, int width) {  \
+        static_assert(__is_trivially_copyable(Value), "only a trivially copyable type can be shuffled");     \
+        if constexpr (sizeof(Value) == sizeof(unsigned)) {                                                   \
+            unsigned word = __builtin_bit_cast(unsigned, value);                                             \
+            return __builtin_bit_cast(Value, __shfl##kind##_sync(lanes, word, operand, width));              \
+        } else {                                                                                             \
+            unsigned words[(sizeof(Value) + 3) / 4] = {};                                                    \
+            __builtin_memcpy(words, &value, sizeof value);                                                   \
+            _Pragma("unroll") for (unsigned i = 0; i < sizeof words / 4; i++)                                \
+                words[i] = __shfl##kind##_sync(lanes, words[i], operand, width);                             \
+            __builtin_memcpy(&value, words, sizeof value);                                                   \
+            return value;                                                                                    \
+        }                                                                                                    \
+    }
+__SIMT_SHUFFLE_BITS()
+__SIMT_SHUFFLE_BITS(_up)
+__SIMT_SHUFFLE_BITS(_down)
+__SIMT_SHUFFLE_BITS(_xor)
+
+__SIMT_DEVICE __simt_mask __simt_without_lowest(__simt_mask lanes, unsigned count) {
+    for (; count && lanes; count--)
+        lanes &= lanes - 1;
+    return lanes;
+}
+
 // A block, or some lanes of a warp.
 class thread_group {
   public:
@@ -36,7 +64,10 @@ struct thread_block : thread_group {
 
 // Any lanes of a warp. Its functions count in ranks, not lanes.
 struct coalesced_group : thread_group {
-    __SIMT_DEVICE explicit coalesced_group(__simt_mask lanes) : thread_group(lanes) {}
+    __SIMT_DEVICE explicit coalesced_group(__simt_mask lanes, unsigned part = 0, unsigned part_count = 1)
+        : thread_group(lanes), __part(part), __part_count(part_count) {}
+    __SIMT_DEVICE unsigned meta_group_rank() const { return __part; }
+    __SIMT_DEVICE unsigned meta_group_size() const { return __part_count; }
     __SIMT_DEVICE void sync() const { __syncwarp(__lanes); }
     __SIMT_DEVICE int any(int predicate) const { return __any_sync(__lanes, predicate); }
     __SIMT_DEVICE int all(int predicate) const { return __all_sync(__lanes, predicate); }
@@ -47,10 +78,8 @@ struct coalesced_group : thread_group {
         return __ranks(__match_any_sync(__lanes, value));
     }
     template <class Value> __SIMT_DEVICE Value shfl(Value value, unsigned rank) const {
-        __simt_mask from = __lanes;
-        for (unsigned skipped = rank % size(); skipped; skipped--)
-            from &= from - 1;
-        return __shfl_sync(__lanes, value, __ffsll(from) - 1);
+        unsigned lane = __ffsll(__simt_without_lowest(__lanes, rank % size())) - 1;
+        return __simt_shfl_bits(__lanes, value, lane, __simt_warp_size());
     }
     template <class Value> __SIMT_DEVICE Value shfl_up(Value value, unsigned delta) const {
         return shfl(value, thread_rank() - delta * (thread_rank() >= delta));
@@ -65,6 +94,8 @@ struct coalesced_group : thread_group {
             ranks |= lanes & left & -left ? rank : 0;
         return ranks;
     }
+
+    unsigned __part, __part_count; // which it is of the groups that its parent was split into
 };
 
 __SIMT_DEVICE __simt_mask __simt_tile_lanes(unsigned width) {
@@ -75,29 +106,25 @@ template <unsigned width, class Parent = void> struct thread_block_tile : coales
     static_assert(width && width <= __simt_max_lanes && !(width & (width - 1)),
                   "a tile's size must be a power of two, and at most a warp");
     __SIMT_DEVICE thread_block_tile(unsigned parent_rank, unsigned parent_size)
-        : coalesced_group(__simt_tile_lanes(width)), __parent_rank(parent_rank), __parent_size(parent_size) {}
+        : coalesced_group(__simt_tile_lanes(width), parent_rank / width, (parent_size + width - 1) / width) {}
     template <class Other>
     __SIMT_DEVICE thread_block_tile(const thread_block_tile<width, Other> &tile)
-        : thread_block_tile(tile.__parent_rank, tile.__parent_size) {}
+        : coalesced_group(tile) {}
 
     static __SIMT_DEVICE constexpr unsigned size() { return width; }
     static __SIMT_DEVICE constexpr unsigned num_threads() { return width; }
     static __SIMT_DEVICE unsigned thread_rank() { return __simt_lane() % width; }
-    __SIMT_DEVICE unsigned meta_group_rank() const { return __parent_rank / width; }
-    __SIMT_DEVICE unsigned meta_group_size() const { return (__parent_size + width - 1) / width; }
     __SIMT_DEVICE __simt_mask ballot(int predicate) const {
         return __ballot_sync(__lanes, predicate) >> (__simt_lane() & -width);
     }
 #define __SIMT_TILE_SHUFFLE(kind)                                                                \
     template <class Value> __SIMT_DEVICE Value shfl##kind(Value value, unsigned operand) const { \
-        return __shfl##kind##_sync(__lanes, value, operand, width);                              \
+        return __simt_shfl_bits##kind(__lanes, value, operand, width);                             \
     }
     __SIMT_TILE_SHUFFLE()
     __SIMT_TILE_SHUFFLE(_up)
     __SIMT_TILE_SHUFFLE(_down)
     __SIMT_TILE_SHUFFLE(_xor)
-
-    unsigned __parent_rank, __parent_size;
 };
 
 // The arrivals at every grid barrier so far. As on a GPU, all blocks must be resident at once.
@@ -135,8 +162,15 @@ struct grid_group {
 __SIMT_DEVICE grid_group this_grid() { return {}; }
 __SIMT_DEVICE thread_block this_thread_block() { return {}; }
 __SIMT_DEVICE coalesced_group coalesced_threads() { return coalesced_group(__activemask()); }
-__SIMT_DEVICE thread_group tiled_partition(const thread_group &, unsigned width) {
-    return thread_group(__simt_tile_lanes(width));
+// Each tile has the next `width` ranks, wherever their lanes are; the last may have fewer.
+__SIMT_DEVICE coalesced_group tiled_partition(const coalesced_group &parent, unsigned width) {
+    unsigned part = parent.thread_rank() / width;
+    __simt_mask rest = __simt_without_lowest(parent.__lanes, part * width);
+    return coalesced_group(rest ^ __simt_without_lowest(rest, width), part, (parent.size() + width - 1) / width);
+}
+__SIMT_DEVICE thread_group tiled_partition(const thread_group &parent, unsigned width) {
+    return thread_group(parent.__lanes ? tiled_partition(coalesced_group(parent.__lanes), width).__lanes
+                                       : __simt_tile_lanes(width));
 }
 template <unsigned width, class Parent>
 __SIMT_DEVICE thread_block_tile<width> tiled_partition(const Parent &parent) {
@@ -144,7 +178,9 @@ __SIMT_DEVICE thread_block_tile<width> tiled_partition(const Parent &parent) {
 }
 template <class Label>
 __SIMT_DEVICE coalesced_group labeled_partition(const coalesced_group &parent, Label label) {
-    return coalesced_group(__match_any_sync(parent.__lanes, label));
+    __simt_mask lanes = __match_any_sync(parent.__lanes, label), first = lanes & -lanes;
+    __simt_mask firsts = __ballot_sync(parent.__lanes, first >> __simt_lane() & 1);
+    return coalesced_group(lanes, __popcll(firsts & (first - 1)), __popcll(firsts));
 }
 __SIMT_DEVICE coalesced_group binary_partition(const coalesced_group &parent, bool side) {
     return labeled_partition(parent, side);
