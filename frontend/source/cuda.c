@@ -6,6 +6,7 @@
 #include "frontend/source/cuda_options.h"
 #include "frontend/source/llvm.h"
 #include "frontend/source/recovery/recovery.h"
+#include "frontend/source/recovery/shift_counts.h"
 
 // A template is compiled only where host code launches it, or where the user names it with its arguments.
 static const char *instantiation(Arena *arena, const char *entry) {
@@ -18,6 +19,7 @@ static bool plan_steps(const Compilation *given, bool is_preprocessed, Recipe *r
     Compilation compilation = *given;
     if (!cuda_resolve_architecture(&recipe->arena, &compilation.options, error))
         return false;
+    shift_counts_force_warnings(&recipe->arena, &compilation.options);
     cuda_add_headers(recipe, is_preprocessed);
     cuda_plan_clang(&compilation, recipe);
     RECIPE_ADD(recipe, "-Wno-pragma-once-outside-header"); // a .cuh file may be the main one

@@ -6,7 +6,7 @@
 
 enum { MAX_QUOTED_BYTES = 400 };
 
-static uint32_t token_of(const Unit *unit, const char *line) {
+uint32_t diagnostic_token(const Unit *unit, const char *line) {
     if (!starts_with(line, UNIT_NUMBERED_FILE ":"))
         return NO_TOKEN;
     unsigned long number = strtoul(line + strlen(UNIT_NUMBERED_FILE ":"), NULL, 10);
@@ -17,7 +17,7 @@ static uint32_t token_of(const Unit *unit, const char *line) {
 static void read_note(const Unit *unit, const char *line, const char *note, Diagnostic *diagnostic) {
     if (!starts_with(note, "in ") && !starts_with(note, "while "))
         return;
-    uint32_t token = token_of(unit, line);
+    uint32_t token = diagnostic_token(unit, line);
     const char *quote = strchr(note, '\''), *last_quote = strrchr(note, '\'');
     if (strstr(note, "function template specialization") && quote < last_quote)
         LIST_PUSH(unit->arena, diagnostic->instances,
@@ -39,7 +39,7 @@ DiagnosticList diagnostics_read(const Unit *unit, const char *log) {
                 read_note(unit, line, note + strlen(": note: "), &LIST_LAST(diagnostics));
         } else if (error) {
             LIST_PUSH(unit->arena, diagnostics,
-                      (Diagnostic){.message = error + strlen(" error: "), .token = token_of(unit, line), .requester = NO_TOKEN});
+                      (Diagnostic){.message = error + strlen(" error: "), .token = diagnostic_token(unit, line), .requester = NO_TOKEN});
             is_after_error = true;
         } else if (strstr(line, ": warning: ")) {
             is_after_error = false;

@@ -16,5 +16,7 @@ typedef struct {
 typedef LIST(Diagnostic) DiagnosticList;
 
 DiagnosticList diagnostics_read(const Unit *unit, const char *log);
+// The token that a line of the log is about, or NO_TOKEN.
+uint32_t diagnostic_token(const Unit *unit, const char *line);
 // The error as clang would print it for the user's file, with the line quoted. It has no final newline.
 const char *diagnostic_format(const Unit *unit, const Token *token, const char *message);

@@ -1,7 +1,8 @@
 // When the plain compilation fails, the file is preprocessed with its missing headers passed over. Then clang
 // checks the result, pruning.c removes what it objects to, and so on until it objects to nothing. What remains is
 // compiled in the usual way, with the places that it has in the user's files. If that leaves no kernel, or makes
-// no progress, the user gets the compiler's errors.
+// no progress, the user gets the compiler's errors. A file with a shift that clang would make poison of takes the
+// same path, since its tokens must be edited too.
 #include "frontend/source/recovery/recovery.h"
 
 #include <ctype.h>
@@ -9,7 +10,9 @@
 #include "base/bits.h"
 #include "base/prefix.h"
 #include "frontend/source/recovery/host_code.h"
+#include "frontend/source/recovery/shift_counts.h"
 #include "frontend/source/recovery/summary.h"
+#include "frontend/source/recovery/undecided.h"
 
 enum { MAX_ROUNDS = 24 };
 
@@ -130,7 +133,7 @@ static void write_prelude(const Recovery *recovery, Text *text) {
         text_format(text, "__attribute__((host, device, noreturn)) void __simt_error_%u() __asm__(\"__simt_error:", i);
         const char *message = summary_refusal(&recovery->unit, &recovery->pruning.stubs.items[i]);
         for (const unsigned char *letter = (const unsigned char *)message; *letter; letter++)
-            text_format(text, *letter == '\n' ? "\\n" : *letter == '\t' || !iscntrl(*letter) ? (strchr("\"\\", *letter) ? "\\%c" : "%c") : " ", *letter);
+            text_format(text, iscntrl(*letter) || strchr("\"\\?", *letter) ? "\\%03o" : "%c", *letter);
         text_format(text, "\");\n");
     }
 }
@@ -150,21 +153,30 @@ static bool compile_unit(const Recovery *recovery, Stage stage, SourceOutput *ou
     return is_made;
 }
 
-static DiagnosticList check(const Recovery *recovery) {
+// Returns what clang said.
+static const char *check(const Recovery *recovery) {
     SourceOutput output = {0};
     Error ignored; // a check makes no file, and whatever else is wrong shows again in the real compilation
     (void)compile_unit(recovery, STAGE_CHECK, &output, &ignored);
-    DiagnosticList diagnostics = diagnostics_read(&recovery->unit, text_string(&output.log));
+    const char *log = arena_string(recovery->arena, text_string(&output.log));
     source_output_release(&output);
-    return diagnostics;
+    return log;
 }
 
 static bool prune(Recovery *recovery) {
-    recovery->pruning = (Pruning){.unit = &recovery->unit};
+    Unit *unit = &recovery->unit;
+    recovery->pruning = (Pruning){.unit = unit};
+    DiagnosticList undecided = {0};
+    recovery->pruning.fatal_error = undecided_find(unit, &recovery->context->compilation->options, &undecided);
+    if (recovery->pruning.fatal_error || (undecided.count && !pruning_apply(&recovery->pruning, &undecided)))
+        return false;
     for (unsigned round = 0; round < MAX_ROUNDS; round++) {
-        DiagnosticList diagnostics = check(recovery);
+        const char *log = check(recovery);
+        if (shift_counts_rewrite(unit, log))
+            continue;
+        DiagnosticList diagnostics = diagnostics_read(unit, log);
         if (!diagnostics.count)
-            return round || recovery->unit.missing_headers.count;
+            return round || unit->missing_headers.count || !recovery->plain->is_rejected;
         if (!pruning_apply(&recovery->pruning, &diagnostics))
             return false;
     }
@@ -220,10 +232,28 @@ static bool recover(Recovery *recovery, SourceOutput *output, RecipeInputs *inpu
     return true;
 }
 
+// The plain compilation succeeded, but may have poison in place of a shift. Its warnings are the ones to show,
+// unless the user turned them off.
+static bool redo_shifts(Recovery *recovery, SourceOutput *output, RecipeInputs *inputs, Error *error) {
+    const char *warnings = arena_string(recovery->arena, text_string(&output->log));
+    if (!read_unit(recovery, false, inputs, error))
+        return false;
+    if (!tokens_match_brackets(&recovery->unit.tokens) || !prune(recovery))
+        return error_set(error, "%s has a shift whose count is out of range:\n%s", recovery->plain->name, warnings);
+    source_output_release(output);
+    if (!compile_unit(recovery, STAGE_COMPILE, output, error))
+        return false;
+    text_release(&output->log);
+    if (!shift_counts_are_hushed(&recovery->context->compilation->options))
+        text_format(&output->log, "%s", warnings);
+    list_left_out(recovery, &output->left_out);
+    return true;
+}
+
 static bool run(Recipe *recipe, SourceOutput *output, RecipeInputs *inputs, Error *error) {
-    if (recipe_run_steps(recipe, output, inputs, error))
-        return true;
     Recovery recovery = {.context = recipe->run_context, .plain = recipe, .arena = &recipe->arena};
+    if (recipe_run_steps(recipe, output, inputs, error))
+        return !shift_counts_are_in_log(text_string(&output->log)) || redo_shifts(&recovery, output, inputs, error);
     return recipe->is_rejected && recover(&recovery, output, inputs, error);
 }
 

@@ -24,52 +24,6 @@ const char *summary_refusal(const Unit *unit, const Omission *omission) {
                         omission->name, summary_error(unit, omission->error));
 }
 
-// Whether the macro had no definition where this line tests it. A definition further down the same file is a
-// default, as in `#ifndef TILE`, unless it has no value, as the guard of a header has none.
-static bool was_undefined(const Unit *unit, const UnitFile *file, const Token *name) {
-    LIST_EACH (macro, unit->macros) {
-        if (token_is(name, macro->name) && (macro->file != file || macro->line < name->line))
-            return false;
-    }
-    size_t left = (size_t)(file->written.items + file->written.count - name);
-    return left < 5 || !token_is(name + 2, "define") || !token_is(name + 3, name->text) || name[4].line == name[3].line;
-}
-
-// Names that start with an underscore belong to the compiler and the system.
-static bool could_be_set_by_header(const Token *token) {
-    return token_is_word(token) && *token->text != '_' &&
-           !token_is_any(token, "defined true false and or not WIN32 WIN64 NDEBUG");
-}
-
-static void find_undecided_macros(const Unit *unit, const UnitFile *file, StringList *names, StringList *places) {
-    uint32_t condition_line = 0;
-    LIST_EACH (token, file->written) {
-        if (token > file->written.items && token_is(token - 1, "#") && token_is_any(token, "if ifdef ifndef elif")) {
-            condition_line = token->line;
-        } else if (token->line == condition_line && token_is_any(token, "\\ __has_include")) {
-            condition_line = token_is(token, "\\") ? condition_line + 1 : 0;
-        } else if (token->line == condition_line && token->line >= file->first_line_after_missing &&
-                   could_be_set_by_header(token) && !strings_contain(names, token->text) &&
-                   was_undefined(unit, file, token)) {
-            LIST_PUSH(unit->arena, *names, token->text);
-            LIST_PUSH(unit->arena, *places, arena_format(unit->arena, "%s (%s:%u)", token->text, file->path, token->line));
-        }
-    }
-}
-
-static void describe_missing_headers(const Unit *unit, StringList *clauses) {
-    Arena *arena = unit->arena;
-    StringList names = {0}, places = {0};
-    LIST_EACH (file, unit->files) {
-        if ((*file)->first_line_after_missing)
-            find_undecided_macros(unit, *file, &names, &places);
-    }
-    const char *headers = join(arena, &unit->missing_headers, MAX_NAMES);
-    LIST_PUSH(arena, *clauses,
-              arena_format(arena, "%s, which cannot be found%s%s", headers, places.count ? " and may be meant to define " : "",
-                           join(arena, &places, 2 * MAX_NAMES)));
-}
-
 static void describe_omissions(const Pruning *pruning, bool of_host, StringList *clauses) {
     Arena *arena = pruning->unit->arena;
     StringList names = {0};
@@ -91,8 +45,9 @@ static void describe_omissions(const Pruning *pruning, bool of_host, StringList 
 
 void summary_note(const Pruning *pruning, const char *path, Text *text) {
     StringList clauses = {0};
-    if (pruning->unit->missing_headers.count)
-        describe_missing_headers(pruning->unit, &clauses);
+    const Unit *unit = pruning->unit;
+    if (unit->missing_headers.count)
+        LIST_PUSH(unit->arena, clauses, arena_format(unit->arena, "%s, which cannot be found", join(unit->arena, &unit->missing_headers, MAX_NAMES)));
     describe_omissions(pruning, true, &clauses);
     describe_omissions(pruning, false, &clauses);
     text_format(text, "note: left out of %s", path);
