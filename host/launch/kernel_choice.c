@@ -96,18 +96,36 @@ bool kernel_list_templates(const LaunchModule *module, const char *wanted, Text 
     return is_listed;
 }
 
+// The comma or the angle bracket after a template's parameter.
+static const char *end_of_parameter(const char *at) {
+    for (int depth = 0; *at && *at != '\n' && (depth || !strchr(",>", *at)); at++)
+        depth += (*at == '<' || *at == '(') - (*at == '>' || *at == ')');
+    return at;
+}
+
 // A type is shown as float, a truth value as true, and any other value as 32.
+static const char *example_for(const char *parameter) {
+    parameter += strspn(parameter, " ");
+    parameter += starts_with(parameter, "const ") ? strlen("const ") : 0;
+    if (starts_with(parameter, "typename") || starts_with(parameter, "class"))
+        return "float";
+    return starts_with(parameter, "bool") ? "true" : "32";
+}
+
+// A default is shown where it is a number; any other might name an earlier parameter.
 void kernel_format_instance(Text *text, const char *declaration) {
     const char *at = declaration + strcspn(declaration, "<\n");
     text_format(text, "%.*s<", (int)(at - declaration), declaration);
-    for (const char *start = at; *at && *at != '\n';) {
-        const char *parameter = at + 1 + strspn(at + 1, " ");
-        parameter += starts_with(parameter, "const ") ? strlen("const ") : 0;
-        bool is_type = starts_with(parameter, "typename") || starts_with(parameter, "class");
-        text_format(text, "%s%s", at == start ? "" : ", ", is_type ? "float" : starts_with(parameter, "bool") ? "true" : "32");
-        int depth = 0;
-        for (at++; *at && *at != '\n' && (depth || *at != ','); at++)
-            depth += (*at == '<' || *at == '(') - (*at == '>' || *at == ')');
+    while (*at == '<' || *at == ',') {
+        const char *end = end_of_parameter(at + 1), *number = end;
+        while (isdigit((unsigned char)number[-1]))
+            number--;
+        text_format(text, "%s", *at == ',' ? ", " : "");
+        if (number < end && number - at > 2 && starts_with(number - 2, "= "))
+            text_append(text, number, (size_t)(end - number));
+        else
+            text_format(text, "%s", example_for(at + 1));
+        at = end;
     }
     text_format(text, ">");
 }

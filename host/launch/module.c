@@ -207,6 +207,8 @@ bool launch_module_specialize(LaunchModule *module, uint32_t id, uint64_t bits, 
     return true;
 }
 
+_Static_assert(sizeof(FrontendTarget) == 36, "targets_are_equal must compare every member");
+
 static bool targets_are_equal(const FrontendTarget *a, const FrontendTarget *b) {
     return memcmp(&a->open, &b->open, sizeof a->open) == 0 && a->optimize == b->optimize && a->indexed_global_access == b->indexed_global_access &&
            a->warp_size == b->warp_size && a->max_registers == b->max_registers &&

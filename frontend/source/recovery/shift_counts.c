@@ -1,7 +1,11 @@
 #include "frontend/source/recovery/shift_counts.h"
 
+#include "base/bits.h"
 #include "base/prefix.h"
 #include "frontend/source/recovery/diagnostics.h"
+
+#define SHIFT_WARNING "[-Wshift-count-"
+#define FOLDING_WARNING "initializer for static data member is not a constant expression; folding"
 
 bool shift_counts_are_hushed(const StringList *options) {
     LIST_EACH (option, *options) {
@@ -13,8 +17,7 @@ bool shift_counts_are_hushed(const StringList *options) {
 }
 
 void shift_counts_force_warnings(Arena *arena, StringList *options) {
-    if (!shift_counts_are_hushed(options))
-        return;
+    static const char *const warnings[] = {"gnu-folding-constant", "shift-count-overflow", "shift-count-negative"};
     StringList forced = {0};
     LIST_EACH (option, *options) {
         if (strcmp(*option, "-w") != 0)
@@ -23,24 +26,47 @@ void shift_counts_force_warnings(Arena *arena, StringList *options) {
     // Nothing can turn a warning back on after -w.
     if (forced.count < options->count)
         LIST_PUSH(arena, forced, "-Wno-everything");
-    LIST_PUSH(arena, forced, "-Wshift-count-overflow");
-    LIST_PUSH(arena, forced, "-Wshift-count-negative");
-    LIST_PUSH(arena, forced, "-Wno-error=shift-count-overflow");
-    LIST_PUSH(arena, forced, "-Wno-error=shift-count-negative");
+    // Only the first is off by default.
+    for (size_t i = 0; i < (shift_counts_are_hushed(options) ? COUNT_OF(warnings) : 1); i++) {
+        LIST_PUSH(arena, forced, arena_format(arena, "-W%s", warnings[i]));
+        LIST_PUSH(arena, forced, arena_format(arena, "-Wno-error=%s", warnings[i]));
+    }
     *options = forced;
 }
 
 bool shift_counts_are_in_log(const char *log) {
-    return strstr(log, "[-Wshift-count-") != NULL;
+    return strstr(log, SHIFT_WARNING) || strstr(log, FOLDING_WARNING);
 }
 
 // The left operand of <<= and >>= is never a constant, so clang leaves those to our passes.
+static void rewrite(TokenList *tokens, uint32_t at, const char *operators) {
+    if (token_is_any(&tokens->items[at], operators) && !tokens->items[at + 1].is_inserted)
+        tokens_replace(tokens, at + 1, at + 1, "__simt_count{0} +");
+}
+
+// Of a static member's initialiser, clang does not say which part is no constant. After a `<`, a `>>` may be the
+// end of template arguments.
+static void rewrite_initializer(TokenList *tokens, uint32_t at) {
+    while (at && !token_is(&tokens->items[at], "="))
+        at--;
+    const char *operators = "<< >>";
+    for (uint32_t end = tokens_find(tokens, at, tokens->count - 1, ";"); at < end; at++) {
+        operators = token_is(&tokens->items[at], "<") ? "<<" : operators;
+        rewrite(tokens, at, operators);
+    }
+}
+
 bool shift_counts_rewrite(Unit *unit, const char *log) {
     char *rest = arena_string(unit->arena, log);
     for (const char *line; (line = strsep(&rest, "\n"));) {
-        uint32_t at = shift_counts_are_in_log(line) ? diagnostic_token(unit, line) : NO_TOKEN;
-        if (at != NO_TOKEN && token_is_any(&unit->tokens.items[at], "<< >>"))
-            tokens_replace(&unit->tokens, at + 1, at + 1, "__simt_count{0} +");
+        uint32_t at = diagnostic_token(unit, line);
+        if (at == NO_TOKEN)
+            continue;
+        // The notes explain why an expression that must be constant is not. nvcc accepts it.
+        if (strstr(line, SHIFT_WARNING) || strstr(line, "note: shift count") || strstr(line, "note: negative shift count"))
+            rewrite(&unit->tokens, at, "<< >>");
+        else if (strstr(line, FOLDING_WARNING))
+            rewrite_initializer(&unit->tokens, at);
     }
     return tokens_apply_edits(unit->arena, &unit->tokens) && tokens_match_brackets(&unit->tokens);
 }

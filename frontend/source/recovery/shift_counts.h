@@ -7,7 +7,7 @@
 
 // Whether these options of clang's turn those warnings off.
 bool shift_counts_are_hushed(const StringList *options);
-// If they do, changes them to give those warnings and no others that they did not give.
+// Changes the options so that clang gives those warnings in any case.
 void shift_counts_force_warnings(Arena *arena, StringList *options);
 bool shift_counts_are_in_log(const char *log);
 // Edits the shifts that clang warned about in the text of unit_write_numbered. False when there are none.

@@ -50,6 +50,8 @@ void summary_note(const Pruning *pruning, const char *path, Text *text) {
         LIST_PUSH(unit->arena, clauses, arena_format(unit->arena, "%s, which cannot be found", join(unit->arena, &unit->missing_headers, MAX_NAMES)));
     describe_omissions(pruning, true, &clauses);
     describe_omissions(pruning, false, &clauses);
+    if (!clauses.count)
+        return;
     text_format(text, "note: left out of %s", path);
     LIST_EACH (clause, clauses)
         text_format(text, "%s %s", clause == clauses.items ? ":" : ";", *clause);
