@@ -143,8 +143,8 @@ static bool fetch(const Slot *slot, SourceOutput *output) {
     Error ignored;
     bool is_read = file_read(slot->path, MAX_ENTRY_BYTES, &entry, &ignored);
     Field rest = {entry.bytes, entry.length}, code, log, left_out;
-    bool is_valid = is_read && is_intact(&rest) && take_field(&rest, &code) && take_field(&rest, &log) && take_field(&rest, &left_out) &&
-                    files_are_unchanged(rest);
+    bool is_valid = is_read && is_intact(&rest) && take_field(&rest, &code) && take_field(&rest, &log) &&
+                    take_field(&rest, &left_out) && files_are_unchanged(rest);
     if (is_valid) {
         text_append(&output->code, code.bytes, code.length);
         text_append(&output->log, log.bytes, log.length);

@@ -9,7 +9,8 @@
 
 enum { CACHE_DEFAULT_MB = 256 };
 
-// Runs the recipe, unless its result is stored and all that it depended on is as it was. `output` must be empty.
+// Runs the recipe, unless its result is stored and all that it depended on is as it was. `output` must be
+// empty.
 bool cache_run(Recipe *recipe, SourceOutput *output, Error *error);
 // For a result that turned out to be of no use: a tool may have silently cut it short on a full disk.
 void cache_forget(Recipe *recipe);

@@ -27,5 +27,3 @@ StringList glslang_list_entries(const Compilation *compilation, Arena *arena);
 bool opencl_plan_object(const Compilation *compilation, Recipe *recipe, Error *error);
 // Adds the steps whose result is the text that source_list_templates gives.
 bool cuda_plan_template_list(const Compilation *compilation, Recipe *recipe, Error *error);
-// The functions of an HLSL file that are kernels.
-StringList glslang_list_entries(const Compilation *compilation, Arena *arena);

@@ -23,7 +23,8 @@ static bool plan_steps(const Compilation *given, bool is_preprocessed, Recipe *r
     cuda_add_headers(recipe, is_preprocessed);
     cuda_plan_clang(&compilation, recipe);
     RECIPE_ADD(recipe, "-Wno-pragma-once-outside-header"); // a .cuh file may be the main one
-    if (!llvm_plan_source(&compilation, instantiation(&recipe->arena, compilation.request->entry), recipe, error))
+    if (!llvm_plan_source(&compilation, instantiation(&recipe->arena, compilation.request->entry), recipe,
+                          error))
         return false;
     cuda_plan_translation(&compilation, recipe);
     return true;
@@ -37,6 +38,4 @@ bool cuda_plan_template_list(const Compilation *compilation, Recipe *recipe, Err
     return recovery_plan_template_list(compilation, plan_steps, recipe, error);
 }
 
-const Compiler cuda_compiler = {.options = cuda_option_rules,
-                                .find_tools = tools_find_llvm,
-                                .plan = plan};
+const Compiler cuda_compiler = {.options = cuda_option_rules, .find_tools = tools_find_llvm, .plan = plan};

@@ -10,7 +10,10 @@
 enum { NATIVE_VERSION = 90 }; // the default GPU's compute capability, times ten
 
 // nvcc has a short and a long name for most options.
-#define BOTH(short_name, long_name, form, becomes) {short_name, form, becomes}, {long_name, form, becomes}
+#define BOTH(short_name, long_name, form, becomes) \
+    {short_name, form, becomes}, {                 \
+        long_name, form, becomes                   \
+    }
 
 const OptionRule cuda_option_rules[] = {
     BOTH("-std", "--std", OPTION_NAMED, "-std="),
@@ -61,7 +64,7 @@ static bool parse_architecture(const char *name, Architecture *architecture) {
 static bool suits_better(Architecture new, Architecture old) {
     if (old.version > NATIVE_VERSION)
         return new.version < old.version;
-    return !old.version || (new.version >= old.version && new.version <= NATIVE_VERSION);
+    return !old.version || (new.version >= old.version &&new.version <= NATIVE_VERSION);
 }
 
 bool cuda_resolve_architecture(Arena *arena, StringList *options, Error *error) {
@@ -75,8 +78,9 @@ bool cuda_resolve_architecture(Arena *arena, StringList *options, Error *error) 
         }
         const char *key = strstr(*option, "arch=");
         if (!key || !parse_architecture(key + strlen("arch="), &named))
-            return error_set(error, "the build option %s names no architecture; expected one such as %s", *option,
-                             is_one_of_several ? "arch=compute_80,code=sm_80" : "sm_80, sm_90a, compute_75 or native");
+            return error_set(
+                error, "the build option %s names no architecture; expected one such as %s", *option,
+                is_one_of_several ? "arch=compute_80,code=sm_80" : "sm_80, sm_90a, compute_75 or native");
         chosen = !is_one_of_several || suits_better(named, chosen) ? named : chosen;
     }
     if (chosen.version)

@@ -5,5 +5,6 @@
 
 extern const OptionRule cuda_option_rules[];
 
-// Replaces the options that name architectures, as the rules leave them, by the macros of the one that counts.
+// Replaces the options that name architectures, as the rules leave them, by the macros of the one that
+// counts.
 bool cuda_resolve_architecture(Arena *arena, StringList *options, Error *error);

@@ -42,7 +42,8 @@ static const OptionRule *find_rule(const OptionRule *rules, const char *word) {
         size_t length = strlen(rule->spelling);
         if (!starts_with(word, rule->spelling))
             continue;
-        if (!word[length] || rule->form == OPTION_VALUE || (rule->form == OPTION_NAMED && word[length] == '=') ||
+        if (!word[length] || rule->form == OPTION_VALUE ||
+            (rule->form == OPTION_NAMED && word[length] == '=') ||
             (rule->form == OPTION_PREFIX && !strchr(word, ',')))
             return rule;
     }

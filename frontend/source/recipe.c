@@ -212,7 +212,7 @@ static bool run_in_folder(const Run *run) {
             return false;
     }
     return list_headers(run) && file_read(scratch_path(run, LIST_LAST(run->recipe->steps).output),
-                                                   SOURCE_MAX_BYTES, &run->output->code, run->error);
+                                          SOURCE_MAX_BYTES, &run->output->code, run->error);
 }
 
 bool recipe_run_steps(Recipe *recipe, SourceOutput *output, RecipeInputs *inputs, Error *error) {

@@ -54,7 +54,8 @@ struct Recipe {
     LIST(RecipeStep) steps;
     StringList include_folders; // all that are searched for the user's headers
     RecipeCorrection *correct;  // may be NULL
-    // What the cache calls in place of recipe_run_steps, unless NULL. The note on RecipeCorrection holds for it too.
+    // What the cache calls in place of recipe_run_steps, unless NULL. The note on RecipeCorrection holds for
+    // it too.
     RecipeRunner *run;
     const void *run_context;
     bool is_rejected; // the steps failed because the compiler found errors in the source

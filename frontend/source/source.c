@@ -82,7 +82,8 @@ static void finish(Job *job, SourceOutput *output) {
 static bool report_unknown_ending(const char *path, Error *error) {
     Text endings = {0};
     for (size_t i = 0; i < SOURCE_LANGUAGE_COUNT; i++)
-        text_format(&endings, " %s%s", languages[i].language.ending, i == SOURCE_CUDA ? " " CUDA_HEADER_ENDING : "");
+        text_format(&endings, " %s%s", languages[i].language.ending,
+                    i == SOURCE_CUDA ? " " CUDA_HEADER_ENDING : "");
     error_set(error, "cannot tell the language of %s; a kernel's file ends in one of:%s", path,
               endings.bytes);
     text_release(&endings);
@@ -182,8 +183,9 @@ bool source_list_entries(const SourceRequest *request, Text *lines, Error *error
     if (!compiler || source_language_of(request->path)->id != SOURCE_HLSL)
         return true;
     Job job = {0};
-    StringList entries = {0};
     bool is_read = read_request(&job, request, error) && prepare(&job, compiler, error);
+    StringList entries =
+        is_read ? glslang_list_entries(&job.compilation, &job.recipe.arena) : (StringList){0};
     LIST_EACH (entry, entries)
         text_format(lines, "%s\n", *entry);
     finish(&job, NULL);

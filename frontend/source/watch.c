@@ -1,7 +1,7 @@
 // A compiler lists the files that it read, but not the places where it looked in vain. So every name that it
 // may have looked for is watched in every folder where it may have looked. The names are those of the headers
-// that it read, of those that it did without, and of those that __has_include asks about. Where a name's folder
-// does not exist, watching that folder serves for all names within it, which keeps the list short.
+// that it read, of those that it did without, and of those that __has_include asks about. Where a name's
+// folder does not exist, watching that folder serves for all names within it, which keeps the list short.
 #include "frontend/source/watch.h"
 
 #include <libgen.h>
@@ -85,7 +85,8 @@ static void read_questions(Search *search, const char *text, const char *operato
         operand += strspn(operand, " \t(");
         if (*operand == '"' || *operand == '<') {
             int length = (int)strcspn(operand + 1, "\">\n");
-            strings_add_once(search->arena, &search->names, arena_format(search->arena, "%.*s", length, operand + 1));
+            strings_add_once(search->arena, &search->names,
+                             arena_format(search->arena, "%.*s", length, operand + 1));
         } else if (!follows_word(text, at, "defined") && !follows_word(text, at, "def")) {
             search->is_repeatable = false;
         }
@@ -156,8 +157,8 @@ static void list_places(Search *search, const RecipeInputs *inputs, const String
         LIST_EACH (folder, search->folders)
             add_place(search, *folder, *name);
     }
-    // There are too many places in the system's folders to watch each. Those folders seldom change, so their dates
-    // serve: a folder's date changes when a file arrives in it or leaves.
+    // There are too many places in the system's folders to watch each. Those folders seldom change, so their
+    // dates serve: a folder's date changes when a file arrives in it or leaves.
     LIST_EACH (name, search->names) {
         const char *parent = dirname(arena_string(search->arena, *name));
         LIST_EACH (folder, inputs->system_folders)
@@ -168,7 +169,8 @@ static void list_places(Search *search, const RecipeInputs *inputs, const String
 }
 
 // A file that changed after the compiler started may not be the one that it read.
-static bool add_watch(Arena *arena, WatchList *watches, const char *path, bool is_of_contents, struct timespec start) {
+static bool add_watch(Arena *arena, WatchList *watches, const char *path, bool is_of_contents,
+                      struct timespec start) {
     LIST_PUSH(arena, *watches, (Watch){path, state_of(path, is_of_contents)});
     struct stat status;
     return stat(path, &status) != 0 || status.st_ctim.tv_sec < start.tv_sec ||
@@ -201,7 +203,9 @@ bool watch_inputs(Recipe *recipe, const RecipeInputs *inputs, struct timespec st
     for (uint32_t i = 0; i < search.paths.count; i++) {
         const char *path = search.paths.items[i];
         if (!i || strcmp(path, search.paths.items[i - 1]) != 0)
-            search.is_repeatable &= strings_contain(&inputs->headers, starts_with(path, "./") ? path + 2 : path) || add_watch(arena, watches, path, false, start);
+            search.is_repeatable &=
+                strings_contain(&inputs->headers, starts_with(path, "./") ? path + 2 : path) ||
+                add_watch(arena, watches, path, false, start);
     }
     return search.is_repeatable;
 }

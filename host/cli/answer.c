@@ -65,9 +65,12 @@ static bool describe_kernels(Command *command, const PlanSource *source, Launch 
 static bool describe_source(Command *command, const PlanSource *source, Launch launch, Report *report) {
     const char *wanted = command->launch.kernel.text;
     Text templates = {0};
-    bool is_described = !command->asks.kernels || kernel_list_templates(source->module, wanted, &templates, &command->error);
-    if (is_described && !templates.length && !kernel_count_matches(source->module, wanted)) // the error says why
-        is_described = kernel_choose(source->module, source->path, wanted, &launch.kernel_index, &command->error);
+    bool is_described =
+        !command->asks.kernels || kernel_list_templates(source->module, wanted, &templates, &command->error);
+    if (is_described && !templates.length &&
+        !kernel_count_matches(source->module, wanted)) // the error says why
+        is_described =
+            kernel_choose(source->module, source->path, wanted, &launch.kernel_index, &command->error);
     is_described = is_described && describe_kernels(command, source, launch, report);
     if (is_described) {
         describe_templates(text_string(&templates), report);
@@ -92,8 +95,10 @@ static bool describe_file(Command *command, Report *report) {
         return error_set(&command->error,
                          "--list needs a file; there are also --list-gpus and --list-settings");
     Text entries = {0};
-    SourceRequest request = {.path = command->path, .options = plan_build_options(&command->launch, &command->arena)};
-    bool is_described = command->launch.kernel.text || source_list_entries(&request, &entries, &command->error);
+    SourceRequest request = {.path = command->path,
+                             .options = plan_build_options(&command->launch, &command->arena)};
+    bool is_described =
+        command->launch.kernel.text || source_list_entries(&request, &entries, &command->error);
     if (is_described && !entries.length)
         return describe_plan(command, report);
     char *rest = arena_string(&command->arena, text_string(&entries));

@@ -155,8 +155,8 @@ static bool report_no_match(const LaunchModule *module, const char *path, const 
 }
 
 // A kernel that does not compile still counts, so that no other is run in its place.
-static bool choose(const LaunchModule *module, const char *path, const char *wanted, uint32_t *index, Text *names,
-                   Error *error) {
+static bool choose(const LaunchModule *module, const char *path, const char *wanted, uint32_t *index,
+                   Text *names, Error *error) {
     LeftOut left_out = find_left_out(module, wanted, names);
     uint32_t count = kernel_count_matches(module, wanted) + left_out.absent_count;
     if (left_out.count && (count == 1 || count == left_out.absent_count) && (wanted || count == 1))

@@ -52,8 +52,8 @@ static int read_number(const char **at) {
     return number;
 }
 
-// A width or a precision. A star takes it from the next argument, which may be negative. With no argument left,
-// the star stays unread and makes the conversion malformed.
+// A width or a precision. A star takes it from the next argument, which may be negative. With no argument
+// left, the star stays unread and makes the conversion malformed.
 static int read_amount(Printer *printer, const char **at) {
     if (**at != '*' || printer->argument == printer->arguments_end)
         return read_number(at);

@@ -41,3 +41,13 @@ TEST(an_element_of_a_descriptor_array_goes_by_its_listed_name) {
     ck_assert(json_is_true(test_json(run.json, "expectations.0.holds")));
     ck_assert_contains(test_json_string(run.json, "expectations.1.message"), "banks[1][1] is 4, not 5");
 }
+
+TEST(every_kernel_of_an_hlsl_file_is_listed) {
+    const char *path = test_write("k.hlsl", "RWStructuredBuffer<int> cells;\n"
+                                            "[numthreads(1, 1, 1)] void first() { cells[0] = 1; }\n"
+                                            "[numthreads(1, 1, 1)] void second() { cells[0] = 2; }\n");
+    TestCommand run = TEST_COMMAND(test_built("simt-run"), path, "--list");
+    ck_assert_status(run, 0);
+    ck_assert_contains(run.out, "first");
+    ck_assert_contains(run.out, "second");
+}

@@ -1,4 +1,5 @@
-// Files of which a part does not compile: their kernels run as written, or are refused with the compiler's error.
+// Files of which a part does not compile: their kernels run as written, or are refused with the compiler's
+// error.
 #include "tests/support/command.h"
 
 #define RUN(path, ...) TEST_SIMT_RUN(path, "--grid", "1", "--block", "1", "--arg", "int[1]", __VA_ARGS__)
@@ -18,7 +19,8 @@ static const char *const running[] = {
     "int main() {\n#ifdef VERBOSE\n    puts(\"\");\n#endif\n}\n",
     "struct Pair { int a, b; void show() { Log::print(a); } __device__ int sum() { return a + b; } };\n"
     "__global__ void k(int *out) { *out = Pair{3, 4}.sum(); }\n",
-    "__device__ int unused() { return unknown; }\n__global__ void other(int *out) { *out = unused(); }\n" SEVEN,
+    "__device__ int unused() { return unknown; }\n__global__ void other(int *out) { *out = unused(); "
+    "}\n" SEVEN,
 };
 
 TEST_EACH(kernels_run_beside_code_that_does_not_compile, running) {
@@ -31,25 +33,37 @@ TEST_EACH(kernels_run_beside_code_that_does_not_compile, running) {
 static const struct {
     const char *text, *error;
 } refused[] = {
-    {"__global__ void k(int *out) { *out = unknown; }\n", "k.cu:1:38: error: use of undeclared identifier 'unknown'"},
+    {"__global__ void k(int *out) { *out = unknown; }\n",
+     "k.cu:1:38: error: use of undeclared identifier 'unknown'"},
     {"__device__ int f(long) { return 1; }\n__device__ int f(int) { return unknown; }\n"
-     "__global__ void k(int *out) { *out = f(0); }\n", "k.cu:2:32: error"},
+     "__global__ void k(int *out) { *out = f(0); }\n",
+     "k.cu:2:32: error"},
     {"__device__ int f(long) { return 1; }\n__device__ int f(Unknown) { return 2; }\n"
-     "__global__ void k(int *out) { *out = f(0); }\n", "k.cu:2:18: error"},
-    {"template <class T> struct S { enum { n = 1 }; };\ntemplate <> struct S<int> { enum { n = UNKNOWN }; };\n"
-     "__global__ void k(int *out) { *out = S<int>::n; }\n", "k.cu:2:40: error"},
+     "__global__ void k(int *out) { *out = f(0); }\n",
+     "k.cu:2:18: error"},
+    {"template <class T> struct S { enum { n = 1 }; };\ntemplate <> struct S<int> { enum { n = UNKNOWN }; "
+     "};\n"
+     "__global__ void k(int *out) { *out = S<int>::n; }\n",
+     "k.cu:2:40: error"},
     {"const int n = 1;\nnamespace inner { const int n = UNKNOWN;\n__device__ int f() { return n; } }\n"
-"__global__ void k(int *out) { *out = inner::f(); }\n", "k.cu:2:33: error"},
-    {"struct S { Unknown first; int second; };\n__global__ void k(int *out) { *out = sizeof(S); }\n", "k.cu:1:12: error"},
-    {"#include \"absent.h\"\n#ifndef TILE\n#define TILE 16\n#endif\n__global__ void k(int *out) { *out = TILE; }\n",
+     "__global__ void k(int *out) { *out = inner::f(); }\n",
+     "k.cu:2:33: error"},
+    {"struct S { Unknown first; int second; };\n__global__ void k(int *out) { *out = sizeof(S); }\n",
+     "k.cu:1:12: error"},
+    {"#include \"absent.h\"\n#ifndef TILE\n#define TILE 16\n#endif\n__global__ void k(int *out) { *out = "
+     "TILE; }\n",
      "k.cu:2:9: error: 'absent.h' may be meant to define TILE"},
-    {"#include <absent.h>\n__global__ void k(int *out) {\n#if FAST\n    *out = 1;\n#endif\n}\n", "may be meant to define FAST"},
+    {"#include <absent.h>\n__global__ void k(int *out) {\n#if FAST\n    *out = 1;\n#endif\n}\n",
+     "may be meant to define FAST"},
     {"#include <cudnn.h>\n#if CUDNN_MAJOR > 7\ntypedef long T;\n#else\ntypedef int T;\n#endif\n"
-     "__global__ void k(int *out) { *out = sizeof(T); }\n", "may be meant to define CUDNN_MAJOR"},
+     "__global__ void k(int *out) { *out = sizeof(T); }\n",
+     "may be meant to define CUDNN_MAJOR"},
 };
 
 TEST_EACH(an_error_in_what_a_kernel_uses_is_the_compilers, refused) {
-    const char *text = test_format("%s__global__ void sound(int *out) { *out = 7; }\nint main() { return lacking(); }\n", refused[_i].text);
+    const char *text =
+        test_format("%s__global__ void sound(int *out) { *out = 7; }\nint main() { return lacking(); }\n",
+                    refused[_i].text);
     TestCommand run = RUN(test_write("k.cu", text), "--kernel", "k");
     ck_assert_status(run, 2);
     ck_assert_contains(run.err, refused[_i].error);
@@ -62,8 +76,9 @@ TEST(no_kernel_runs_in_place_of_one_that_is_left_out) {
 }
 
 TEST(an_option_or_the_header_settles_a_macro) {
-    const char *path = test_write("k.cuh", "#pragma once\n#include \"tile.h\"\n#ifndef TILE\n#define TILE 16\n#endif\n"
-                                           "__global__ void k(int *out) { *out = TILE; }\n");
+    const char *path =
+        test_write("k.cuh", "#pragma once\n#include \"tile.h\"\n#ifndef TILE\n#define TILE 16\n#endif\n"
+                            "__global__ void k(int *out) { *out = TILE; }\n");
     ck_assert_status(RUN(path, "--build-options", "-UTILE", "--expect", "out=16"), 0);
     ck_assert_status(RUN(path, "-DTILE=8", "--expect", "out=8"), 0);
     test_write("my headers/tile.h", "#define TILE 4\n");
@@ -83,8 +98,10 @@ TEST(findings_keep_their_places) {
 }
 
 TEST(a_listed_instance_keeps_its_default_numbers) {
-    const char *path = test_write("k.cu", "template <int rows = 64, int n = rows, bool b = true> __global__ void k() {}\n");
-    ck_assert_contains(TEST_COMMAND(test_built("simt-run"), path, "--list").out, "--kernel 'k<64, 32, true>'");
+    const char *path =
+        test_write("k.cu", "template <int rows = 64, int n = rows, bool b = true> __global__ void k() {}\n");
+    ck_assert_contains(TEST_COMMAND(test_built("simt-run"), path, "--list").out,
+                       "--kernel 'k<64, 32, true>'");
 }
 
 TEST(templates_are_listed_with_an_instance_that_runs) {
@@ -92,6 +109,8 @@ TEST(templates_are_listed_with_an_instance_that_runs) {
     TestCommand listing = TEST_COMMAND(test_built("simt-run"), path, "--list");
     ck_assert_status(listing, 0);
     ck_assert_contains(listing.out, "--kernel 'k<float, 32>'");
-    ck_assert_status(TEST_SIMT_RUN(path, "--kernel", "k<float, 32>", "--grid", "1", "--block", "1", "--arg", "float[1]", "--expect", "out=32"), 0);
+    ck_assert_status(TEST_SIMT_RUN(path, "--kernel", "k<float, 32>", "--grid", "1", "--block", "1", "--arg",
+                                   "float[1]", "--expect", "out=32"),
+                     0);
     ck_assert_contains(RUN(path, "--quiet").err, "has no instance of the template k<class T, int n>");
 }

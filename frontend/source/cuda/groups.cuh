@@ -9,21 +9,22 @@ __SIMT_DEVICE unsigned __simt_block_rank() {
 __SIMT_DEVICE unsigned __simt_block_size() { return blockDim.x * blockDim.y * blockDim.z; }
 
 // A group shuffles any trivially copyable type, as its bits.
-#define __SIMT_SHUFFLE_BITS(kind)                                                                            \
-    template <class Value>                                                                                   \
-    __SIMT_DEVICE Value __simt_shfl_bits##kind(__simt_mask lanes, Value value, unsigned operand, int width) {  \
-        static_assert(__is_trivially_copyable(Value), "only a trivially copyable type can be shuffled");     \
-        if constexpr (sizeof(Value) == sizeof(unsigned)) {                                                   \
-            unsigned word = __builtin_bit_cast(unsigned, value);                                             \
-            return __builtin_bit_cast(Value, __shfl##kind##_sync(lanes, word, operand, width));              \
-        } else {                                                                                             \
-            unsigned words[(sizeof(Value) + 3) / 4] = {};                                                    \
-            __builtin_memcpy(words, &value, sizeof value);                                                   \
-            _Pragma("unroll") for (unsigned i = 0; i < sizeof words / 4; i++)                                \
-                words[i] = __shfl##kind##_sync(lanes, words[i], operand, width);                             \
-            __builtin_memcpy(&value, words, sizeof value);                                                   \
-            return value;                                                                                    \
-        }                                                                                                    \
+#define __SIMT_SHUFFLE_BITS(kind)                                                                        \
+    template <class Value>                                                                               \
+    __SIMT_DEVICE Value __simt_shfl_bits##kind(__simt_mask lanes, Value value, unsigned operand,         \
+                                               int width) {                                              \
+        static_assert(__is_trivially_copyable(Value), "only a trivially copyable type can be shuffled"); \
+        if constexpr (sizeof(Value) == sizeof(unsigned)) {                                               \
+            unsigned word = __builtin_bit_cast(unsigned, value);                                         \
+            return __builtin_bit_cast(Value, __shfl##kind##_sync(lanes, word, operand, width));          \
+        } else {                                                                                         \
+            unsigned words[(sizeof(Value) + 3) / 4] = {};                                                \
+            __builtin_memcpy(words, &value, sizeof value);                                               \
+            _Pragma("unroll") for (unsigned i = 0; i < sizeof words / 4; i++) words[i] =                 \
+                __shfl##kind##_sync(lanes, words[i], operand, width);                                    \
+            __builtin_memcpy(&value, words, sizeof value);                                               \
+            return value;                                                                                \
+        }                                                                                                \
     }
 __SIMT_SHUFFLE_BITS()
 __SIMT_SHUFFLE_BITS(_up)
@@ -108,8 +109,7 @@ template <unsigned width, class Parent = void> struct thread_block_tile : coales
     __SIMT_DEVICE thread_block_tile(unsigned parent_rank, unsigned parent_size)
         : coalesced_group(__simt_tile_lanes(width), parent_rank / width, (parent_size + width - 1) / width) {}
     template <class Other>
-    __SIMT_DEVICE thread_block_tile(const thread_block_tile<width, Other> &tile)
-        : coalesced_group(tile) {}
+    __SIMT_DEVICE thread_block_tile(const thread_block_tile<width, Other> &tile) : coalesced_group(tile) {}
 
     static __SIMT_DEVICE constexpr unsigned size() { return width; }
     static __SIMT_DEVICE constexpr unsigned num_threads() { return width; }
@@ -119,7 +119,7 @@ template <unsigned width, class Parent = void> struct thread_block_tile : coales
     }
 #define __SIMT_TILE_SHUFFLE(kind)                                                                \
     template <class Value> __SIMT_DEVICE Value shfl##kind(Value value, unsigned operand) const { \
-        return __simt_shfl_bits##kind(__lanes, value, operand, width);                             \
+        return __simt_shfl_bits##kind(__lanes, value, operand, width);                           \
     }
     __SIMT_TILE_SHUFFLE()
     __SIMT_TILE_SHUFFLE(_up)
@@ -166,7 +166,8 @@ __SIMT_DEVICE coalesced_group coalesced_threads() { return coalesced_group(__act
 __SIMT_DEVICE coalesced_group tiled_partition(const coalesced_group &parent, unsigned width) {
     unsigned part = parent.thread_rank() / width;
     __simt_mask rest = __simt_without_lowest(parent.__lanes, part * width);
-    return coalesced_group(rest ^ __simt_without_lowest(rest, width), part, (parent.size() + width - 1) / width);
+    return coalesced_group(rest ^ __simt_without_lowest(rest, width), part,
+                           (parent.size() + width - 1) / width);
 }
 __SIMT_DEVICE thread_group tiled_partition(const thread_group &parent, unsigned width) {
     return thread_group(parent.__lanes ? tiled_partition(coalesced_group(parent.__lanes), width).__lanes

@@ -45,19 +45,20 @@
 // Ends the declaration of a function that kernels cannot use. A file's other kernels still load.
 #define __SIMT_REFUSED(what) __asm__("__simt_unsupported:" what)
 
-// `x << __simt_count{0} + n` shifts by any count; see recovery/shift_counts.h. The call of __simt_zero keeps clang
-// from working it out. Where the language demands a constant, all bits are shifted out, as nvcc does it.
+// `x << __simt_count{0} + n` shifts by any count; see recovery/shift_counts.h. The call of __simt_zero keeps
+// clang from working it out. Where the language demands a constant, all bits are shifted out, as nvcc does
+// it.
 __SIMT_BOTH int __simt_zero() { return 0; }
 struct __simt_count {
     long long __bits;
     __SIMT_BOTH constexpr __simt_count operator+(long long more) const { return {__bits + more}; }
     __SIMT_BOTH constexpr __simt_count operator-(long long less) const { return {__bits - less}; }
-#define __SIMT_SHIFT(op, filling)                                                                     \
-    template <class Value>                                                                            \
-    friend __SIMT_BOTH constexpr auto operator op(Value x, __simt_count count)->decltype(x op 0) {    \
-        return !__builtin_is_constant_evaluated()                           ? x op(count.__bits + __simt_zero()) \
-               : (unsigned long long)count.__bits < 8 * sizeof(x op 0) ? x op count.__bits            \
-                                                                       : filling;                     \
+#define __SIMT_SHIFT(op, filling)                                                                           \
+    template <class Value>                                                                                  \
+    friend __SIMT_BOTH constexpr auto operator op(Value x, __simt_count count)->decltype(x op 0) {          \
+        return !__builtin_is_constant_evaluated()                      ? x op(count.__bits + __simt_zero()) \
+               : (unsigned long long)count.__bits < 8 * sizeof(x op 0) ? x op count.__bits                  \
+                                                                       : filling;                           \
     }
     __SIMT_SHIFT(<<, 0)
     __SIMT_SHIFT(>>, -(x < 0))

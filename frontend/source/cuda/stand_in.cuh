@@ -1,4 +1,5 @@
-// Read first when a header is missing. Most libraries' headers include these, and kernels come to rely on that.
+// Read first when a header is missing. Most libraries' headers include these, and kernels come to rely on
+// that.
 #pragma once
 
 #include <cassert>

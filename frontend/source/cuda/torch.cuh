@@ -16,8 +16,9 @@ struct BFloat16;
 namespace at {
 using namespace c10;
 struct Tensor {
-    template <class Element = void> Element *data_ptr() const __SIMT_NEVER_RUN
-    template <class Element> Element *data() const __SIMT_NEVER_RUN
+    template <class Element = void>
+    Element *data_ptr() const __SIMT_NEVER_RUN template <class Element>
+    Element *data() const __SIMT_NEVER_RUN
 };
 } // namespace at
 
@@ -32,17 +33,19 @@ using namespace at;
         __VA_ARGS__();             \
     }
 #define __SIMT_DISPATCH_REALS(...) __SIMT_DISPATCH(float, __VA_ARGS__) __SIMT_DISPATCH(double, __VA_ARGS__)
-#define __SIMT_DISPATCH_INTEGERS(...)                                              \
-    __SIMT_DISPATCH(uint8_t, __VA_ARGS__) __SIMT_DISPATCH(int8_t, __VA_ARGS__)     \
-    __SIMT_DISPATCH(int16_t, __VA_ARGS__) __SIMT_DISPATCH(int32_t, __VA_ARGS__)    \
-    __SIMT_DISPATCH(int64_t, __VA_ARGS__)
+#define __SIMT_DISPATCH_INTEGERS(...)                                          \
+    __SIMT_DISPATCH(uint8_t, __VA_ARGS__)                                      \
+    __SIMT_DISPATCH(int8_t, __VA_ARGS__) __SIMT_DISPATCH(int16_t, __VA_ARGS__) \
+        __SIMT_DISPATCH(int32_t, __VA_ARGS__) __SIMT_DISPATCH(int64_t, __VA_ARGS__)
 
-#define AT_DISPATCH_FLOATING_TYPES(type, name, ...) {__SIMT_DISPATCH_REALS(__VA_ARGS__)}
+#define AT_DISPATCH_FLOATING_TYPES(type, name, ...) \
+    { __SIMT_DISPATCH_REALS(__VA_ARGS__) }
 #define AT_DISPATCH_FLOATING_TYPES_AND_HALF AT_DISPATCH_FLOATING_TYPES
 #define AT_DISPATCH_FLOATING_TYPES_AND(extra, ...) AT_DISPATCH_FLOATING_TYPES(__VA_ARGS__)
 #define AT_DISPATCH_FLOATING_TYPES_AND2(extra, ...) AT_DISPATCH_FLOATING_TYPES_AND(__VA_ARGS__)
-#define AT_DISPATCH_INTEGRAL_TYPES(type, name, ...) {__SIMT_DISPATCH_INTEGERS(__VA_ARGS__)}
+#define AT_DISPATCH_INTEGRAL_TYPES(type, name, ...) \
+    { __SIMT_DISPATCH_INTEGERS(__VA_ARGS__) }
 #define AT_DISPATCH_ALL_TYPES(type, name, ...) \
-    {__SIMT_DISPATCH_REALS(__VA_ARGS__) __SIMT_DISPATCH_INTEGERS(__VA_ARGS__)}
+    { __SIMT_DISPATCH_REALS(__VA_ARGS__) __SIMT_DISPATCH_INTEGERS(__VA_ARGS__) }
 #define AT_DISPATCH_ALL_TYPES_AND(extra, ...) AT_DISPATCH_ALL_TYPES(__VA_ARGS__)
 #define AT_DISPATCH_ALL_TYPES_AND2(extra, ...) AT_DISPATCH_ALL_TYPES_AND(__VA_ARGS__)

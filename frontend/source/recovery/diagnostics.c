@@ -39,7 +39,9 @@ DiagnosticList diagnostics_read(const Unit *unit, const char *log) {
                 read_note(unit, line, note + strlen(": note: "), &LIST_LAST(diagnostics));
         } else if (error) {
             LIST_PUSH(unit->arena, diagnostics,
-                      (Diagnostic){.message = error + strlen(" error: "), .token = diagnostic_token(unit, line), .requester = NO_TOKEN});
+                      (Diagnostic){.message = error + strlen(" error: "),
+                                   .token = diagnostic_token(unit, line),
+                                   .requester = NO_TOKEN});
             is_after_error = true;
         } else if (strstr(line, ": warning: ")) {
             is_after_error = false;

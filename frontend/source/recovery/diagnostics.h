@@ -8,7 +8,8 @@ typedef struct {
     // Where it is. For an error within a system header, this is the nearest place in the user's code that led
     // there; NO_TOKEN if there is none.
     uint32_t token;
-    // For an error in an instance of a template: the place outside all templates that asked for it, or NO_TOKEN.
+    // For an error in an instance of a template: the place outside all templates that asked for it, or
+    // NO_TOKEN.
     uint32_t requester;
     StringList instances; // the functions on the way from there, as in "ns::k<float>", innermost first
 } Diagnostic;

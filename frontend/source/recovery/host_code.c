@@ -1,5 +1,5 @@
-// A function that names no template just loses its body. Any other is repaired a statement at a time. A faulty
-// statement gives up as little as may be enough, and more each time that the compiler still objects:
+// A function that names no template just loses its body. Any other is repaired a statement at a time. A
+// faulty statement gives up as little as may be enough, and more each time that the compiler still objects:
 //
 //     k<T, 4><<<blocks(x), 256>>>(out, x.size());    as it was written
 //     k<T, 4><<<1, 1>>>(out, __simt_any());          without its faulty operands
@@ -7,7 +7,8 @@
 //     ;
 //
 // The names that a lost statement or parameter declared make the later statements that use them faulty at
-// once. That saves rounds of compiling, and keeps such a name from coming to mean another of the same spelling.
+// once. That saves rounds of compiling, and keeps such a name from coming to mean another of the same
+// spelling.
 #include "frontend/source/recovery/host_code.h"
 
 #include "base/bits.h"
@@ -22,7 +23,7 @@ typedef struct {
     Arena *arena;
     TokenList *tokens;
     const StringList *templates, *unknown;
-    StringList lost; // the local names whose declarations are gone
+    StringList lost;      // the local names whose declarations are gone
     bool returns_nothing; // the return type has just become void
     unsigned depth;
 } Repair;
@@ -91,9 +92,9 @@ static void lose_names(Repair *repair, uint32_t begin, uint32_t end) {
 // A variable with a type of its own can do without its value, and template arguments may be deduced from it.
 static bool replace_initializer(Repair *repair, uint32_t begin, uint32_t end) {
     uint32_t sign = find(repair, begin, end, "=");
-    if (sign == end || declared_name(repair, begin, end, true) != sign - 1 || is_faulty(repair, begin, sign) ||
-        token_at(repair, sign + 1)->is_inserted || find(repair, sign, end, ",") != end ||
-        find(repair, begin, sign, "auto constexpr using &") != sign)
+    if (sign == end || declared_name(repair, begin, end, true) != sign - 1 ||
+        is_faulty(repair, begin, sign) || token_at(repair, sign + 1)->is_inserted ||
+        find(repair, sign, end, ",") != end || find(repair, begin, sign, "auto constexpr using &") != sign)
         return false;
     tokens_replace(repair->tokens, sign + 1, end, ANY_VALUE);
     return true;
@@ -102,7 +103,8 @@ static bool replace_initializer(Repair *repair, uint32_t begin, uint32_t end) {
 // For a statement that is one call or launch of a template, with nothing wrong before its operands.
 static bool replace_operands(Repair *repair, uint32_t begin, uint32_t end) {
     uint32_t sizes = find(repair, begin, end, "<<< ("), open = token_at(repair, end - 1)->partner;
-    if (!is(repair, end - 1, ")") || (open != sizes && !(is(repair, sizes, "<<<") && is(repair, open - 1, ">>>"))) ||
+    if (!is(repair, end - 1, ")") ||
+        (open != sizes && !(is(repair, sizes, "<<<") && is(repair, open - 1, ">>>"))) ||
         !names_template(repair, begin, sizes) || is_faulty(repair, begin, sizes))
         return false;
     for (uint32_t at = sizes; at < end; at++) {
@@ -143,7 +145,8 @@ static void keep_instances(Repair *repair, uint32_t begin, uint32_t end) {
                 text_format(&kept, " %s", token_at(repair, i)->text);
             text_format(&kept, ";");
             tokens_replace(repair->tokens, at, after, NULL);
-        } else if (!is_last_resort && at > begin && is(repair, at, "{") && is(repair, at - 1, "] ) mutable") &&
+        } else if (!is_last_resort && at > begin && is(repair, at, "{") &&
+                   is(repair, at - 1, "] ) mutable") &&
                    names_template(repair, at, tokens_skip(repair->tokens, at))) {
             after = tokens_skip(repair->tokens, at);
             repair->depth++;
@@ -165,7 +168,8 @@ static void repair_statement(Repair *repair, uint32_t begin, uint32_t end) {
         token_at(repair, begin)->is_faulty = true;
     if (!is_faulty(repair, begin, end + is(repair, end, ";")))
         return;
-    if (is(repair, end, ";") && (replace_initializer(repair, begin, end) || replace_operands(repair, begin, end)))
+    if (is(repair, end, ";") &&
+        (replace_initializer(repair, begin, end) || replace_operands(repair, begin, end)))
         return;
     lose_names(repair, begin, end);
     keep_instances(repair, begin, end);
@@ -206,7 +210,8 @@ static void repair_statements(Repair *repair, uint32_t at, uint32_t end) {
 // Callers may still pass an argument for a faulty parameter, so it comes to take anything.
 static bool repair_signature(Repair *repair, const Declaration *function) {
     uint32_t close = token_at(repair, function->parameters)->partner;
-    if (is_faulty(repair, function->begin, function->specifiers) || is_faulty(repair, close, function->body) ||
+    if (is_faulty(repair, function->begin, function->specifiers) ||
+        is_faulty(repair, close, function->body) ||
         is_faulty(repair, function->name_begin, function->parameters + 1))
         return false;
     for (uint32_t at = function->parameters + 1, next; at < close; at = next + 1) {

@@ -7,7 +7,9 @@
 enum { MAX_NESTING = 256 }; // clang's own limit; what lies deeper counts as part of the declaration around it
 
 // Words that take an operand in parentheses, and so are not the name of a function.
-#define OPERATORS "__attribute__ __declspec alignas decltype __decltype typeof __typeof__ noexcept throw asm __asm__ requires explicit"
+#define OPERATORS                                                                                        \
+    "__attribute__ __declspec alignas decltype __decltype typeof __typeof__ noexcept throw asm __asm__ " \
+    "requires explicit"
 #define TYPE_WORDS "void bool char short int long float double signed unsigned auto const volatile"
 
 typedef struct {
@@ -66,7 +68,8 @@ static uint32_t read_word(const Parser *parser, Scan *scan, uint32_t at, uint32_
     declaration->is_constant |= is(parser, at, "constexpr const") && declaration->parameters == NO_TOKEN;
     declaration->is_type |= is(parser, at, "typedef using");
     declaration->is_virtual |= is(parser, at, "virtual override final");
-    if (scan->is_past_name || is(parser, at, TYPE_WORDS " struct class union enum final override noexcept try"))
+    if (scan->is_past_name ||
+        is(parser, at, TYPE_WORDS " struct class union enum final override noexcept try"))
         return at + 1;
     if (scan->word == NO_TOKEN || !is(parser, at - 1, ":: ~"))
         scan->word_begin = at;
@@ -125,7 +128,8 @@ static uint32_t skip_function_body(const Parser *parser, uint32_t at, uint32_t e
 
 // `struct ALIGNED(16) S {` defines a class, and `struct S f() {` a function.
 static bool is_in_function(const Scan *scan) {
-    return scan->declaration->parameters != NO_TOKEN && (scan->class_key == NO_TOKEN || scan->word == NO_TOKEN);
+    return scan->declaration->parameters != NO_TOKEN &&
+           (scan->class_key == NO_TOKEN || scan->word == NO_TOKEN);
 }
 
 // Reads one piece of a declaration that is outside all brackets, and returns the index after it.
@@ -164,8 +168,8 @@ static void finish(const Parser *parser, Scan *scan) {
     }
 }
 
-// An unknown macro with a line to itself may lack a semicolon. It is taken to stand alone only before a function,
-// since before a type or a variable it could be an attribute that changes the layout.
+// An unknown macro with a line to itself may lack a semicolon. It is taken to stand alone only before a
+// function, since before a type or a variable it could be an attribute that changes the layout.
 static uint32_t end_of_lone_macro(const Parser *parser, const Declaration *declaration) {
     uint32_t begin = declaration->begin;
     if (!declaration->is_function || !is(parser, begin + 1, "(") || is(parser, begin, OPERATORS) ||
@@ -177,8 +181,9 @@ static uint32_t end_of_lone_macro(const Parser *parser, const Declaration *decla
 }
 
 static uint32_t skip_template_headers(const Parser *parser, Declaration *declaration, uint32_t at) {
-    for (uint32_t after; is(parser, at, "template") &&
-                         (after = tokens_skip_angles(parser->tokens, at + 1)) != NO_TOKEN; at = after)
+    for (uint32_t after;
+         is(parser, at, "template") && (after = tokens_skip_angles(parser->tokens, at + 1)) != NO_TOKEN;
+         at = after)
         declaration->is_template = true;
     return at;
 }
@@ -201,7 +206,8 @@ static void read_declaration(const Parser *parser, Declaration *declaration, uin
             break;
         if (is(parser, at, "{ :") && is_in_function(&scan))
             declaration->body = at;
-        at = declaration->body == at ? skip_function_body(parser, at, end) : read_piece(parser, &scan, at, end);
+        at = declaration->body == at ? skip_function_body(parser, at, end)
+                                     : read_piece(parser, &scan, at, end);
     }
     declaration->end = MIN(at + (declaration->body == NO_TOKEN && is(parser, at, ";")), end);
     finish(parser, &scan);

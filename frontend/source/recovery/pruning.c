@@ -1,9 +1,11 @@
 // Nothing here may change what a kernel that still runs computes. Each error is laid on one declaration:
 //
 // - A host function is repaired or removed. Device code cannot call it, so no kernel can tell.
-// - A device function or a kernel with an error in its body keeps its signature, so that calls still choose it,
+// - A device function or a kernel with an error in its body keeps its signature, so that calls still choose
+// it,
 //   and gets a body that refuses any kernel that reaches it.
-// - Anything else is removed. If uses of its name could then find something else, such as another overload, the
+// - Anything else is removed. If uses of its name could then find something else, such as another overload,
+// the
 //   primary template or a constant of an outer scope, every mention of the name counts as an error in turn.
 // - A class goes as a whole if its layout or what device code sees of it would change.
 // - An error in just one instance of a template is laid on the code that asked for that instance.
@@ -75,7 +77,8 @@ static const LostName *find_lost(const Round *round, const Token *token) {
 }
 
 static void lose_name(Round *round, uint32_t name, Spread spread, const char *error) {
-    LIST_PUSH(round->arena, round->pruning->lost_names, (LostName){token_at(round, name)->text, error, spread});
+    LIST_PUSH(round->arena, round->pruning->lost_names,
+              (LostName){token_at(round, name)->text, error, spread});
 }
 
 static void mark_mentions(Round *round, const Declaration *declaration) {
@@ -95,7 +98,8 @@ static void mark_mentions(Round *round, const Declaration *declaration) {
 static void lose_operand_types(Round *round, const Declaration *function, const char *error) {
     uint32_t close = token_at(round, function->parameters)->partner;
     LIST_EACH (type, round->outline) {
-        for (uint32_t at = function->parameters; (*type)->is_type && (*type)->name != NO_TOKEN && at < close; at++) {
+        for (uint32_t at = function->parameters; (*type)->is_type && (*type)->name != NO_TOKEN && at < close;
+             at++) {
             if (token_is(token_at(round, at), token_at(round, (*type)->name)->text))
                 lose_name(round, at, SPREADS_EVERYWHERE, error);
         }
@@ -125,7 +129,8 @@ static void settle(Round *round, Declaration *declaration) {
 // An operator for a type that is gone already cannot have been chosen for any other.
 static bool could_match_live_types(const Round *round, const Declaration *declaration, uint32_t fault) {
     const LostName *lost = find_lost(round, token_at(round, fault));
-    return !lost || fault < declaration->parameters || fault > token_at(round, declaration->parameters)->partner;
+    return !lost || fault < declaration->parameters ||
+           fault > token_at(round, declaration->parameters)->partner;
 }
 
 static void remove_declaration(Round *round, Declaration *declaration, uint32_t fault) {
@@ -149,16 +154,19 @@ static void remove_declaration(Round *round, Declaration *declaration, uint32_t 
     settle(round, declaration);
 }
 
-// The body decides the type of an `auto` function and the value of a constexpr one, so those cannot keep theirs.
+// The body decides the type of an `auto` function and the value of a constexpr one, so those cannot keep
+// theirs.
 static bool replace_device_body(Round *round, const Declaration *function, const char *error) {
     if (token_at(round, function->body)->is_inserted ||
-        tokens_find(round->tokens, function->specifiers, function->name, "auto constexpr consteval") < function->name)
+        tokens_find(round->tokens, function->specifiers, function->name, "auto constexpr consteval") <
+            function->name)
         return false;
     Pruning *pruning = round->pruning;
     tokens_replace(round->tokens, function->body, function->end,
                    arena_format(round->arena, "{ __simt_error_%u(); }", pruning->stubs.count));
     LIST_PUSH(round->arena, pruning->stubs,
-              (Omission){function->is_kernel ? OMITTED_KERNEL : OMITTED_DEVICE_CODE, name_of(round, function), error});
+              (Omission){function->is_kernel ? OMITTED_KERNEL : OMITTED_DEVICE_CODE, name_of(round, function),
+                         error});
     return true;
 }
 
@@ -186,9 +194,10 @@ static void resolve(Round *round, Declaration *declaration, uint32_t fault) {
         round->pruning->fatal_error = round->errors[fault];
     if (is_host_function(declaration) && !is_in_body)
         declaration->is_device = may_be_device_function(round, declaration, fault);
-    bool is_kept = is_host_function(declaration)
-                       ? host_code_repair(round->arena, round->tokens, declaration, &round->templates, &round->unknown)
-                       : is_in_body && replace_device_body(round, declaration, round->errors[fault]);
+    bool is_kept =
+        is_host_function(declaration)
+            ? host_code_repair(round->arena, round->tokens, declaration, &round->templates, &round->unknown)
+            : is_in_body && replace_device_body(round, declaration, round->errors[fault]);
     if (!is_kept) {
         remove_declaration(round, declaration, fault);
         return;
@@ -209,7 +218,8 @@ static void resolve_marked(Round *round) {
 
 static void note_unknown_name(Round *round, const Diagnostic *diagnostic) {
     const char *message = diagnostic->message, *quote = strchr(message, '\'');
-    if (quote && (starts_with(message, "use of undeclared identifier") || starts_with(message, "unknown type name")))
+    if (quote &&
+        (starts_with(message, "use of undeclared identifier") || starts_with(message, "unknown type name")))
         strings_add_once(round->arena, &round->unknown,
                          arena_format(round->arena, "%.*s", (int)strcspn(quote + 1, "'"), quote + 1));
 }
@@ -230,9 +240,12 @@ static void omit_instances(Round *round, const Diagnostic *diagnostic, const cha
 static void blame(Round *round, const Diagnostic *diagnostic, const Declaration *declaration) {
     Token *token = &round->tokens->items[diagnostic->token];
     const LostName *lost = find_lost(round, token);
-    const char *error = lost ? lost->error : diagnostic_format(round->pruning->unit, token, diagnostic->message);
-    bool is_assertion = strstr(diagnostic->message, "static_assert failed") || strstr(diagnostic->message, "static assertion failed");
-    if (diagnostic->requester != NO_TOKEN && !is_host_function(declaration) && token->blame_count < MAX_BLAME_COUNT) {
+    const char *error =
+        lost ? lost->error : diagnostic_format(round->pruning->unit, token, diagnostic->message);
+    bool is_assertion = strstr(diagnostic->message, "static_assert failed") ||
+                        strstr(diagnostic->message, "static assertion failed");
+    if (diagnostic->requester != NO_TOKEN && !is_host_function(declaration) &&
+        token->blame_count < MAX_BLAME_COUNT) {
         omit_instances(round, diagnostic, error);
         mark(round, diagnostic->requester, error);
         token->is_faulty = true;

@@ -32,8 +32,8 @@ typedef struct {
     Unit *unit;
     LIST(Omission) omissions;
     LIST(LostName) lost_names;
-    // A device function's body that does not compile becomes a call of __simt_error_N, which is to stand for the
-    // Nth of these.
+    // A device function's body that does not compile becomes a call of __simt_error_N, which is to stand for
+    // the Nth of these.
     LIST(Omission) stubs;
     const char *fatal_error; // one that leaving code out must not hide
 } Pruning;

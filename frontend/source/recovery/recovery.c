@@ -1,8 +1,8 @@
 // When the plain compilation fails, the file is preprocessed with its missing headers passed over. Then clang
-// checks the result, pruning.c removes what it objects to, and so on until it objects to nothing. What remains is
-// compiled in the usual way, with the places that it has in the user's files. If that leaves no kernel, or makes
-// no progress, the user gets the compiler's errors. A file with a shift that clang would make poison of takes the
-// same path, since its tokens must be edited too.
+// checks the result, pruning.c removes what it objects to, and so on until it objects to nothing. What
+// remains is compiled in the usual way, with the places that it has in the user's files. If that leaves no
+// kernel, or makes no progress, the user gets the compiler's errors. A file with a shift that clang would
+// make poison of takes the same path, since its tokens must be edited too.
 #include "frontend/source/recovery/recovery.h"
 
 #include <ctype.h>
@@ -31,8 +31,9 @@ typedef struct {
 
 typedef enum { STAGE_PREPROCESS, STAGE_CHECK, STAGE_COMPILE } Stage;
 
-// -MG passes over missing headers, and -fms-extensions expands the macros in a pragma, as in `#pragma unroll N`.
-// The warnings that are turned off are those that clang holds back within macros, which it can no longer see.
+// -MG passes over missing headers, and -fms-extensions expands the macros in a pragma, as in `#pragma unroll
+// N`. The warnings that are turned off are those that clang holds back within macros, which it can no longer
+// see.
 static void plan_stage(Recipe *recipe, Stage stage) {
     uint32_t step_count = recipe->steps.count;
     recipe->steps.count = 1; // so that the arguments go to clang
@@ -42,7 +43,8 @@ static void plan_stage(Recipe *recipe, Stage stage) {
         RECIPE_ADD(recipe, "-fno-caret-diagnostics", "-Wno-parentheses-equality", "-Wno-unused-value",
                    "-Wno-tautological-compare", "-Wno-constant-logical-operand", "-Wno-gnu-line-marker");
     if (stage == STAGE_CHECK)
-        RECIPE_ADD(recipe, "-fsyntax-only", "-ferror-limit=0", "-ftemplate-backtrace-limit=0", "-fno-spell-checking");
+        RECIPE_ADD(recipe, "-fsyntax-only", "-ferror-limit=0", "-ftemplate-backtrace-limit=0",
+                   "-fno-spell-checking");
     if (stage == STAGE_COMPILE)
         recipe->steps.count = step_count;
 }
@@ -54,8 +56,8 @@ static void copy_strings(Arena *arena, const StringList *from, StringList *to) {
 }
 
 // `inputs` may be NULL.
-static bool run_stage(const Recovery *recovery, const Compilation *compilation, Stage stage, SourceOutput *output,
-                      RecipeInputs *inputs, Error *error) {
+static bool run_stage(const Recovery *recovery, const Compilation *compilation, Stage stage,
+                      SourceOutput *output, RecipeInputs *inputs, Error *error) {
     Recipe recipe = {.name = recovery->plain->name};
     RecipeInputs found = {0};
     memcpy(recipe.tool_paths, recovery->plain->tool_paths, sizeof recipe.tool_paths);
@@ -75,7 +77,8 @@ static bool run_stage(const Recovery *recovery, const Compilation *compilation, 
 
 // Preprocessing
 
-// What comes in place of a missing header, by how its name starts. NVIDIA's libraries bring the half types along.
+// What comes in place of a missing header, by how its name starts. NVIDIA's libraries bring the half types
+// along.
 static const struct {
     const char *start, *option;
 } stand_ins[] = {
@@ -84,7 +87,8 @@ static const struct {
     {"cu", "--include=cuda_fp16.h"},       {"cu", "--include=cuda_bf16.h"},
 };
 
-static bool preprocess(Recovery *recovery, const Compilation *compilation, RecipeInputs *inputs, Error *error) {
+static bool preprocess(Recovery *recovery, const Compilation *compilation, RecipeInputs *inputs,
+                       Error *error) {
     SourceOutput output = {0};
     bool is_made = run_stage(recovery, compilation, STAGE_PREPROCESS, &output, inputs, error);
     recovery->unit = (Unit){.arena = recovery->arena};
@@ -118,7 +122,8 @@ static bool read_unit(Recovery *recovery, bool wants_stand_ins, RecipeInputs *in
                 strings_add_once(recovery->arena, &compilation.options, stand_ins[i].option);
         }
     }
-    if (compilation.options.count > given->options.count && !preprocess(recovery, &compilation, inputs, error))
+    if (compilation.options.count > given->options.count &&
+        !preprocess(recovery, &compilation, inputs, error))
         return false;
     separate_missing(recovery, inputs);
     return true;
@@ -130,7 +135,9 @@ static bool read_unit(Recovery *recovery, bool wants_stand_ins, RecipeInputs *in
 static void write_prelude(const Recovery *recovery, Text *text) {
     text_format(text, "# 1 \"<built-in>\" 3\n" HOST_CODE_PRELUDE);
     for (uint32_t i = 0; i < recovery->pruning.stubs.count; i++) {
-        text_format(text, "__attribute__((host, device, noreturn)) void __simt_error_%u() __asm__(\"__simt_error:", i);
+        text_format(
+            text,
+            "__attribute__((host, device, noreturn)) void __simt_error_%u() __asm__(\"__simt_error:", i);
         const char *message = summary_refusal(&recovery->unit, &recovery->pruning.stubs.items[i]);
         for (const unsigned char *letter = (const unsigned char *)message; *letter; letter++)
             text_format(text, iscntrl(*letter) || strchr("\"\\?", *letter) ? "\\%03o" : "%c", *letter);
@@ -167,7 +174,8 @@ static bool prune(Recovery *recovery) {
     Unit *unit = &recovery->unit;
     recovery->pruning = (Pruning){.unit = unit};
     DiagnosticList undecided = {0};
-    recovery->pruning.fatal_error = undecided_find(unit, &recovery->context->compilation->options, &undecided);
+    recovery->pruning.fatal_error =
+        undecided_find(unit, &recovery->context->compilation->options, &undecided);
     if (recovery->pruning.fatal_error || (undecided.count && !pruning_apply(&recovery->pruning, &undecided)))
         return false;
     for (unsigned round = 0; round < MAX_ROUNDS; round++) {
@@ -187,14 +195,15 @@ static bool has_working_kernel(const Recovery *recovery) {
     const TokenList *tokens = &recovery->unit.tokens;
     Outline outline = outline_of(recovery->arena, tokens);
     LIST_EACH (kernel, outline) {
-        if ((*kernel)->is_kernel && (*kernel)->body != NO_TOKEN && !tokens->items[(*kernel)->body].is_inserted)
+        if ((*kernel)->is_kernel && (*kernel)->body != NO_TOKEN &&
+            !tokens->items[(*kernel)->body].is_inserted)
             return true;
     }
     return false;
 }
 
-// The plain compilation's errors are the best account of what is wrong, unless a missing header cut them short
-// or they may be about other code.
+// The plain compilation's errors are the best account of what is wrong, unless a missing header cut them
+// short or they may be about other code.
 static bool report_failure(const Recovery *recovery, Error *error) {
     const Pruning *pruning = &recovery->pruning;
     const char *cause = pruning->fatal_error;
@@ -204,7 +213,8 @@ static bool report_failure(const Recovery *recovery, Error *error) {
         cause = !cause && omission->kind == OMITTED_KERNEL ? omission->error : cause;
     }
     if (cause && (concerns_host || recovery->unit.missing_headers.count))
-        error_set(error, "%s does not compile:\n%s", recovery->plain->name, summary_error(&recovery->unit, cause));
+        error_set(error, "%s does not compile:\n%s", recovery->plain->name,
+                  summary_error(&recovery->unit, cause));
     return false;
 }
 
@@ -232,14 +242,15 @@ static bool recover(Recovery *recovery, SourceOutput *output, RecipeInputs *inpu
     return true;
 }
 
-// The plain compilation succeeded, but may have poison in place of a shift. Its warnings are the ones to show,
-// unless the user turned them off.
+// The plain compilation succeeded, but may have poison in place of a shift. Its warnings are the ones to
+// show, unless the user turned them off.
 static bool redo_shifts(Recovery *recovery, SourceOutput *output, RecipeInputs *inputs, Error *error) {
     const char *warnings = arena_string(recovery->arena, text_string(&output->log));
     if (!read_unit(recovery, false, inputs, error))
         return false;
     if (!tokens_match_brackets(&recovery->unit.tokens) || !prune(recovery))
-        return error_set(error, "%s has a shift whose count is out of range:\n%s", recovery->plain->name, warnings);
+        return error_set(error, "%s has a shift whose count is out of range:\n%s", recovery->plain->name,
+                         warnings);
     source_output_release(output);
     if (!compile_unit(recovery, STAGE_COMPILE, output, error))
         return false;
@@ -253,7 +264,8 @@ static bool redo_shifts(Recovery *recovery, SourceOutput *output, RecipeInputs *
 static bool run(Recipe *recipe, SourceOutput *output, RecipeInputs *inputs, Error *error) {
     Recovery recovery = {.context = recipe->run_context, .plain = recipe, .arena = &recipe->arena};
     if (recipe_run_steps(recipe, output, inputs, error))
-        return !shift_counts_are_in_log(text_string(&output->log)) || redo_shifts(&recovery, output, inputs, error);
+        return !shift_counts_are_in_log(text_string(&output->log)) ||
+               redo_shifts(&recovery, output, inputs, error);
     return recipe->is_rejected && recover(&recovery, output, inputs, error);
 }
 
@@ -271,7 +283,8 @@ bool recovery_plan(const Compilation *compilation, RecoveryPlanner *plan, Recipe
 
 static void list_template(const TokenList *tokens, const Declaration *kernel, Text *lines) {
     text_format(lines, "%s%s", kernel->scope, tokens->items[kernel->name].text);
-    for (const Token *token = &tokens->items[kernel->begin + 1]; token < &tokens->items[kernel->specifiers]; token++) {
+    for (const Token *token = &tokens->items[kernel->begin + 1]; token < &tokens->items[kernel->specifiers];
+         token++) {
         bool touches = token_is_any(token, "< > >> , :: ( ) ...") || token_is_any(token - 1, "< :: (");
         text_format(lines, "%s%s", touches ? "" : " ", token->text);
     }

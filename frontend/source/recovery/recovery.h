@@ -5,8 +5,10 @@
 #include "frontend/source/compiler.h"
 #include "frontend/source/recovery/pruning.h"
 
-// Adds the steps from source to SPIR-V, of which clang's is the first. Preprocessed source holds every header.
-typedef bool RecoveryPlanner(const Compilation *compilation, bool is_preprocessed, Recipe *recipe, Error *error);
+// Adds the steps from source to SPIR-V, of which clang's is the first. Preprocessed source holds every
+// header.
+typedef bool RecoveryPlanner(const Compilation *compilation, bool is_preprocessed, Recipe *recipe,
+                             Error *error);
 
 // Plans the plain compilation, with recovery for when clang finds errors. `compilation` must last as long.
 bool recovery_plan(const Compilation *compilation, RecoveryPlanner *plan, Recipe *recipe, Error *error);

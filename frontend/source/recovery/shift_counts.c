@@ -17,7 +17,8 @@ bool shift_counts_are_hushed(const StringList *options) {
 }
 
 void shift_counts_force_warnings(Arena *arena, StringList *options) {
-    static const char *const warnings[] = {"gnu-folding-constant", "shift-count-overflow", "shift-count-negative"};
+    static const char *const warnings[] = {"gnu-folding-constant", "shift-count-overflow",
+                                           "shift-count-negative"};
     StringList forced = {0};
     LIST_EACH (option, *options) {
         if (strcmp(*option, "-w") != 0)
@@ -44,8 +45,8 @@ static void rewrite(TokenList *tokens, uint32_t at, const char *operators) {
         tokens_replace(tokens, at + 1, at + 1, "__simt_count{0} +");
 }
 
-// Of a static member's initialiser, clang does not say which part is no constant. After a `<`, a `>>` may be the
-// end of template arguments.
+// Of a static member's initialiser, clang does not say which part is no constant. After a `<`, a `>>` may be
+// the end of template arguments.
 static void rewrite_initializer(TokenList *tokens, uint32_t at) {
     while (at && !token_is(&tokens->items[at], "="))
         at--;
@@ -63,7 +64,8 @@ bool shift_counts_rewrite(Unit *unit, const char *log) {
         if (at == NO_TOKEN)
             continue;
         // The notes explain why an expression that must be constant is not. nvcc accepts it.
-        if (strstr(line, SHIFT_WARNING) || strstr(line, "note: shift count") || strstr(line, "note: negative shift count"))
+        if (strstr(line, SHIFT_WARNING) || strstr(line, "note: shift count") ||
+            strstr(line, "note: negative shift count"))
             rewrite(&unit->tokens, at, "<< >>");
         else if (strstr(line, FOLDING_WARNING))
             rewrite_initializer(&unit->tokens, at);

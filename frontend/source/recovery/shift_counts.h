@@ -1,6 +1,6 @@
-// Clang works out a shift of two constants by itself, and makes poison of it when the count is negative or too
-// large, before any pass of ours can see it. It does warn, so each shift that it warns about is handed to an
-// operator in cuda/simt.cuh, and the file is compiled again.
+// Clang works out a shift of two constants by itself, and makes poison of it when the count is negative or
+// too large, before any pass of ours can see it. It does warn, so each shift that it warns about is handed to
+// an operator in cuda/simt.cuh, and the file is compiled again.
 #pragma once
 
 #include "frontend/source/recovery/unit.h"

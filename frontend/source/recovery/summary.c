@@ -13,7 +13,8 @@ const char *summary_error(const Unit *unit, const char *error) {
     const StringList *missing = &unit->missing_headers;
     if (!missing->count)
         return error;
-    return arena_format(unit->arena, "%s\nIt may need %s that cannot be found: %s. -I FOLDER says where to look.", error,
+    return arena_format(unit->arena,
+                        "%s\nIt may need %s that cannot be found: %s. -I FOLDER says where to look.", error,
                         missing->count == 1 ? "a header" : "headers", join(unit->arena, missing, UINT32_MAX));
 }
 
@@ -39,15 +40,17 @@ static void describe_omissions(const Pruning *pruning, bool of_host, StringList 
         LIST_PUSH(arena, *clauses, arena_format(arena, "host code in %s", join(arena, &names, MAX_NAMES)));
     else if (error)
         LIST_PUSH(arena, *clauses,
-                  arena_format(arena, "%s code in %s (%.*s)", of_host ? "host" : "device", join(arena, &names, MAX_NAMES),
-                               (int)strcspn(error, "\n"), error));
+                  arena_format(arena, "%s code in %s (%.*s)", of_host ? "host" : "device",
+                               join(arena, &names, MAX_NAMES), (int)strcspn(error, "\n"), error));
 }
 
 void summary_note(const Pruning *pruning, const char *path, Text *text) {
     StringList clauses = {0};
     const Unit *unit = pruning->unit;
     if (unit->missing_headers.count)
-        LIST_PUSH(unit->arena, clauses, arena_format(unit->arena, "%s, which cannot be found", join(unit->arena, &unit->missing_headers, MAX_NAMES)));
+        LIST_PUSH(unit->arena, clauses,
+                  arena_format(unit->arena, "%s, which cannot be found",
+                               join(unit->arena, &unit->missing_headers, MAX_NAMES)));
     describe_omissions(pruning, true, &clauses);
     describe_omissions(pruning, false, &clauses);
     if (!clauses.count)

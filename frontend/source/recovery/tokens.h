@@ -16,9 +16,9 @@ typedef struct {
     // Lines that come before the token. The text of system headers and most pragmas stay even if the token
     // goes; a loop's pragma goes with it.
     const char *preamble, *loop_pragma;
-    bool is_as_written; // the file has it at this column, so no macro or repair made it
-    bool is_inserted;   // by a repair
-    bool is_quiet;      // the compiler must not warn about it
+    bool is_as_written;  // the file has it at this column, so no macro or repair made it
+    bool is_inserted;    // by a repair
+    bool is_quiet;       // the compiler must not warn about it
     uint8_t blame_count; // the rounds in which an error here was laid on the code that instantiated it
 
     // Edits, which tokens_apply_edits carries out.

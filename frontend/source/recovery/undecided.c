@@ -6,11 +6,11 @@
 
 // How the headers of well-known libraries start. Any other header may define any macro.
 static const char *const libraries[] = {
-    "torch/", "ATen/",    "c10/",     "pybind11/", "Python.h", "thrust/", "cub/",  "cute/",  "cutlass/",
-    "cuda/",  "cublas",   "cudnn",    "cufft",     "cusparse", "cusolver", "cuda_gl", "cuda_fp", "nvrtc",
-    "nvtx3/", "nccl.h",   "npp",      "mpi.h",     "GL/",      "GLFW/",   "opencv", "boost/", "helper_"};
+    "torch/", "ATen/",  "c10/",  "pybind11/", "Python.h", "thrust/",  "cub/",    "cute/",   "cutlass/",
+    "cuda/",  "cublas", "cudnn", "cufft",     "cusparse", "cusolver", "cuda_gl", "cuda_fp", "nvrtc",
+    "nvtx3/", "nccl.h", "npp",   "mpi.h",     "GL/",      "GLFW/",    "opencv",  "boost/",  "helper_"};
 // How the macros that those libraries define start.
-static const char *const library_macros[] = {"TORCH", "AT_", "C10", "PY",  "THRUST", "CU",    "NV",    "NCCL",
+static const char *const library_macros[] = {"TORCH", "AT_", "C10",  "PY", "THRUST", "CU",    "NV",    "NCCL",
                                              "NPP",   "MPI", "OMPI", "GL", "CV_",    "BOOST", "HELPER"};
 
 static bool starts_with_any(const char *name, const char *const *starts, size_t count) {
@@ -38,7 +38,8 @@ static bool was_undefined(const Unit *unit, const UnitFile *file, const Token *n
             return false;
     }
     size_t left = (size_t)(file->written.items + file->written.count - name);
-    return left < 5 || !token_is(name + 2, "define") || !token_is(name + 3, name->text) || name[4].line == name[3].line;
+    return left < 5 || !token_is(name + 2, "define") || !token_is(name + 3, name->text) ||
+           name[4].line == name[3].line;
 }
 
 // Names that start with an underscore belong to the compiler and the system.
@@ -69,7 +70,8 @@ static const Declaration *function_around(const Unit *unit, const Outline *outli
     LIST_EACH (each, *outline) {
         if (!(*each)->is_function || (*each)->body == NO_TOKEN)
             continue;
-        const Token *open = &unit->tokens.items[(*each)->body], *close = &unit->tokens.items[(*each)->end - 1];
+        const Token *open = &unit->tokens.items[(*each)->body],
+                    *close = &unit->tokens.items[(*each)->end - 1];
         if (open->file == file->quoted_path && close->file == open->file && open->line < first_line &&
             close->line > last_line)
             return *each;
@@ -90,10 +92,12 @@ static const char *judge_macro(const Search *search, const UnitFile *file, const
     if (!header || !was_undefined(unit, file, name) ||
         strings_contain(search->options, arena_format(unit->arena, "-U%s", name->text)))
         return NULL;
-    const char *message = arena_format(unit->arena, "'%s' may be meant to define %s; if it is not, say so with --build-options -U%s",
-                                       header, name->text, name->text);
+    const char *message = arena_format(
+        unit->arena, "'%s' may be meant to define %s; if it is not, say so with --build-options -U%s", header,
+        name->text, name->text);
     const Token *end = end_of_plain_branches(file, name);
-    const Declaration *function = end ? function_around(unit, &search->outline, file, name->line, end->line) : NULL;
+    const Declaration *function =
+        end ? function_around(unit, &search->outline, file, name->line, end->line) : NULL;
     Token place = {.file = file->quoted_path, .line = name->line, .column = name->column};
     if (!function)
         return diagnostic_format(unit, &place, message);

@@ -1,6 +1,6 @@
 // The preprocessor keeps lines but not columns. They are recovered by aligning each line's tokens with those
-// that the file has on that line, as diff aligns lines: by a longest common subsequence. What is left over came
-// from a macro, and gets the column of the first token that was passed over, which is the macro's name.
+// that the file has on that line, as diff aligns lines: by a longest common subsequence. What is left over
+// came from a macro, and gets the column of the first token that was passed over, which is the macro's name.
 #include "frontend/source/recovery/unit.h"
 
 #include <ctype.h>
@@ -47,7 +47,8 @@ static const char *without_dots(const char *path) {
 }
 
 static bool is_marker(const char *line) {
-    return starts_with(line, "# ") && isdigit((unsigned char)line[2]) && line[2 + strspn(line + 2, "0123456789 ")] == '"';
+    return starts_with(line, "# ") && isdigit((unsigned char)line[2]) &&
+           line[2 + strspn(line + 2, "0123456789 ")] == '"';
 }
 
 static StringList find_unopened(Arena *arena, const char *text, const StringList *dependencies) {
@@ -72,7 +73,8 @@ static UnitFile *open_file(Reader *reader, const char *quoted_path) {
             return *file;
     }
     UnitFile *file = ARENA_NEW(arena, UnitFile, 1);
-    *file = (UnitFile){.quoted_path = quoted_path, .path = unquote(arena, quoted_path), .text = reader->main_text};
+    *file = (UnitFile){
+        .quoted_path = quoted_path, .path = unquote(arena, quoted_path), .text = reader->main_text};
     if (strcmp(without_dots(file->path), without_dots(reader->main_path)) != 0) {
         Text text = {0};
         Error ignored;
@@ -279,7 +281,8 @@ void unit_write(const Unit *unit, Text *text) {
         } else {
             // Two tokens may touch only where they did in the file, or they could fuse into one.
             column = last->column + strlen(last->text);
-            if (token->line != last->line || token->column < column + !(last->is_as_written && token->is_as_written)) {
+            if (token->line != last->line ||
+                token->column < column + !(last->is_as_written && token->is_as_written)) {
                 text_format(text, "\n#line %u\n", token->line);
                 column = 1;
             }

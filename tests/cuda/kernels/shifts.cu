@@ -6,10 +6,10 @@
 const unsigned whole_warp = (1u << 32) - 1;
 __device__ unsigned stored = (1u << 32) + 5;
 
-template <int count> __device__ unsigned low_bits() { return (1u << count) - 1; }
-template <int count> struct Mask {
-    static const unsigned value = (1u << count) - 1;
-};
+template <int count> __device__ unsigned low_bits() {
+    return (1u << count) - 1;
+}
+template <int count> struct Mask { static const unsigned value = (1u << count) - 1; };
 
 __global__ void shifts(unsigned *out, unsigned one) {
     const unsigned local = (1u << 32) - 1;

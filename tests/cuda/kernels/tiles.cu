@@ -1,4 +1,5 @@
-// Tiles of groups that are no whole warp, and shuffles of whole objects. Each kernel runs as one block of 32 threads.
+// Tiles of groups that are no whole warp, and shuffles of whole objects. Each kernel runs as one block of 32
+// threads.
 #include <cooperative_groups.h>
 #include <cooperative_groups/reduce.h>
 
@@ -6,7 +7,9 @@
 
 namespace cg = cooperative_groups;
 
-static __device__ unsigned rank_in(cg::thread_group group) { return group.thread_rank(); }
+static __device__ unsigned rank_in(cg::thread_group group) {
+    return group.thread_rank();
+}
 
 // The eleven lanes 0, 3, ..., 30 make tiles of four, four and three.
 __global__ void tiles_count_in_ranks() {
@@ -36,8 +39,11 @@ struct Bytes {
 // It must travel as its bits, and not as the number that it converts to.
 struct Fraction {
     int above, below;
-    __device__ Fraction(int above, int below) : above(above), below(below) {}
-    __device__ operator float() const { return float(above) / below; }
+    __device__ Fraction(int above, int below) : above(above), below(below) {
+    }
+    __device__ operator float() const {
+        return float(above) / below;
+    }
 };
 
 __global__ void objects_are_shuffled() {
