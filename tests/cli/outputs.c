@@ -75,14 +75,11 @@ TEST_EACH(an_output_that_cannot_be_finished_leaves_nothing, written) {
     ck_assert_str_eq(shell("ls -A \"$1/out\"").out, "");
 }
 
-// Under the limit, the compilers' other files fit, and the SPIR-V does not.
+// Under the limit, the compilers' other files fit. The SPIR-V, with a word for each letter, does not.
 TEST(a_kernel_cut_short_by_a_full_disk_is_not_cached) {
-    Text source = {0};
-    text_format(&source, "kernel void k(global volatile int *p) {\n#define A p[1] = p[0];\n");
-    for (int i = 0; i < 500; i++)
-        text_format(&source, "A\n");
-    test_write("k.cl", test_format("%s}\n", source.bytes));
-    text_release(&source);
+    test_write("k.cl", test_format("constant char text[] = \"%030000d\";\n"
+                                   "kernel void k(global int *p) { p[0] = text[p[1]]; }\n",
+                                   0));
     const char *list = "SIMT_CACHE_DIR=\"$1/cache\" \"$0\" \"$1/k.cl\" --list --no-timing";
     TestCommand run = shell(test_format("ulimit -f 128; %s", list));
     ck_assert_status(run, 2);

@@ -84,8 +84,9 @@ static const struct {
      "out=860"},
 };
 
-#define STORES_ARCHITECTURE \
-    "__global__ void k(int *out) {\n#if __CUDA_ARCH__ >= 800\n*out = __CUDA_ARCH__;\n#endif\n}\n"
+#define STORES_ARCHITECTURE                                                                          \
+    "__global__ void k(int *out) {\n#if __CUDA_ARCH__ >= 800 && __CUDACC_VER_MAJOR__ >= 12\n*out = " \
+    "__CUDA_ARCH__;\n#endif\n}\n"
 
 TEST_EACH(an_architecture_is_spelled_as_for_nvcc, architectures) {
     ck_assert_status(TEST_SIMT_RUN(test_write("k.cu", STORES_ARCHITECTURE), ONE_THREAD, "--arg", "int[1]",

@@ -14,6 +14,9 @@
 #endif
 #define __CUDA_ARCH__ (__SIMT_SM * 10)
 #define __CUDACC__ 1
+#define __CUDACC_VER_MAJOR__ 12
+#define __CUDACC_VER_MINOR__ 0
+#define __CUDACC_VER_BUILD__ 0
 #define __CUDA_RUNTIME_H__
 #define __DRIVER_TYPES_H__
 #endif
