@@ -2,6 +2,7 @@
 // mark, and a #line directive gives the copy the file's name.
 #include <libgen.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/bits.h"
 #include "frontend/source/compiler.h"
@@ -123,6 +124,18 @@ static const char *with_initializers_kept(const Compilation *compilation, Arena 
     return changed ? changed : text;
 }
 
+// A preprocessed text has its headers' paths only in #line directives, and glslang_correct needs them.
+static bool run_with_headers(Recipe *recipe, SourceOutput *output, RecipeInputs *inputs, Error *error) {
+    static const char first_line[] = "#line 1 \"";
+    for (const char *at = recipe->run_context; (at = strstr(at, first_line));) {
+        at += strlen(first_line);
+        const char *path = arena_format(&recipe->arena, "%.*s", (int)strcspn(at, "\"\n"), at);
+        if (strcmp(path, recipe->name) != 0 && access(path, R_OK) == 0)
+            LIST_PUSH(&recipe->arena, inputs->headers, path);
+    }
+    return recipe_run_steps(recipe, output, inputs, error);
+}
+
 static bool plan(const Compilation *compilation, Recipe *recipe, Error *error) {
     const char *text = named_copy(compilation, &recipe->arena);
     recipe_add_step(recipe, TOOL_GLSLANG, "module.spv");
@@ -142,6 +155,8 @@ static bool plan(const Compilation *compilation, Recipe *recipe, Error *error) {
         recipe->correct = rewrite.marks_products ? glslang_correct_marked_hlsl : glslang_correct_hlsl;
     }
     add_source(compilation, recipe, text);
+    recipe->run = run_with_headers;
+    recipe->run_context = text;
     return true;
 }
 

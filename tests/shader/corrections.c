@@ -24,6 +24,13 @@ TEST(a_shaders_own_mul_leaves_the_built_in_one_alone) {
     RUN_AND_COMPARE(test_write("k.hlsl", text), "--arg", "float[2]=4", "--expect", "v=16,10");
 }
 
+TEST(a_rewritten_header_keeps_its_path_and_lines) {
+    test_write("größe.hlsli", "RWStructuredBuffer<int> v;\nvoid f() {\n    v[3] *= 0.5;\n}\n");
+    const char *text = "#include \"größe.hlsli\"\n[numthreads(1, 1, 1)] void main() { f(); }\n";
+    TestCommand run = TEST_SIMT_RUN(test_write("k.hlsl", text), "--grid", "1", "--arg", "int[1]");
+    ck_assert_contains(run.err, "größe.hlsli:3: error: read of v[3]");
+}
+
 TEST(hlsl_passes_every_resource_to_functions) {
     RUN_AND_COMPARE("tests/shader/shaders/resources.hlsl", "--arg", "uint[3]=4,5,6", "--arg",
                     "float[1,2,1]=8,9", "--arg", "uint[4]", "--arg", "uint[2]=1", "--arg", "uint[1,2,1]=1",
