@@ -169,6 +169,7 @@ static bool run_within_budget(Inquiry *inquiry) {
     }
     bool has_hung = findings_have_kind(&inquiry->result->findings, FINDING_HANG) && !is_cancelled(inquiry);
     bool does_hang = has_hung && confirm_hang(inquiry);
+    inquiry->launch.is_known_to_hang = does_hang;
     if (does_hang)
         give_share_of_budget(inquiry, TRACE_BUDGET_DIVISOR);
     else

@@ -18,7 +18,7 @@
 
 enum {
     STEADY_PASSES = 3,     // in a row at a new least distance, before a loop that fell back counts again
-    RENEWAL_DIVISOR = 256, // an innermost loop is judged once in this share of the budget
+    RENEWAL_DIVISOR = 256, // an innermost loop that does not spin is judged once in this share of the budget
     FAULTLESS_DIVISOR = 16 // a loop that runs off its buffer is not getting on: this share must have no fault
 };
 // A bound further off than this is a mistake, such as an unsigned `n - 1` where n is 0.
@@ -139,7 +139,8 @@ static void follow_test(ExecWarp *warp, const ExecOp *op, unsigned lane) {
     }
     now.steady_passes = MIN(last->steady_passes + 1, STEADY_PASSES);
     uint64_t budget = warp->machine->launch.instruction_budget;
-    bool is_due = test->inner_count || exec_effort_used(group) > budget / RENEWAL_DIVISOR;
+    bool is_due =
+        test->inner_count || warp->frame->spin_count || exec_effort_used(group) > budget / RENEWAL_DIVISOR;
     if (isinf(last->distance)) {
         forget_inner_loops(test, samples);
     } else if (is_due && now.steady_passes == STEADY_PASSES && will_arrive(op->instr->op, last, &now)) {
@@ -198,6 +199,8 @@ static size_t samples_count(const ExecMachine *machine) {
 // Few launches get this far, so the first group that does finds the tests. Another may be doing so too.
 void exec_follow_loops(ExecGroup *group) {
     ExecMachine *machine = group->machine;
+    if (group->samples || !machine->launch.renews_budget)
+        return;
     if (!machine->loop_tests) {
         ExecLoopTests *none = NULL, *found = find_tests(machine);
         if (!atomic_compare_exchange_strong(&machine->loop_tests, &none, found))
@@ -205,6 +208,7 @@ void exec_follow_loops(ExecGroup *group) {
     }
     group->samples = alloc_zeroed(samples_count(machine) + 1, sizeof(ExecSamples *));
     group->ops = machine->loop_tests->ops;
+    group->effort_at_renewal = group->effort; // its loops have had no chance to show progress
 }
 
 void exec_release_samples(ExecGroup *group) {

@@ -75,8 +75,9 @@ typedef struct {
     bool barrier_skips_exited;   // work-items may return while others go on to a work-group barrier
     uint64_t resident_groups;    // how many groups the GPU holds at once
     uint64_t instruction_budget; // a group that executes more warp instructions has hung; 0 for the default
-    bool renews_budget; // a counted loop that is getting on renews it, as is always so with the default
-    uint64_t seed;      // other than 0: interleave warps and groups at random, on one thread
+    bool renews_budget;    // a counted loop that is getting on renews it, as is always so with the default
+    bool is_known_to_hang; // so groups need not advance in step
+    uint64_t seed;         // other than 0: interleave warps and groups at random, on one thread
     // Nothing will observe the run or read its counts of instructions, so warps may be as wide as is fastest
     // wherever the kernel cannot tell.
     bool may_widen;

@@ -11,6 +11,7 @@ enum {
     IDLE_PASSES_WHEN_STUCK = 256, // more than it takes to abandon joins and try every path
     GROUPS_PER_ANNOUNCEMENT = 16, // to the shared progress counter, where groups are short
     UNFOLLOWED_DIVISOR = 16,      // the share of the budget that a group uses before its loops are followed
+    UNFOLLOWED_SPINS = 16,        // or the spins of one warp, since a counted loop may poll as well
 };
 
 static size_t frame_bytes(const ExecMachine *machine) {
@@ -198,6 +199,8 @@ static WarpStatus run_warp(ExecGroup *group, ExecWarp *warp) {
     } else if (status == WARP_AT_BARRIER) {
         group->warps_at_barrier++;
         warp->is_at_barrier = true;
+    } else if (status == WARP_SPINNING && warp->frame->spin_count > UNFOLLOWED_SPINS) {
+        exec_follow_loops(group);
     }
     return status;
 }
@@ -253,12 +256,11 @@ ExecStatus exec_group_run(ExecGroup *group, unsigned worker, bool has_turn) {
         return EXEC_STOPPED;
     uint64_t last_step = group->steps + (uint64_t)SLICE_INSTRUCTIONS * machine->warps_per_group;
     for (;;) {
-        if (group->effort > machine->launch.instruction_budget / UNFOLLOWED_DIVISOR &&
-            machine->launch.renews_budget && !group->samples)
-            exec_follow_loops(group);
         unsigned statuses = run_pass(group);
         if (!group->warps_alive)
             return EXEC_FINISHED;
+        if (group->effort > machine->launch.instruction_budget / UNFOLLOWED_DIVISOR)
+            exec_follow_loops(group);
         if (exec_effort_used(group) > machine->launch.instruction_budget) {
             exec_report_overrun(group);
             return EXEC_STOPPED;

@@ -124,7 +124,7 @@ void exec_exchange(ExecWarp *warp);
 void exec_run_sync(ExecWarp *warp, const ExecOp *op, uint64_t mask);
 
 // counting.c
-// From now on, the group's counted loops renew its budget.
+// From now on, the group's counted loops renew its budget, if the launch allows that.
 void exec_follow_loops(ExecGroup *group);
 void exec_release_samples(ExecGroup *group);
 void exec_release_loop_tests(ExecLoopTests *tests);

@@ -48,6 +48,7 @@ typedef struct {
     uint64_t index;
     ExecGroup *group; // NULL until it begins
     ExecStatus status;
+    uint64_t effort_at_renewal; // as last seen
 } Seat;
 
 typedef struct {
@@ -98,6 +99,12 @@ static bool is_at_work(const Seat *seat) {
     return seat->status == EXEC_RUNNING || seat->status == EXEC_NEEDS_TURN;
 }
 
+static uint64_t haste_of(const Window *window) {
+    if (window->machine->launch.is_known_to_hang)
+        return MAX_HASTE;
+    return MIN(window->barren_effort / PATIENT_EFFORT * 2, MAX_HASTE);
+}
+
 // Groups that advance in step would each use up a budget before an endless loop showed. So the oldest that is
 // at work gets a growing multiple of what the whole round took, which still lets it wait for the others.
 static void hasten_oldest(Window *window, uint64_t effort) {
@@ -125,11 +132,22 @@ static unsigned review_round(Window *window) {
     return statuses;
 }
 
+// A counted loop may poll memory that never changes, and still be no deadlock.
+static bool has_any_got_on(Window *window) {
+    bool has_got_on = false;
+    LIST_EACH (seat, window->seats) {
+        uint64_t latest = seat->group ? seat->group->effort_at_renewal : 0;
+        has_got_on |= latest != seat->effort_at_renewal;
+        seat->effort_at_renewal = latest;
+    }
+    return has_got_on;
+}
+
 static void fill_seats(Window *window) {
     ExecHeadStart *start = &window->start;
     for (; window->seats.count < window->size && start->count; start->groups++, start->count--) {
         ExecGroup *copy = exec_group_copy(window->machine, *start->groups);
-        LIST_PUSH(NULL, window->seats, (Seat){copy->index, copy, EXEC_RUNNING});
+        LIST_PUSH(NULL, window->seats, (Seat){copy->index, copy, EXEC_RUNNING, copy->effort_at_renewal});
     }
     while (window->seats.count < window->size && start->next_group < window->machine->group_count)
         LIST_PUSH(NULL, window->seats, (Seat){.index = start->next_group++, .status = EXEC_RUNNING});
@@ -149,11 +167,10 @@ static void run_in_rounds(ExecMachine *machine, const ExecHeadStart *start) {
         uint64_t effort_before = effort_in(&window);
         run_round(&window);
         uint64_t effort = MAX(effort_in(&window), effort_before) - effort_before; // less if any finished
-        if (window.barren_effort > PATIENT_EFFORT)
-            hasten_oldest(&window, effort * MIN(window.barren_effort / PATIENT_EFFORT * 2, MAX_HASTE));
+        hasten_oldest(&window, effort * haste_of(&window));
         statuses = review_round(&window);
         bool all_wait = !(statuses & ~(1U << EXEC_SPINNING | 1U << EXEC_STUCK));
-        window.waiting_effort = all_wait ? window.waiting_effort + effort : 0;
+        window.waiting_effort = all_wait && !has_any_got_on(&window) ? window.waiting_effort + effort : 0;
         window.barren_rounds = statuses & 1 << EXEC_FINISHED ? 0 : window.barren_rounds + 1;
         window.barren_effort = window.barren_rounds ? window.barren_effort + effort : 0;
         if (window.size < capacity &&

@@ -147,8 +147,10 @@ static void give_turn(Model *model, Group *group) {
     LIST_PUSH(NULL, group->unit->resumed, group);
     if (!group->executing || !is_ready_for_turn(group) || model->feed.is_stopped)
         return;
-    uint64_t steps_before = group->executing->steps;
+    uint64_t steps_before = group->executing->steps, renewal_before = group->executing->effort_at_renewal;
     ExecStatus status = run(group, group->first_worker, true);
+    if (group->executing && group->executing->effort_at_renewal != renewal_before)
+        model->feed.waiting_steps = 0;
     judge_turn(model, group, status, group->executing ? group->executing->steps - steps_before : 0);
 }
 

@@ -27,6 +27,7 @@ static const char *const counted[] = {
     "for (float x = 0; x < n; x += 1) PASS",
     "for (int i = 0; i < n && !data[2]; i++) PASS",
     "for (int i = 0;; i++) { if (i >= n) break; PASS; barrier(CLK_GLOBAL_MEM_FENCE); }",
+    "for (int i = 0; i < n; i++) data[0] += 1 + atomic_or(data + 2, 0)",
     "while (data[0] < data[1]) PASS",
     "for (int i = 0; i < n / 100; i++) for (int j = 0; j < n / 1000; j++) PASS",
     "for (int i = 0; i < n / 25000; i++) for (int j = 0; j < n / 4; j++) PASS",
@@ -48,6 +49,7 @@ static const char *const endless[] = {
     "for (float x = 16700000; x < 17000000; x += 1) PASS",
     "for (int i = 0; i < n; i++) { PASS; n++; }",
     "while (!data[2]) for (int j = 0; j < n; j++) PASS",
+    "for (int i = 0; !atomic_or(data + 2, 0); i++) PASS",
     "for (;;) for (int j = 0; j < n; j++) PASS",
     "for (int i = 0; i < 10000 * n; i++) data[3 + i] = 1",
 };
@@ -63,4 +65,19 @@ TEST(a_given_budget_is_a_hard_limit) {
     uint32_t passes;
     ck_assert(findings_have_kind(&run_loop(counted[0], false, false, &passes)->findings, FINDING_HANG));
     ck_assert_uint_lt(passes, BUDGET);
+}
+
+TEST_TIMES(counted_loops_that_poll_in_many_groups_are_no_deadlock, 2) {
+    enum { GROUPS = 64, POLLS = 2000 };
+    const char *text = "kernel void k(volatile global int *in, global int *out, int n) {\n"
+                       "    for (int i = 0; i < n; i++) out[get_global_id(0)] += *in;\n"
+                       "}\n";
+    int in[1] = {3}, out[GROUPS] = {0};
+    ExecLaunch launch = test_launch(test_compile((TestKernel){.text = text, .optimize = _i}), GROUPS, 1,
+                                    TEST_ARGS(TEST_BUFFER(in), TEST_BUFFER(out), TEST_VALUE(int, POLLS)));
+    launch.resident_groups = GROUPS;
+    launch.instruction_budget = 4ULL * BUDGET;
+    launch.renews_budget = true;
+    ck_assert(test_run_clean(&launch)->is_complete);
+    ck_assert_int_eq(out[GROUPS - 1], 3LL * POLLS);
 }
