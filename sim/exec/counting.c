@@ -89,9 +89,13 @@ static Number distance_of(IsaOp op, const Sample *last, Number a, Number b) {
     return apart + must_cross;
 }
 
-static bool fits(IsaType type, Number value) {
-    Number range = range_of(type), least = type == ISA_S32 || type == ISA_S64 ? -range / 2 : 0;
-    return !range || (value >= least && value < least + range);
+// An integer may wrap on the way, and a float grow too coarse for its step.
+static bool can_travel(IsaType type, Number from, Number step, Number passes) {
+    Number end = from + passes * step, range = range_of(type);
+    if (type == ISA_F32)
+        return step == 0 || (float)(end - step) + (float)step != (float)(end - step);
+    Number least = type == ISA_S32 || type == ISA_S64 ? -range / 2 : 0;
+    return !range || (end >= least && end < least + range);
 }
 
 // Whether the test's outcome will change if the loop goes on as it did from one sample to the next.
@@ -103,8 +107,8 @@ static bool will_arrive(IsaOp op, const Sample *last, const Sample *now) {
         return passes * stride == now->distance;
     IsaType type = isa_ops[op].operands[0];
     return counts_down_to_wrap(op, last, now->a, now->b) ||
-           (fits(type, now->a + passes * (now->a - last->a)) &&
-            fits(type, now->b + passes * (now->b - last->b)));
+           (can_travel(type, now->a, now->a - last->a, passes) &&
+            can_travel(type, now->b, now->b - last->b, passes));
 }
 
 static void forget_inner_loops(const Test *test, ExecSamples *const *samples) {
