@@ -58,8 +58,12 @@
 #define convert_ushort8(...) convert_ushort8_rtz(__VA_ARGS__)
 #define convert_ushort16(...) convert_ushort16_rtz(__VA_ARGS__)
 
+#ifdef __cplusplus
+// llvm-spirv 19 stumbles over printf's mangled name.
+__attribute__((format(printf, 1, 2))) int __simt_printf(__constant const char *, ...) __asm__("printf");
+#define printf(...) __simt_printf(__VA_ARGS__)
+#else
 // In C++ these names may be a class's own.
-#ifndef __cplusplus
 #define __SIMT_CONSTANT_OR(value, strongest) \
     __builtin_choose_expr(__builtin_constant_p(value), (value), (strongest))
 #define __SIMT_EVALUATE(value) __builtin_choose_expr(__builtin_constant_p(value), (void)0, (void)(value))
