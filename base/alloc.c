@@ -1,11 +1,12 @@
 #include "base/alloc.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 
 #include "base/bits.h"
+#include "base/os/os.h"
+#include "base/unwind.h"
 
 enum {
     WIDEST_TYPE_BYTES = 128, // a long16
@@ -15,10 +16,8 @@ enum {
 };
 
 static void *required(void *memory) {
-    if (!memory) {
-        (void)fputs("simt: out of memory\n", stderr);
-        abort();
-    }
+    if (!memory)
+        unwind_out_of_memory();
     return memory;
 }
 
@@ -46,15 +45,13 @@ void *alloc_sparse_pages(size_t size_bytes) {
         void *bytes = aligned_alloc(alignment, total);
         return bytes ? memset(bytes, 0, total) : NULL;
     }
-    void *pages =
-        mmap(NULL, size_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    return pages == MAP_FAILED ? NULL : pages;
+    return os_map_pages(size_bytes);
 }
 
 void *alloc_pages(size_t size_bytes) {
     void *pages = alloc_sparse_pages(size_bytes);
     if (pages && size_bytes >= HUGE_PAGE_BYTES)
-        (void)madvise(pages, size_bytes, MADV_HUGEPAGE);
+        os_prefer_huge_pages(pages, size_bytes);
     return pages;
 }
 

@@ -1,5 +1,5 @@
-// Heap allocation for bookkeeping, whose size the program's limits bound. These calls never return NULL.
-// Memory whose size a user chooses (buffers) comes from alloc_pages, which can fail.
+// Heap allocation for bookkeeping, whose size the program's limits bound. These calls never return NULL:
+// see unwind.h. Memory whose size a user chooses (buffers) comes from alloc_pages, which can fail.
 #pragma once
 
 #include <stddef.h>

@@ -20,10 +20,10 @@ static char *add_chunk(Arena *arena, size_t size_bytes) {
     ArenaBudget *budget = arena->budget;
     if (budget && budget->held_bytes + size_bytes > budget->max_bytes)
         budget->on_excess(budget->context);
+    ArenaChunk *chunk = alloc_zeroed(1, sizeof *chunk + size_bytes);
     if (budget)
         budget->held_bytes += size_bytes;
     arena->held_bytes += size_bytes;
-    ArenaChunk *chunk = alloc_zeroed(1, sizeof *chunk + size_bytes);
     chunk->previous = arena->chunks;
     arena->chunks = chunk;
     return chunk->bytes;

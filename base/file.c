@@ -22,14 +22,15 @@ static bool read_stream(FILE *stream, const char *path, size_t max_bytes, Text *
         text_append(contents, chunk, count);
     }
     if (ferror(stream))
-        return error_set(error, "cannot read %s: %m", path);
-    return fits || error_set(error, "%s is larger than the limit of %zu bytes", path, max_bytes);
+        return error_set_as(error, ERROR_SYSTEM, "cannot read %s: %m", path);
+    return fits ||
+           error_set_as(error, ERROR_LIMIT, "%s is larger than the limit of %zu bytes", path, max_bytes);
 }
 
 bool file_read(const char *path, size_t max_bytes, Text *contents, Error *error) {
     FILE *stream = fopen(path, "rbe");
     if (!stream)
-        return error_set(error, "cannot read %s: %m", path);
+        return error_set_as(error, ERROR_SYSTEM, "cannot read %s: %m", path);
     bool is_read = read_stream(stream, path, max_bytes, contents, error);
     (void)fclose(stream);
     return is_read;
@@ -82,7 +83,7 @@ bool file_write_parts(const char *path, const FilePart *parts, size_t count, Err
     bool is_written = is_special ? write_in_place(path, "wbe", parts, count)
                                  : write_by_draft(target ? target : path, parts, count);
     if (!is_written)
-        error_set(error, "cannot write %s: %m", path);
+        error_set_as(error, ERROR_SYSTEM, "cannot write %s: %m", path);
     free(target);
     return is_written;
 }
@@ -113,7 +114,7 @@ bool folder_make(const char *path, Error *error) {
     struct stat status;
     if (mkdir(path, 0777) == 0 || (errno == EEXIST && stat(path, &status) == 0 && S_ISDIR(status.st_mode)))
         return true;
-    return error_set(error, "cannot make the folder %s: %m", path);
+    return error_set_as(error, ERROR_SYSTEM, "cannot make the folder %s: %m", path);
 }
 
 char *folder_make_temporary(Error *error) {
@@ -123,7 +124,8 @@ char *folder_make_temporary(Error *error) {
     text_format(&path, "%s/simt-XXXXXX", parent);
     if (mkdtemp(path.bytes))
         return path.bytes;
-    error_set(error, "cannot make a temporary folder in %s: %m; set TMPDIR to a writable folder", parent);
+    error_set_as(error, ERROR_SYSTEM,
+                 "cannot make a temporary folder in %s: %m; set TMPDIR to a writable folder", parent);
     text_release(&path);
     return NULL;
 }

@@ -103,8 +103,8 @@ static bool read_line(Reader *reader, const char *name, Error *error) {
     reader->line_number = reader->lines_read + 1;
     bool is_read = true;
     if (!join_line(reader, &line))
-        is_read = error_set(error, "%s:%u: the line is longer than the limit of %d bytes", name,
-                            reader->line_number, INI_MAX_LINE_BYTES - 1);
+        is_read = error_set_as(error, ERROR_LIMIT, "%s:%u: the line is longer than the limit of %d bytes",
+                               name, reader->line_number, INI_MAX_LINE_BYTES - 1);
     else if (!add_entry(reader, text_string(&line)))
         is_read = error_set(error, "%s:%u: expected 'key = value' or '[section]'", name, reader->line_number);
     text_release(&line);

@@ -5,7 +5,6 @@
 #include <locale.h>
 #include <pthread.h>
 #include <sched.h>
-#include <signal.h>
 #include <stdalign.h>
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -13,6 +12,7 @@
 
 #include "base/alloc.h"
 #include "base/bits.h"
+#include "base/thread.h"
 
 enum { POLLS_BEFORE_SLEEP = 20000, POLLS_BEFORE_YIELD = 2000 };
 
@@ -32,6 +32,7 @@ struct Pool {
     alignas(CACHE_LINE_BYTES) atomic_uint_fast64_t generation; // odd while a job is open
     atomic_uint joined, sleeping;
     atomic_bool closing;
+    atomic_bool has_run_out; // of memory, in some job of the open loop
     PoolJob *job;
     void *context;
     uint64_t batch;
@@ -50,7 +51,9 @@ static void relax(unsigned polls) {
 #endif
 }
 
-static void take_batches(Pool *pool, unsigned worker) {
+static void run_batches(void *argument) {
+    Pool *pool = ((const Worker *)argument)->pool;
+    unsigned worker = ((const Worker *)argument)->index;
     for (unsigned i = 0; i < pool->share_count; i++) {
         Share *share = &pool->shares[(worker + i) % pool->share_count];
         while (atomic_load_explicit(&share->next, memory_order_relaxed) < share->end) {
@@ -59,6 +62,16 @@ static void take_batches(Pool *pool, unsigned worker) {
                 pool->job(pool->context, index, worker);
         }
     }
+}
+
+// Even the caller catches, since the others may still be at work on what lies on its stack.
+static void take_batches(Pool *pool, unsigned worker) {
+    Error ignored;
+    if (unwind_catch(run_batches, &(Worker){.pool = pool, .index = worker}, &ignored))
+        return;
+    pool->has_run_out = true;
+    for (unsigned i = 0; i < pool->share_count; i++)
+        pool->shares[i].next = pool->shares[i].end;
 }
 
 static uint64_t await_change(Pool *pool, uint64_t seen) {
@@ -102,16 +115,6 @@ static void announce(Pool *pool, unsigned steps) {
     }
 }
 
-// Signals are for the program's own threads, and that program may not be ours.
-static bool thread_start(pthread_t *thread, void *(*run)(void *), void *argument) {
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    bool started = pthread_create(thread, NULL, run, argument) == 0;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return started;
-}
-
 // Where the system refuses a thread, the ones that exist do all the work.
 static void start_workers(Pool *pool, uint64_t wanted) {
     while (pool->started_count < MIN(wanted, pool->worker_count)) {
@@ -121,11 +124,6 @@ static void start_workers(Pool *pool, uint64_t wanted) {
             return;
         pool->started_count++;
     }
-}
-
-unsigned pool_core_count(void) {
-    cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) ? 1 : (unsigned)CPU_COUNT(&cores);
 }
 
 Pool *pool_create(unsigned worker_count) {
@@ -181,4 +179,8 @@ void pool_for_each(Pool *pool, uint64_t count, uint64_t batch, PoolJob *job, voi
     pool->generation++;
     for (unsigned polls = 0; pool->joined; polls++)
         relax(polls);
+    if (pool->has_run_out) {
+        pool->has_run_out = false;
+        unwind_out_of_memory();
+    }
 }

@@ -1,15 +1,18 @@
 #include "base/text.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/alloc.h"
+#include "base/unwind.h"
 
 static char *reserve(Text *text, size_t length) {
     if (text->length + length >= text->capacity) {
-        text->capacity = 2 * (text->length + length) + 64;
-        text->bytes = alloc_resize(text->bytes, text->capacity, 1);
+        size_t capacity = 2 * (text->length + length) + 64;
+        text->bytes = alloc_resize(text->bytes, capacity, 1);
+        text->capacity = capacity;
     }
     return text->bytes + text->length;
 }
@@ -23,10 +26,14 @@ void text_append(Text *text, const char *bytes, size_t length) {
 void text_vformat(Text *text, const char *format, va_list arguments) {
     char *formatted = NULL;
     int length = vasprintf(&formatted, format, arguments);
+    if (length < 0 && errno == ENOMEM)
+        unwind_out_of_memory();
     if (length < 0)
         return;
+    Cleanup cleanup;
+    cleanup_push(&cleanup, free, formatted);
     text_append(text, formatted, (size_t)length);
-    free(formatted);
+    cleanup_run(&cleanup);
 }
 
 void text_format(Text *text, const char *format, ...) {

@@ -104,7 +104,7 @@ FrontendModule *frontend_load(const FrontendSpirv *spirv, Error *error) {
     module->spirv.arena.budget = &module->memory;
     if (attempt(module, read_module, &(Loading){module, spirv}, error))
         return module;
-    error_format(error, "%s: %s", spirv->path, error->message);
+    error_reword(error, "%s: %s", spirv->path, error->message);
     frontend_module_destroy(module);
     return NULL;
 }
@@ -184,8 +184,8 @@ bool frontend_check_kernels(FrontendModule *module, Error *error) {
 IsaProgram *frontend_compile(FrontendModule *module, uint32_t kernel_index, const FrontendTarget *target,
                              Error *error) {
     if (target->max_registers < FRONTEND_MIN_REGISTERS) {
-        error_format(error, "a work-item needs at least %d registers, not %u", FRONTEND_MIN_REGISTERS,
-                     target->max_registers);
+        error_set(error, "a work-item needs at least %d registers, not %u", FRONTEND_MIN_REGISTERS,
+                  target->max_registers);
         return NULL;
     }
     IsaProgram *program = alloc_zeroed(1, sizeof *program);

@@ -59,7 +59,7 @@ static bool take_screenshot(App *app, const Arguments *arguments, Error *error) 
 
 static bool run(const Arguments *arguments, Error *error) {
     if (access(arguments->request.path, R_OK))
-        return error_set(error, "cannot read %s: %m", arguments->request.path);
+        return error_set_as(error, ERROR_SYSTEM, "cannot read %s: %m", arguments->request.path);
     if (arguments_ask_for_report(arguments))
         fputs("simt-view: note: reports, sweeps and saved files come from simt-run; their options do nothing "
               "here\n",
@@ -84,7 +84,7 @@ static bool answer(const ViewOptions *options, Error *error) {
         text_format(&text, "simt-view %s\n", SIMT_VERSION);
     bool is_written = fputs(text_string(&text), stdout) != EOF && fflush(stdout) != EOF;
     text_release(&text);
-    return is_written || error_set(error, "cannot write to standard output: %m");
+    return is_written || error_set_as(error, ERROR_SYSTEM, "cannot write to standard output: %m");
 }
 
 int main(int argc, char **argv) {

@@ -6,6 +6,7 @@
 
 #include "base/alloc.h"
 #include "base/bits.h"
+#include "base/os/os.h"
 #include "frontend/source/source.h"
 #include "sim/gpus/assign.h"
 #include "sim/timing/timing.h"
@@ -17,7 +18,7 @@ enum { MAX_TRIALS = 8, SIGNIFICANT_DIGITS = 3 };
 #define LEAST_EFFECT 0.01
 
 bool fit_begin(Fit *fit, Error *error) {
-    fit->pool = pool_create(pool_core_count());
+    fit->pool = pool_create(os_core_count());
     SourceRequest request = {
         .path = "probes.cl", .text = probe_source, .text_bytes = strlen(probe_source), .optimize = true};
     fit->module = source_load(&request, NULL, error);
@@ -81,9 +82,10 @@ bool fit_predict(Fit *fit, size_t probe, double *time_us, Error *error) {
     if (!fit->programs[probe])
         return false;
     void *data = alloc_pages(probe_data_bytes(&probes[probe]));
-    bool has_run = data ? simulate(fit, probe, data, time_us, error) : error_set(error, "out of memory");
+    bool has_run = data ? simulate(fit, probe, data, time_us, error)
+                        : error_set_as(error, ERROR_OUT_OF_MEMORY, "out of memory");
     free_pages(data, probe_data_bytes(&probes[probe]));
-    return has_run || error_set(error, "the probe %s: %s", probes[probe].name, error->message);
+    return has_run || error_reword(error, "the probe %s: %s", probes[probe].name, error->message);
 }
 
 // One number within the text of a setting.

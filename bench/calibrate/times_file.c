@@ -79,7 +79,7 @@ static bool read_entries(Measurements *measurements, IniEntries entries, const c
     LIST_EACH (entry, entries) {
         if (entry->key && !(*entry->section ? read_time(measurements, entry, arena, error)
                                             : read_header(measurements, entry, error)))
-            return error_set(error, "%s:%u: %s", path, entry->line, error->message);
+            return error_reword(error, "%s:%u: %s", path, entry->line, error->message);
     }
 #define X(name, key)         \
     if (!measurements->name) \

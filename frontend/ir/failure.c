@@ -3,6 +3,8 @@
 #include <pthread.h>
 #include <string.h>
 
+#include "base/unwind.h"
+
 // Modules at the limits on nesting need under a tenth of it; sanitizers need more.
 enum { STACK_BYTES = 16 << 20 };
 
@@ -13,12 +15,16 @@ typedef struct {
     bool has_succeeded;
 } Attempt;
 
-static void *attempt_work(void *argument) {
+static void attempt_work(void *argument) {
     Attempt *attempt = argument;
     if (!setjmp(attempt->failure->exit)) {
         attempt->work(attempt->context);
         attempt->has_succeeded = true;
     }
+}
+
+static void *run_thread(void *argument) {
+    unwind_catch(attempt_work, argument, ((Attempt *)argument)->failure->error);
     return NULL;
 }
 
@@ -28,10 +34,11 @@ bool failure_catch(Failure *failure, void (*work)(void *context), void *context)
     pthread_t thread;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, STACK_BYTES);
-    int status = pthread_create(&thread, &attributes, attempt_work, &attempt);
+    int status = pthread_create(&thread, &attributes, run_thread, &attempt);
     pthread_attr_destroy(&attributes);
     if (status)
-        return error_set(failure->error, "cannot start the compiler's thread: %s", strerror(status));
+        return error_set_as(failure->error, ERROR_SYSTEM, "cannot start the compiler's thread: %s",
+                            strerror(status));
     pthread_join(thread, NULL);
     return attempt.has_succeeded;
 }

@@ -10,7 +10,8 @@ typedef struct {
     Error *error;
 } Failure;
 
-#define FAIL(failure, ...) (error_set((failure)->error, __VA_ARGS__), longjmp((failure)->exit, 1))
+#define FAIL(failure, ...) \
+    (error_set_as((failure)->error, ERROR_COMPILE, __VA_ARGS__), longjmp((failure)->exit, 1))
 
 // Does the work, and returns false if it failed. It runs on a thread of its own, since lowering, the
 // validator and the demangler recurse, and a program that calls us through OpenCL may have little stack.

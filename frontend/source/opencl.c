@@ -77,7 +77,7 @@ static void advise(const Compilation *compilation, Error *error) {
     for (size_t i = 0; i < COUNT_OF(symptoms); i++)
         has_symptom |= strstr(error->message, symptoms[i]) != NULL;
     if (has_symptom && !has_version)
-        error_format(error, "%s\nThis looks like OpenCL C 2.0, which needs the build option -cl-std=CL2.0.",
+        error_reword(error, "%s\nThis looks like OpenCL C 2.0, which needs the build option -cl-std=CL2.0.",
                      error->message);
 }
 

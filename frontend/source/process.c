@@ -11,6 +11,7 @@
 
 #include "base/bits.h"
 #include "base/clock.h"
+#include "base/os/os.h"
 #include "base/prefix.h"
 
 enum { MAX_LOG_BYTES = 1 << 20 };
@@ -37,7 +38,7 @@ static int spawn(const Process *process, int output, pid_t *child) {
     posix_spawn_file_actions_adddup2(&files, output, STDERR_FILENO);
     posix_spawn_file_actions_addopen(&files, STDIN_FILENO,
                                      process->input_path ? process->input_path : "/dev/null", O_RDONLY, 0);
-    posix_spawn_file_actions_addclosefrom_np(&files, STDERR_FILENO + 1);
+    os_spawn_without_other_files(&files);
 
     sigset_t none, all;
     sigemptyset(&none);
@@ -87,19 +88,20 @@ static bool finish(const Process *process, pid_t child, int stream, Text *log, P
     if (!is_in_time)
         kill(child, SIGKILL);
     *end = wait_for(child);
-    return is_in_time || error_set(error, "%s was stopped at the limit of %u seconds", process->arguments[0],
-                                   process->limit_seconds);
+    return is_in_time || error_set_as(error, ERROR_SYSTEM, "%s was stopped at the limit of %u seconds",
+                                      process->arguments[0], process->limit_seconds);
 }
 
 bool process_run(const Process *process, Text *log, ProcessEnd *end, Error *error) {
     int pipe_ends[2];
-    if (pipe2(pipe_ends, O_CLOEXEC) != 0)
-        return error_set(error, "cannot run %s: %m", process->arguments[0]);
+    if (!os_pipe(pipe_ends))
+        return error_set_as(error, ERROR_SYSTEM, "cannot run %s: %m", process->arguments[0]);
     pid_t child = 0;
     int cause = spawn(process, pipe_ends[1], &child);
     close(pipe_ends[1]);
-    bool has_ended = cause ? error_set(error, "cannot run %s: %s", process->arguments[0], strerror(cause))
-                           : finish(process, child, pipe_ends[0], log, end, error);
+    bool has_ended =
+        cause ? error_set_as(error, ERROR_SYSTEM, "cannot run %s: %s", process->arguments[0], strerror(cause))
+              : finish(process, child, pipe_ends[0], log, end, error);
     close(pipe_ends[0]);
     return has_ended;
 }

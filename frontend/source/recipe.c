@@ -87,7 +87,7 @@ static bool check_has_room(const Run *run, const char *path) {
     if (file < 0)
         return true;
     bool has_room = (write(file, "", 1) == 1 && ftruncate(file, status.st_size) == 0) ||
-                    error_set(run->error, "cannot write %s: %m", path);
+                    error_set_as(run->error, ERROR_SYSTEM, "cannot write %s: %m", path);
     close(file);
     return has_room;
 }
@@ -101,10 +101,11 @@ static bool report_failure(const Run *run, const RecipeStep *step, ProcessEnd en
     const char *name = run->recipe->name, *colon = length ? ":\n" : "";
     run->recipe->is_rejected = step == run->recipe->steps.items && end != PROCESS_CRASHED;
     if (run->recipe->is_rejected)
-        return error_set(run->error, "%s does not compile%s%.*s", name, colon, length, said);
-    return error_set(run->error, "%s %s on %s%s%.*s", basename(run->recipe->tool_paths[step->tool]),
-                     end == PROCESS_CRASHED ? "was ended by a signal while working" : "failed", name, colon,
-                     length, said);
+        return error_set_as(run->error, ERROR_COMPILE, "%s does not compile%s%.*s", name, colon, length,
+                            said);
+    return error_set_as(
+        run->error, ERROR_COMPILE, "%s %s on %s%s%.*s", basename(run->recipe->tool_paths[step->tool]),
+        end == PROCESS_CRASHED ? "was ended by a signal while working" : "failed", name, colon, length, said);
 }
 
 // The folder's name differs in every run, and means nothing to a user.
@@ -161,7 +162,7 @@ static bool run_tool(const Run *run, const RecipeStep *step) {
     append_without_folder(run, read_search_path(run, text_string(&said)));
     text_release(&said);
     if (!has_ended)
-        return error_set(run->error, "%s: %s", run->recipe->name, run->error->message);
+        return error_reword(run->error, "%s: %s", run->recipe->name, run->error->message);
     if (!check_has_room(run, scratch_path(run, step->output)))
         return false;
     if ((end != PROCESS_SUCCEEDED && end != PROCESS_UNKNOWN) ||

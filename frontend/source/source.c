@@ -94,7 +94,8 @@ static bool read_bytes(const SourceRequest *request, Text *bytes, Error *error) 
     if (!request->text)
         return file_read(request->path, SOURCE_MAX_BYTES, bytes, error);
     if (request->text_bytes > SOURCE_MAX_BYTES)
-        return error_set(error, "%s is larger than the limit of %d bytes", request->path, SOURCE_MAX_BYTES);
+        return error_set_as(error, ERROR_LIMIT, "%s is larger than the limit of %d bytes", request->path,
+                            SOURCE_MAX_BYTES);
     text_append(bytes, request->text, request->text_bytes);
     return true;
 }

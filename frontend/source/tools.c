@@ -55,8 +55,8 @@ static bool report_missing(Arena *arena, Tool first, Tool last, const char *suff
             text_format(&packages, " %s%s", tools[tool].package, suffix);
         last_package = tools[tool].package;
     }
-    error_set(error, "cannot find %s on PATH; on Debian or Ubuntu: sudo apt install%s",
-              text_string(&programs), text_string(&packages));
+    error_set_as(error, ERROR_SYSTEM, "cannot find %s on PATH; on Debian or Ubuntu: sudo apt install%s",
+                 text_string(&programs), text_string(&packages));
     text_release(&programs);
     text_release(&packages);
     return false;

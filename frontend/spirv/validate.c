@@ -30,7 +30,7 @@ static bool validate(spv_const_binary_t binary, SpirvRules rules, size_t *faulty
     while (length && reason[length - 1] == '\n')
         length--;
     if (!has_passed)
-        error_format(error, "%.*s", (int)length, reason);
+        error_set(error, "%.*s", (int)length, reason);
     *faulty_number = diagnostic ? diagnostic->position.index : 0;
     spvDiagnosticDestroy(diagnostic);
     return has_passed;

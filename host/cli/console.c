@@ -56,7 +56,8 @@ void console_print(FILE *stream, Report *report) {
 }
 
 bool console_finish(Error *error) {
-    return !output_errno || error_set(error, "cannot write to standard output: %s", strerror(output_errno));
+    return !output_errno ||
+           error_set_as(error, ERROR_SYSTEM, "cannot write to standard output: %s", strerror(output_errno));
 }
 
 void console_defer_interrupts(void) {

@@ -2,6 +2,7 @@
 #include <spirv-tools/libspirv.h>
 #include <string.h>
 
+#include "base/os/os.h"
 #include "frontend/source/tools.h"
 #include "host/cli/command.h"
 #include "host/cli/probe.h"
@@ -68,7 +69,7 @@ static void print_host(Command *command, Report *report) {
     add_row(&table, "AVX-512", "--simd avx512",
             exec_simd_is_available(EXEC_SIMD_AVX512) ? NULL : "only makes runs faster");
     report_paint(report, TONE_STRONG, "\nThis host, with %s\n",
-                 report_plural(report, pool_core_count(), "core"));
+                 report_plural(report, os_core_count(), "core"));
     table_print(&table);
 }
 

@@ -70,7 +70,7 @@ static bool check_file(Command *command, const Plan *plan, const char *path) {
         errno = EISDIR;
     else if (access(exists ? path : path_beside(&command->arena, path, "."), W_OK) == 0)
         return true;
-    return error_set(&command->error, "cannot write %s: %m", path);
+    return error_set_as(&command->error, ERROR_SYSTEM, "cannot write %s: %m", path);
 }
 
 static bool check_saved_buffers(Command *command, const Plan *plan) {

@@ -2,13 +2,13 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/os/os.h"
 #include "base/path.h"
 #include "host/cli/command.h"
 
 const char *command_viewer_path(Command *command) {
-    char *self = realpath("/proc/self/exe", NULL);
+    const char *self = os_program_path(&command->arena);
     const char *path = self ? path_beside(&command->arena, self, "simt-view") : NULL;
-    free(self);
     return path && access(path, X_OK) == 0 ? path : NULL;
 }
 
@@ -25,6 +25,6 @@ Status command_view(Command *command) {
         LIST_PUSH(&command->arena, words, *word);
     LIST_PUSH(&command->arena, words, NULL);
     execv(path, words.items);
-    error_set(&command->error, "cannot start %s: %m", path);
+    error_set_as(&command->error, ERROR_SYSTEM, "cannot start %s: %m", path);
     return STATUS_NOT_RUN;
 }

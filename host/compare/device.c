@@ -24,8 +24,8 @@ static bool report_no_match(const DeviceList *list, const char *wanted, Error *e
         text_format(&devices, "\n  ");
         device_format(&devices, &list->devices[i]);
     }
-    error_format(error, "no device matches '%s'; %s%s", wanted,
-                 list->count ? "these could run the kernel:" : "no driver offers any", text_string(&devices));
+    error_set(error, "no device matches '%s'; %s%s", wanted,
+              list->count ? "these could run the kernel:" : "no driver offers any", text_string(&devices));
     text_release(&devices);
     return false;
 }

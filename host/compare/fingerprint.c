@@ -83,7 +83,7 @@ static json_t *launch_of(const Plan *plan, const PlanStep *step, Error *error) {
                                "constants", constants_of(step->signature), "variables", variables_of(step),
                                "grid", grid_of(&step->launch.grid), "arguments", arguments);
     if (!launch)
-        error_format(error, "the name of the kernel %s is not UTF-8", step->signature->symbol);
+        error_set(error, "the name of the kernel %s is not UTF-8", step->signature->symbol);
     return launch;
 }
 

@@ -10,13 +10,13 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/bits.h"
 #include "base/clock.h"
+#include "base/os/os.h"
 
 enum { KEPT_OUTPUT_BYTES = 1024, POLL_MS = 20, DYING_SECONDS = 2 };
 
@@ -40,7 +40,8 @@ void *isolate_share(size_t size_bytes, Error *error) {
     void *pages = mmap(NULL, MAX(size_bytes, 1), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (pages != MAP_FAILED)
         return pages;
-    error_format(error, "there is no memory for %zu bytes to share with the device", size_bytes);
+    error_set_as(error, ERROR_OUT_OF_MEMORY, "there is no memory for %zu bytes to share with the device",
+                 size_bytes);
     return NULL;
 }
 
@@ -62,7 +63,7 @@ static void become_child(int output) {
     static const int signals[] = {SIGINT, SIGTERM, SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
     for (size_t i = 0; i < COUNT_OF(signals); i++)
         (void)signal(signals[i], SIG_DFL);
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    os_end_with_parent();
     setrlimit(RLIMIT_CORE, &(struct rlimit){0});
     dup2(output, STDOUT_FILENO);
     dup2(output, STDERR_FILENO);
@@ -105,14 +106,14 @@ static bool ends_in_time(Child *child, const Isolation *isolation, unsigned limi
 
 static bool report_death(Child *child, const char *stage, Error *error) {
     if (WIFSIGNALED(child->status))
-        error_format(error, "the driver crashed while %s (%s)", stage, strsignal(WTERMSIG(child->status)));
+        error_set(error, "the driver crashed while %s (%s)", stage, strsignal(WTERMSIG(child->status)));
     else
-        error_format(error, "the driver ended its process while %s (exit status %d)", stage,
-                     WEXITSTATUS(child->status));
+        error_set(error, "the driver ended its process while %s (exit status %d)", stage,
+                  WEXITSTATUS(child->status));
     while (child->output_length && isspace((unsigned char)child->last_output[child->output_length - 1]))
         child->output_length--;
     if (child->output_length)
-        error_format(error, "%s; its last output was:\n%.*s", error->message, (int)child->output_length,
+        error_reword(error, "%s; its last output was:\n%.*s", error->message, (int)child->output_length,
                      child->last_output);
     return false;
 }
@@ -134,8 +135,8 @@ static bool supervise(Child *child, Isolation *isolation, unsigned limit_seconds
 static bool run_child(IsolatedWork *work, void *context, Isolation *isolation, unsigned limit_seconds,
                       Error *error) {
     int pipe_ends[2];
-    if (pipe2(pipe_ends, O_CLOEXEC) != 0)
-        return error_set(error, "cannot start a process for the driver: %m");
+    if (!os_pipe(pipe_ends))
+        return error_set_as(error, ERROR_SYSTEM, "cannot start a process for the driver: %m");
     Child child = {.id = fork(), .stream = pipe_ends[0]};
     if (child.id == 0) {
         become_child(pipe_ends[1]);
@@ -144,8 +145,9 @@ static bool run_child(IsolatedWork *work, void *context, Isolation *isolation, u
         _exit(0);
     }
     close(pipe_ends[1]);
-    bool has_succeeded = child.id > 0 ? supervise(&child, isolation, limit_seconds, error)
-                                      : error_set(error, "cannot start a process for the driver: %m");
+    bool has_succeeded = child.id > 0
+                             ? supervise(&child, isolation, limit_seconds, error)
+                             : error_set_as(error, ERROR_SYSTEM, "cannot start a process for the driver: %m");
     close(pipe_ends[0]);
     return has_succeeded;
 }

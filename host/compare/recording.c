@@ -118,7 +118,7 @@ static bool read_body(FILE *file, const json_t *header, Run *run, const json_t *
     if (!json_is_object(inputs) || fgetc(file) != '\n')
         return error_set(error, "is damaged: its header cannot be read");
     if (!fingerprint_check(run->plan, fingerprint, inputs, error))
-        return error_set(error, "is not a recording of this launch: %s", error->message);
+        return error_reword(error, "is not a recording of this launch: %s", error->message);
     if (!read_result(header, run))
         return error_set(error, "is damaged: its device or its times cannot be read");
     for (uint32_t i = 0; i < run->plan->buffers.count; i++) {
@@ -144,7 +144,7 @@ static bool read_format(FILE *file, Error *error) {
 bool recording_read(const char *path, Run *run, const json_t *fingerprint, Error *error) {
     FILE *file = fopen(path, "rbe");
     if (!file)
-        return error_set(error, "cannot read %s: %m", path);
+        return error_set_as(error, ERROR_SYSTEM, "cannot read %s: %m", path);
     bool is_read = read_format(file, error);
     if (is_read) {
         json_t *header = json_loadf(file, JSON_DISABLE_EOF_CHECK, NULL);
@@ -152,5 +152,5 @@ bool recording_read(const char *path, Run *run, const json_t *fingerprint, Error
         json_decref(header);
     }
     (void)fclose(file);
-    return is_read || error_set(error, "%s %s", path, error->message);
+    return is_read || error_reword(error, "%s %s", path, error->message);
 }

@@ -110,7 +110,7 @@ bool run_list_devices(DeviceApi api, unsigned limit_seconds, DeviceList *list, b
 }
 
 static bool blame_step(const Plan *plan, uint32_t index, Error *error) {
-    return error_set(error, "%s: %s", plan->steps.items[index]->name, error->message);
+    return error_reword(error, "%s: %s", plan->steps.items[index]->name, error->message);
 }
 
 static bool prepare_steps(const Session *session, Error *error) {

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "base/os/os.h"
 #include "base/path.h"
 #include "base/prefix.h"
 #include "base/text_file.h"
@@ -110,12 +111,12 @@ bool source_text_whole(const char *path, const char *options, Text *text, Error 
     return is_read;
 }
 
-// Drivers disagree on quotes, so a folder with an awkward name goes by a descriptor, which stays open.
+// Drivers disagree on quotes, so a folder with an awkward name goes by another.
 static void append_include_folder(Text *driver_options, const char *folder) {
-    if (strpbrk(folder, " \t\n\"'\\"))
-        text_format(driver_options, " -I /proc/self/fd/%d", open(folder, O_PATH | O_DIRECTORY));
-    else
-        text_format(driver_options, " -I %s", folder);
+    Arena arena = {0};
+    text_format(driver_options, " -I %s",
+                strpbrk(folder, " \t\n\"'\\") ? os_plain_folder_name(&arena, folder) : folder);
+    arena_release(&arena);
 }
 
 // Macros become lines of the source, where they need no quotes. Options that OpenCL does not define are

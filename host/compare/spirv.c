@@ -102,8 +102,8 @@ static bool is_hlsl(Spirv spirv) {
 
 static bool require_obeys(Spirv spirv, SpirvRules rules, Error *error) {
     return spirv_obeys(spirv.words, spirv.word_count, rules, error) ||
-           error_set(error, "the module breaks a rule of %s, so no driver is given it: %s",
-                     rules.is_vulkan ? "Vulkan on this device" : "SPIR-V", error->message);
+           error_reword(error, "the module breaks a rule of %s, so no driver is given it: %s",
+                        rules.is_vulkan ? "Vulkan on this device" : "SPIR-V", error->message);
 }
 
 bool spirv_make_valid(Spirv *spirv, SpirvRules rules, Arena *arena, Error *error) {

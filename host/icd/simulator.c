@@ -5,6 +5,7 @@
 #include <xxhash.h>
 
 #include "base/bits.h"
+#include "base/os/os.h"
 #include "base/version.h"
 #include "host/icd/lock.h"
 #include "host/icd/log.h"
@@ -66,7 +67,7 @@ bool simulator_start(void) {
 Pool *simulator_pool(void) {
     uint64_t threads = instance.setup.options.launch.threads;
     if (!pool)
-        pool = pool_create(threads ? (unsigned)threads : pool_core_count());
+        pool = pool_create(threads ? (unsigned)threads : os_core_count());
     return pool;
 }
 

@@ -34,11 +34,12 @@ static bool is_kernel_file(const char *path) {
 static bool check_file(const char *path, Error *error) {
     struct stat status;
     if (stat(path, &status) != 0)
-        return error_set(error, "cannot read %s: %m", path);
+        return error_set_as(error, ERROR_SYSTEM, "cannot read %s: %m", path);
     if (!S_ISREG(status.st_mode) || !is_kernel_file(path))
         return error_set(error, "%s is not a .cl or .cu file", path);
     return status.st_size <= GRADE_MAX_SOURCE_BYTES ||
-           error_set(error, "%s is larger than the limit of %d bytes", path, GRADE_MAX_SOURCE_BYTES);
+           error_set_as(error, ERROR_LIMIT, "%s is larger than the limit of %d bytes", path,
+                        GRADE_MAX_SOURCE_BYTES);
 }
 
 // An #include could reach the solution, or a classmate's work.

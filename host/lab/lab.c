@@ -8,6 +8,7 @@
 
 #include "base/bits.h"
 #include "base/ini.h"
+#include "base/os/os.h"
 #include "base/path.h"
 #include "base/text_file.h"
 
@@ -33,7 +34,7 @@ bool folder_names(const char *folder, Arena *arena, NameList *names, Error *erro
     struct dirent **entries;
     int count = scandir(folder, &entries, NULL, by_bytes);
     if (count < 0)
-        return error_set(error, "cannot read the folder %s: %m", folder);
+        return error_set_as(error, ERROR_SYSTEM, "cannot read the folder %s: %m", folder);
     for (int i = 0; i < count; i++) {
         if (entries[i]->d_name[0] != '.')
             LIST_PUSH(arena, *names, arena_string(arena, entries[i]->d_name));
@@ -82,7 +83,7 @@ static const char *resolved(const char *path, Arena *arena) {
 }
 
 static const char *own_labs(Arena *arena) {
-    const char *self = resolved("/proc/self/exe", arena);
+    const char *self = os_program_path(arena);
     const char *as_built = path_beside(arena, self ? self : ".", "labs");
     return is_folder(as_built) ? as_built : path_beside(arena, as_built, "../share/simt/labs");
 }
@@ -207,12 +208,12 @@ const char *lab_started_in(const char *path, Arena *arena, Error *error) {
         is_folder(path) ? join(arena, path, MARKER_NAME) : path_beside(arena, path, MARKER_NAME);
     const char *name = NULL;
     if (access(path, F_OK) != 0)
-        error_format(error, "cannot read %s: %m", path);
+        error_set_as(error, ERROR_SYSTEM, "cannot read %s: %m", path);
     else if (access(marker, F_OK) != 0)
-        error_format(error,
-                     "'%s' was not made by simt-lab start; name a folder that was, or say which lab it is "
-                     "for with --lab NAME",
-                     path);
+        error_set(error,
+                  "'%s' was not made by simt-lab start; name a folder that was, or say which lab it is "
+                  "for with --lab NAME",
+                  path);
     else if (read_keys(marker, (const char *const[]){"lab"}, &name, 1, arena, error))
         return name;
     return NULL;
@@ -230,7 +231,7 @@ const char *lab_submission(const char *path, Arena *arena, Error *error) {
     }
     if (kernels.count == 1)
         return kernels.items[0];
-    error_format(error, "%s holds %s", path,
-                 kernels.count ? "both kernel.cl and kernel.cu; keep one" : "no kernel.cl or kernel.cu");
+    error_set(error, "%s holds %s", path,
+              kernels.count ? "both kernel.cl and kernel.cu; keep one" : "no kernel.cl or kernel.cu");
     return NULL;
 }

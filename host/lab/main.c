@@ -169,13 +169,13 @@ static Status run(Command *command, char *const *words) {
         report_format(&command->report, "simt-lab " SIMT_VERSION "\n");
         return STATUS_DONE;
     }
-    error_format(&command->error, "expected list, start, check or grade; --help explains them");
+    error_set(&command->error, "expected list, start, check or grade; --help explains them");
     for (size_t i = 0; rest.operands.count && i < COUNT_OF(commands); i++) {
         if (strcmp(rest.operands.items[0].text, commands[i].name) != 0)
             continue;
         uint32_t count = rest.operands.count - 1;
         if (count < commands[i].least_operands || count > commands[i].most_operands || rest.program) {
-            error_format(&command->error, "usage: simt-lab %s%s", commands[i].name, commands[i].operands);
+            error_set(&command->error, "usage: simt-lab %s%s", commands[i].name, commands[i].operands);
             break;
         }
         for (uint32_t k = 0; k < count; k++)
@@ -190,7 +190,7 @@ int main(int argc, char **argv) {
     Command command = {.program = argc ? argv[0] : "", .report = report_for(stdout)};
     Status status = run(&command, argv + (argc > 0));
     if (fputs(text_string(&command.report.text), stdout) == EOF || fflush(stdout) == EOF) {
-        error_format(&command.error, "cannot write to standard output: %m");
+        error_set_as(&command.error, ERROR_SYSTEM, "cannot write to standard output: %m");
         status = STATUS_NOT_RUN;
     }
     if (status == STATUS_NOT_RUN)

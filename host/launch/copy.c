@@ -40,7 +40,8 @@ static bool copy_span(LaunchCopy *copy, Span span, const Buffer *buffers, Error 
     size_t size_bytes = (size_t)(span.end - span.start);
     uint8_t *bytes = alloc_pages(size_bytes);
     if (!bytes)
-        return error_set(error, "there is no memory for a copy of a buffer of %zu bytes", size_bytes);
+        return error_set_as(error, ERROR_OUT_OF_MEMORY,
+                            "there is no memory for a copy of a buffer of %zu bytes", size_bytes);
     LIST_PUSH(&copy->arena, copy->blocks, (ExecArgument){.bytes = bytes, .size_bytes = size_bytes});
     memcpy(bytes, span.start, size_bytes);
     for (uint32_t i = 0; i < span.count; i++)

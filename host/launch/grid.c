@@ -59,7 +59,8 @@ static bool check_axis(const ExecGrid *grid, unsigned axis, Error *error) {
 bool launch_check_global_size(const ExecGrid *grid, Error *error) {
     double items = (double)grid->global[0] * (double)grid->global[1] * (double)grid->global[2];
     if (items > (double)MAX_WORK_ITEMS)
-        return error_set(error, "the grid has %.0f work-items; the limit is %" PRIu64, items, MAX_WORK_ITEMS);
+        return error_set_as(error, ERROR_LIMIT, "the grid has %.0f work-items; the limit is %" PRIu64, items,
+                            MAX_WORK_ITEMS);
     return true;
 }
 
@@ -76,9 +77,10 @@ bool launch_check_group_counts(const ExecGrid *grid, const IsaSignature *signatu
     for (unsigned axis = 0; axis < 3; axis++) {
         uint64_t count = grid->global[axis] / MAX(grid->local[axis], 1);
         if (count > max_group_count(signature, gpu, axis))
-            return error_set(error, "the grid has %" PRIu64 " %s along %c; the limit is %u on %s", count,
-                             signature->is_cuda ? "blocks" : "work-groups", "xyz"[axis],
-                             max_group_count(signature, gpu, axis), gpu -> name);
+            return error_set_as(error, ERROR_LIMIT,
+                                "the grid has %" PRIu64 " %s along %c; the limit is %u on %s", count,
+                                signature->is_cuda ? "blocks" : "work-groups", "xyz"[axis],
+                                max_group_count(signature, gpu, axis), gpu -> name);
     }
     return true;
 }

@@ -80,18 +80,18 @@ static bool place_groups(const Launch *launch, LaunchBuild build, LaunchPass *pa
     if (!gpu_occupancy(&roomy, program, group_size, local_bytes, &pass->occupancy, error))
         return false;
     return build == LAUNCH_AS_WRITTEN ||
-           error_set(error, "%s with --max-registers %u", error->message, fitting_registers(launch));
+           error_reword(error, "%s with --max-registers %u", error->message, fitting_registers(launch));
 }
 
 static bool check_launch(const Launch *launch, Error *error) {
     const IsaSignature *signature = launch_kernel(launch->module, launch->kernel_index);
     const Gpu *gpu = launch->gpu;
     if (signature->constant_bytes > gpu->max_constant_bytes)
-        return error_set(error,
-                         "the source's variables take %" PRIu64
-                         " bytes of constant memory, and the limit of %s "
-                         "is %u; keep large tables in global memory",
-                         signature->constant_bytes, gpu->name, gpu->max_constant_bytes);
+        return error_set_as(error, ERROR_LIMIT,
+                            "the source's variables take %" PRIu64
+                            " bytes of constant memory, and the limit of %s "
+                            "is %u; keep large tables in global memory",
+                            signature->constant_bytes, gpu->name, gpu->max_constant_bytes);
     return launch_check_grid(&launch->grid, signature, gpu, error);
 }
 

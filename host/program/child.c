@@ -49,9 +49,10 @@ bool child_run(char *const *command, int *status, int *signal_number, Error *err
     int cause = spawn(command, &before, &child), end = cause ? 0 : wait_and_forward(child, &watched);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     if (cause == ENOENT && !strchr(command[0], '/') && access(command[0], X_OK) == 0)
-        return error_set(error, "%s is not on PATH; for the file here, write ./%s", command[0], command[0]);
+        return error_set_as(error, ERROR_SYSTEM, "%s is not on PATH; for the file here, write ./%s",
+                            command[0], command[0]);
     if (cause)
-        return error_set(error, "cannot run %s: %s", command[0], strerror(cause));
+        return error_set_as(error, ERROR_SYSTEM, "cannot run %s: %s", command[0], strerror(cause));
     *signal_number = WIFSIGNALED(end) ? WTERMSIG(end) : 0;
     *status = *signal_number ? 128 + *signal_number : WEXITSTATUS(end);
     return true;

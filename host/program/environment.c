@@ -116,7 +116,7 @@ bool environment_read(ProgramSetup *setup, Arena *arena, Error *error) {
     return (read_table(launch_option_table(&setup->options.launch), arena, error) &&
             read_table(program_option_table(&setup->options), arena, error) &&
             environment_resolve(setup, arena, error)) ||
-           error_set(error, "in the SIMT_ environment variables: %s", error->message);
+           error_reword(error, "in the SIMT_ environment variables: %s", error->message);
 }
 
 // Nothing where the option was not given.

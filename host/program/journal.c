@@ -35,7 +35,7 @@ static bool open_files(Journal *journal, bool creates, Error *error) {
                                 file_write(journal->entries_path, "", 0, error));
     int file = is_open ? open(counts_path, O_RDWR | O_CLOEXEC) : -1;
     if (is_open && (file < 0 || !map_counts(journal, file)))
-        is_open = error_set(error, "cannot open simt-run's journal, %s: %m", counts_path);
+        is_open = error_set_as(error, ERROR_SYSTEM, "cannot open simt-run's journal, %s: %m", counts_path);
     if (file >= 0)
         close(file);
     free(counts_path);
@@ -70,7 +70,7 @@ bool journal_join(Journal *journal, Error *error) {
     const char *folder = getenv(FOLDER_VARIABLE);
     *journal = (Journal){.folder = folder ? alloc_string(folder) : NULL};
     return folder ? open_files(journal, false, error)
-                  : map_counts(journal, -1) || error_set(error, "no memory: %m");
+                  : map_counts(journal, -1) || error_set_as(error, ERROR_OUT_OF_MEMORY, "no memory: %m");
 }
 
 // The file is opened each time, since a program may close descriptors that it does not know.

@@ -6,6 +6,7 @@
 
 #include "base/bits.h"
 #include "base/file.h"
+#include "base/os/os.h"
 #include "base/path.h"
 #include "host/program/child.h"
 #include "host/program/summary.h"
@@ -19,7 +20,7 @@ static const char *const loader_overrides[] = {"OCL_ICD_FILENAMES", "OCL_ICD_DEF
                                                "OPENCL_VENDOR_PATH"};
 
 static const char *find_library(Arena *arena, Error *error) {
-    char *self = realpath("/proc/self/exe", NULL);
+    const char *self = os_program_path(arena);
     const char *found = NULL;
     for (size_t i = 0; self && !found && i < COUNT_OF(library_places); i++) {
         const char *path = path_beside(arena, self, library_places[i]);
@@ -28,7 +29,6 @@ static const char *find_library(Arena *arena, Error *error) {
     if (!found)
         error_set(error, "cannot find " LIBRARY_NAME " beside %s or in ../lib/simt from there",
                   self ? self : "simt-run");
-    free(self);
     return found;
 }
 

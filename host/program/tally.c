@@ -78,7 +78,7 @@ bool tally_read(const Journal *journal, Tally *tally, Error *error) {
                      .rows_by_name = json_object()};
     FILE *entries = fopen(journal->entries_path, "rbe");
     if (!entries)
-        return error_set(error, "cannot read %s: %m", journal->entries_path);
+        return error_set_as(error, ERROR_SYSTEM, "cannot read %s: %m", journal->entries_path);
     Text room = {0};
     for (JournalEntry entry; journal_read(entries, &entry, &room);)
         (entry.header.kind == JOURNAL_LAUNCH ? add_launch : add_finding)(tally, &entry);

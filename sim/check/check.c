@@ -29,8 +29,8 @@ typedef struct {
 } Inquiry;
 
 static bool refuse(const Inquiry *inquiry) {
-    return error_set(inquiry->error,
-                     "there is not enough memory to check buffers this large; turn the checks off");
+    return error_set_as(inquiry->error, ERROR_OUT_OF_MEMORY,
+                        "there is not enough memory to check buffers this large; turn the checks off");
 }
 
 static bool is_cancelled(const Inquiry *inquiry) {

@@ -38,15 +38,18 @@ static bool check_launch(const ExecLaunch *launch, Error *error) {
     if (!exec_simd_is_available(launch->simd))
         return error_set(error, "this processor lacks the vector instructions that were asked for");
     if (exec_local_bytes(launch->program, launch->arguments) > INT32_MAX)
-        return error_set(error, "a work-group may have at most %d bytes of local memory", INT32_MAX);
+        return error_set_as(error, ERROR_LIMIT, "a work-group may have at most %d bytes of local memory",
+                            INT32_MAX);
     for (uint32_t i = 0; i < signature->param_count; i++) {
         if (launch->arguments[i].size_bytes > EXEC_MAX_BUFFER_BYTES)
-            return error_set(error, "the buffer for '%s' is larger than the limit of %llu bytes",
-                             signature->params[i].name, (unsigned long long)EXEC_MAX_BUFFER_BYTES);
+            return error_set_as(error, ERROR_LIMIT,
+                                "the buffer for '%s' is larger than the limit of %llu bytes",
+                                signature->params[i].name, (unsigned long long)EXEC_MAX_BUFFER_BYTES);
     }
     for (uint32_t axis = 0; axis < 3; axis++) {
         if (launch->grid.global[axis] / launch->grid.local[axis] > UINT32_MAX)
-            return error_set(error, "a grid may have at most %u work-groups along an axis", UINT32_MAX);
+            return error_set_as(error, ERROR_LIMIT, "a grid may have at most %u work-groups along an axis",
+                                UINT32_MAX);
     }
     return true;
 }

@@ -36,13 +36,13 @@ static uint32_t warps_by_registers(const Gpu *gpu, uint32_t registers) {
 
 static bool refuse_registers(const Gpu *gpu, const GpuOccupancy *occupancy, Error *error) {
     uint64_t warps = round_up(occupancy->warps_per_group, gpu->schedulers);
-    return error_set(error,
-                     "a work-group needs %" PRIu64 " registers (%" PRIu64 " work-items x %" PRIu64
-                     " each, as they are allotted), and a compute unit of %s has %u; use smaller work-groups "
-                     "or cap the registers",
-                     warps * warp_registers(gpu, occupancy->registers), warps * gpu->warp_size,
-                     warp_registers(gpu, occupancy->registers) / gpu->warp_size, gpu->name,
-                     gpu->unit_registers);
+    return error_set_as(
+        error, ERROR_LIMIT,
+        "a work-group needs %" PRIu64 " registers (%" PRIu64 " work-items x %" PRIu64
+        " each, as they are allotted), and a compute unit of %s has %u; use smaller work-groups "
+        "or cap the registers",
+        warps * warp_registers(gpu, occupancy->registers), warps * gpu->warp_size,
+        warp_registers(gpu, occupancy->registers) / gpu->warp_size, gpu->name, gpu->unit_registers);
 }
 
 uint32_t gpu_fitting_registers(const Gpu *gpu, uint64_t group_size, uint32_t group_count) {
@@ -69,32 +69,34 @@ uint32_t gpu_max_local_bytes(const Gpu *gpu, bool opts_in) {
 static bool check_shared_memory(const Gpu *gpu, const IsaProgram *program, uint64_t size_bytes,
                                 Error *error) {
     if (program->local_bytes > gpu_max_local_bytes(gpu, false))
-        return error_set(error, "a block needs %u bytes of static shared memory, and the limit of %s is %u%s",
-                         program->local_bytes, gpu->name, gpu_max_local_bytes(gpu, false),
-                         gpu_max_local_bytes(gpu, true) > gpu_max_local_bytes(gpu, false)
-                             ? "; only extern __shared__ memory may take more"
-                             : "");
+        return error_set_as(error, ERROR_LIMIT,
+                            "a block needs %u bytes of static shared memory, and the limit of %s is %u%s",
+                            program->local_bytes, gpu->name, gpu_max_local_bytes(gpu, false),
+                            gpu_max_local_bytes(gpu, true) > gpu_max_local_bytes(gpu, false)
+                                ? "; only extern __shared__ memory may take more"
+                                : "");
     return size_bytes <= gpu_max_local_bytes(gpu, true) ||
-           error_set(error,
-                     "a block needs %" PRIu64 " bytes of shared memory (%u static + %" PRIu64
-                     " dynamic), and the limit of %s is %u",
-                     size_bytes, program->local_bytes, size_bytes - program->local_bytes, gpu->name,
-                     gpu_max_local_bytes(gpu, true));
+           error_set_as(error, ERROR_LIMIT,
+                        "a block needs %" PRIu64 " bytes of shared memory (%u static + %" PRIu64
+                        " dynamic), and the limit of %s is %u",
+                        size_bytes, program->local_bytes, size_bytes - program->local_bytes, gpu->name,
+                        gpu_max_local_bytes(gpu, true));
 }
 
 static bool check_limits(const Gpu *gpu, const IsaProgram *program, uint64_t group_size, uint64_t local_bytes,
                          Error *error) {
     if (!group_size || group_size > gpu_max_group_size(gpu))
-        return error_set(error, "a work-group has %" PRIu64 " work-items, and the limit of %s is %u",
-                         group_size, gpu->name, gpu_max_group_size(gpu));
+        return error_set_as(error, ERROR_LIMIT,
+                            "a work-group has %" PRIu64 " work-items, and the limit of %s is %u", group_size,
+                            gpu->name, gpu_max_group_size(gpu));
     if (program->signature.is_cuda)
         return check_shared_memory(gpu, program, local_bytes, error);
     if (local_bytes > gpu_max_local_bytes(gpu, false))
-        return error_set(error,
-                         "a work-group needs %" PRIu64 " bytes of local memory (%u in variables + %" PRIu64
-                         " in arguments), and the limit of %s is %u",
-                         local_bytes, program->local_bytes, local_bytes - program->local_bytes, gpu->name,
-                         gpu_max_local_bytes(gpu, false));
+        return error_set_as(error, ERROR_LIMIT,
+                            "a work-group needs %" PRIu64 " bytes of local memory (%u in variables + %" PRIu64
+                            " in arguments), and the limit of %s is %u",
+                            local_bytes, program->local_bytes, local_bytes - program->local_bytes, gpu->name,
+                            gpu_max_local_bytes(gpu, false));
     return true;
 }
 

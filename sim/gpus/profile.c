@@ -80,7 +80,7 @@ static bool read_entry(Reader *reader, const IniEntry *entry, Error *error) {
 static bool read_entries(Reader *reader, IniEntries entries, const char *origin, Error *error) {
     LIST_EACH (entry, entries) {
         if (entry->key && !read_entry(reader, entry, error))
-            return error_set(error, "%s:%u: %s", origin, entry->line, error->message);
+            return error_reword(error, "%s:%u: %s", origin, entry->line, error->message);
     }
     if (!reader->has_format)
         return error_set(error, "%s: the GPU profile is empty", origin);

@@ -52,7 +52,7 @@ static bool take_count(const char **text, double least, double most, uint32_t *c
 static bool read_text(const Setting *setting, const char *text, void *field, Error *error) {
     (void)setting;
     if (strlen(text) >= GPU_TEXT_BYTES)
-        return error_set(error, "at most %d bytes of text", GPU_TEXT_BYTES - 1);
+        return error_set_as(error, ERROR_LIMIT, "at most %d bytes of text", GPU_TEXT_BYTES - 1);
     memcpy(field, text, strlen(text) + 1);
     return true;
 }
@@ -208,7 +208,7 @@ bool gpu_find_setting(const char *key, size_t *index, Error *error) {
 bool gpu_assign(Gpu *gpu, size_t index, const char *value, Error *error) {
     const Setting *setting = &settings[index];
     return setting->kind->read(setting, value, (char *)gpu + setting->offset_bytes, error) ||
-           error_set(error, "%s must be %s, not '%s'", setting->key, error->message, value);
+           error_reword(error, "%s must be %s, not '%s'", setting->key, error->message, value);
 }
 
 bool gpu_is_label(size_t index) {

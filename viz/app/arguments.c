@@ -87,7 +87,7 @@ static bool parse_show(Arguments *arguments, const char *text, Error *error) {
         arguments->view = view;
         if (strcasecmp(name, views[view]->name) == 0)
             return true;
-        error_set(error, "%s%s %s", error->message, view ? "," : "", views[view]->name);
+        error_reword(error, "%s%s %s", error->message, view ? "," : "", views[view]->name);
     }
     return false;
 }

@@ -30,7 +30,7 @@ static bool parse_point(const char *text, const uint64_t first[3], const uint64_
             return error_set(error, "%c runs from %" PRIu64 " to %" PRIu64 " in this launch", "xyz"[axis],
                              first[axis], first[axis] + sizes[axis] - 1);
     }
-    return !*text || error_set(error, "a launch has at most three dimensions");
+    return !*text || error_set_as(error, ERROR_LIMIT, "a launch has at most three dimensions");
 }
 
 bool places_parse_item(const Subject *subject, const char *text, WarpId *warp, uint32_t *lane, Error *error) {

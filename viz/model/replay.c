@@ -36,7 +36,8 @@ static ExecArgument *copy_arguments(Replay *replay, Error *error) {
             continue;
         uint8_t *bytes = copy_of(replay, &buffer->array);
         if (!bytes) {
-            error_set(error, "there is no memory for a copy of the buffer '%s'", buffer->name);
+            error_set_as(error, ERROR_OUT_OF_MEMORY, "there is no memory for a copy of the buffer '%s'",
+                         buffer->name);
             return NULL;
         }
         arguments[i].bytes = bytes + ((uint8_t *)arguments[i].bytes - buffer->array.bytes);

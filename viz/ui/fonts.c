@@ -38,7 +38,7 @@ struct Fonts {
 
 Fonts *fonts_create(Error *error) {
     if (TTF_Init()) {
-        error_set(error, "cannot start SDL_ttf: %s", TTF_GetError());
+        error_set_as(error, ERROR_SYSTEM, "cannot start SDL_ttf: %s", TTF_GetError());
         return NULL;
     }
     Fonts *fonts = alloc_zeroed(1, sizeof *fonts);

@@ -213,8 +213,8 @@ static bool report_failure(const Recovery *recovery, Error *error) {
         cause = !cause && omission->kind == OMITTED_KERNEL ? omission->error : cause;
     }
     if (cause && (concerns_host || recovery->unit.missing_headers.count))
-        error_set(error, "%s does not compile:\n%s", recovery->plain->name,
-                  summary_error(&recovery->unit, cause));
+        error_set_as(error, ERROR_COMPILE, "%s does not compile:\n%s", recovery->plain->name,
+                     summary_error(&recovery->unit, cause));
     return false;
 }
 

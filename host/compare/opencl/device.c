@@ -195,7 +195,7 @@ bool opencl_build(const OpenclDevice *device, cl_program program, const char *op
     api->GetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG, length, log, NULL);
     for (length = strlen(log); length && log[length - 1] == '\n';)
         log[--length] = '\0';
-    error_format(error, "%s%s%s", error->message, length ? "\n" : "", log);
+    error_reword(error, "%s%s%s", error->message, length ? "\n" : "", log);
     arena_release(&arena);
     return false;
 }

@@ -106,11 +106,10 @@ static bool link_libclc(const Translation *translation) {
     const char *folder = getenv("SIMT_LIBCLC_DIR");
     const char *library = arena_format(&recipe.arena, "%s/" LIBCLC_FILE, folder ? folder : LIBCLC_FOLDER);
     if (access(library, R_OK) != 0) {
-        error_format(
-            translation->error,
-            "cannot read %s, which turns SPIR-V into PTX; on Debian or Ubuntu install libclc-N, where "
-            "N is LLVM's version, or name its folder in SIMT_LIBCLC_DIR",
-            library);
+        error_set(translation->error,
+                  "cannot read %s, which turns SPIR-V into PTX; on Debian or Ubuntu install libclc-N, where "
+                  "N is LLVM's version, or name its folder in SIMT_LIBCLC_DIR",
+                  library);
         arena_release(&recipe.arena);
         return false;
     }

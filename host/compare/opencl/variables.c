@@ -128,8 +128,8 @@ static bool allocate(const Placer *placer, const IsaVariable *variable) {
     if (variable->initial)
         memcpy(placed.initial, variable->initial, variable->size_bytes);
     LIST_PUSH(&variables->arena, variables->list, placed);
-    return placed.address ||
-           error_set(placer->error, "the driver has no memory for the variable %s", variable->name);
+    return placed.address || error_set_as(placer->error, ERROR_OUT_OF_MEMORY,
+                                          "the driver has no memory for the variable %s", variable->name);
 }
 
 // What a moved variable points at must move too, since only then is its address known.

@@ -72,8 +72,8 @@ static bool require_feature(bool is_offered, const char *name, Error *error) {
 
 static bool refuse_capability(Spirv spirv, const uint32_t *words, Error *error) {
     SpirvModule module = {.header = spirv.words};
-    error_format(error, "the shader needs the capability %s, which the device is not known to have",
-                 spirv_enumerant_name(&module, &(SpirvInstr){.words = words, .word_count = 2}, 1));
+    error_set(error, "the shader needs the capability %s, which the device is not known to have",
+              spirv_enumerant_name(&module, &(SpirvInstr){.words = words, .word_count = 2}, 1));
     arena_release(&module.arena);
     return false;
 }

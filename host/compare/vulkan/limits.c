@@ -11,7 +11,7 @@ typedef struct {
 static bool check_limit(const Check *check, uint64_t needed, uint64_t allowed, const char *what,
                         const char *name) {
     return backend_check_limit(needed, allowed, what, check->error) ||
-           error_set(check->error, "%s (%s)", check->error->message, name);
+           error_reword(check->error, "%s (%s)", check->error->message, name);
 }
 
 #define WITHIN(check, needed, limit, what) \
@@ -21,7 +21,7 @@ static bool check_grid(const Check *check, const ExecGrid *grid) {
     const VkPhysicalDeviceLimits *limits = &check->device->properties.limits;
     for (int axis = 0; axis < 3; axis++) {
         if (grid->offset[axis])
-            return error_set(check->error, "Vulkan has no global offset");
+            return error_set_as(check->error, ERROR_LIMIT, "Vulkan has no global offset");
         if (!check_limit(check, grid->local[axis], limits->maxComputeWorkGroupSize[axis],
                          "invocations along one axis of a group", "maxComputeWorkGroupSize") ||
             !check_limit(check, grid->global[axis] / grid->local[axis],

@@ -36,7 +36,7 @@ static bool allocate(const VulkanDevice *device, VkMemoryRequirements needs, VkM
             return vulkan_check(device->api.AllocateMemory(device->handle, &info, NULL, memory),
                                 "allocate memory", error);
     }
-    return error_set(error, "the device has no memory of the kind that is needed");
+    return error_set_as(error, ERROR_OUT_OF_MEMORY, "the device has no memory of the kind that is needed");
 }
 
 bool vulkan_create_buffer(const VulkanDevice *device, uint64_t size_bytes, void **mapped, VkBuffer *buffer,

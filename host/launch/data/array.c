@@ -18,19 +18,20 @@ double array_size_of_shape(const Array *array) {
 bool array_allocate(Array *array, ArrayStore *store, Error *error) {
     double size_bytes = array_size_of_shape(array);
     if (size_bytes > (double)EXEC_MAX_BUFFER_BYTES)
-        return error_set(error,
-                         "a buffer of %.0f bytes is past the limit of %" PRIu64 " bytes for one buffer",
-                         size_bytes, EXEC_MAX_BUFFER_BYTES);
+        return error_set_as(error, ERROR_LIMIT,
+                            "a buffer of %.0f bytes is past the limit of %" PRIu64 " bytes for one buffer",
+                            size_bytes, EXEC_MAX_BUFFER_BYTES);
     uint64_t total_bytes = store->used_bytes + (uint64_t)size_bytes;
     if (total_bytes > store->limit_bytes)
-        return error_set(error,
-                         "the buffers come to %" PRIu64 " bytes, past the limit of %" PRIu64
-                         " MiB; --max-memory changes it",
-                         total_bytes, store->limit_bytes >> 20);
+        return error_set_as(error, ERROR_LIMIT,
+                            "the buffers come to %" PRIu64 " bytes, past the limit of %" PRIu64
+                            " MiB; --max-memory changes it",
+                            total_bytes, store->limit_bytes >> 20);
     array->size_bytes = (uint64_t)size_bytes;
     array->bytes = alloc_pages(array->size_bytes);
     if (!array->bytes)
-        return error_set(error, "there is no memory for a buffer of %" PRIu64 " bytes", array->size_bytes);
+        return error_set_as(error, ERROR_OUT_OF_MEMORY,
+                            "there is no memory for a buffer of %" PRIu64 " bytes", array->size_bytes);
     store->used_bytes = total_bytes;
     return true;
 }

@@ -16,7 +16,7 @@ static bool read_header(FILE *stream, Arena *arena, Array *array, Error *error) 
     uint8_t start[MAGIC_BYTES + 2] = {0};
     if (fread(start, sizeof start, 1, stream) != 1 || memcmp(start, magic, MAGIC_BYTES) != 0) {
         if (ferror(stream))
-            return error_set(error, "%m");
+            return error_set_as(error, ERROR_SYSTEM, "%m");
         return error_set(error, memcmp(start, "PK", 2) == 0
                                     ? "it is an archive, as numpy.savez writes; use numpy.save for one array"
                                     : "it is not a .npy file; a file of plain bytes must end in .bin");
@@ -37,7 +37,7 @@ static bool read_header(FILE *stream, Arena *arena, Array *array, Error *error) 
 static bool read_data(FILE *stream, Array *array, Error *error) {
     size_t count = fread(array->bytes, 1, array->size_bytes, stream);
     if (ferror(stream))
-        return error_set(error, "%m");
+        return error_set_as(error, ERROR_SYSTEM, "%m");
     if (count < array->size_bytes)
         return error_set(error, "it is cut short: it holds %zu of its array's %" PRIu64 " bytes", count,
                          array->size_bytes);
@@ -59,7 +59,7 @@ static bool read_file(const char *path, bool (*describe)(FILE *, Arena *, Array 
     *array = (Array){0};
     FILE *stream = fopen(path, "rbe");
     if (!stream)
-        return error_set(error, "cannot read %s: %m", path);
+        return error_set_as(error, ERROR_SYSTEM, "cannot read %s: %m", path);
     LIST_PUSH(store->arena, store->read_paths, arena_string(store->arena, path));
     bool is_read = describe(stream, store->arena, array, error) && array_allocate(array, store, error) &&
                    read_data(stream, array, error);
@@ -67,7 +67,7 @@ static bool read_file(const char *path, bool (*describe)(FILE *, Arena *, Array 
     if (is_read)
         return true;
     array_release(array);
-    return error_set(error, "cannot use %s: %s", path, error->message);
+    return error_reword(error, "cannot use %s: %s", path, error->message);
 }
 
 bool npy_read(const char *path, ArrayStore *store, Array *array, Error *error) {

@@ -87,8 +87,8 @@ static bool parse_shape(Parser *parser, Array *array) {
 
 static bool grow(Parser *parser, uint64_t size_bytes) {
     if (size_bytes > MAX_RECORD_BYTES - parser->size_bytes)
-        return error_set(parser->error, "its records are larger than the limit of %d bytes",
-                         MAX_RECORD_BYTES);
+        return error_set_as(parser->error, ERROR_LIMIT, "its records are larger than the limit of %d bytes",
+                            MAX_RECORD_BYTES);
     parser->size_bytes += (uint32_t)size_bytes;
     return true;
 }

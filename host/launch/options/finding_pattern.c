@@ -14,7 +14,7 @@ static bool parse_kind(const char *name, FindingKind *kind, Error *error) {
     }
     error_set(error, "'%s' is no kind of finding; the kinds are", name);
     for (unsigned i = 0; i < FINDING_KIND_COUNT; i++)
-        error_set(error, "%s%s %s", error->message, i ? "," : "", finding_kind_names[i]);
+        error_reword(error, "%s%s %s", error->message, i ? "," : "", finding_kind_names[i]);
     return false;
 }
 

@@ -52,7 +52,7 @@ static bool refuse_name(const OptionTable *tables, size_t table_count, const Opt
     }
     error_set(error, "unknown %s '%s%s'", value->file ? "key" : "option", dashes, name);
     if (nearest)
-        error_set(error, "%s; did you mean '%s%s'?", error->message, dashes, nearest);
+        error_reword(error, "%s; did you mean '%s%s'?", error->message, dashes, nearest);
     return value->file ? option_blame(value, error) : false;
 }
 
@@ -182,11 +182,11 @@ void option_format_help(Text *text, const OptionTable *tables, size_t table_coun
 
 bool option_blame(const OptionValue *value, Error *error) {
     if (value->file)
-        return error_set(error, "%s:%u: %s", value->file, value->line, error->message);
+        return error_reword(error, "%s:%u: %s", value->file, value->line, error->message);
     if (!value->option_name)
         return false;
-    return error_set(error, "--%s %.*s%s: %s", value->option_name, MAX_QUOTED_BYTES, value->text,
-                     strlen(value->text) > MAX_QUOTED_BYTES ? "..." : "", error->message);
+    return error_reword(error, "--%s %.*s%s: %s", value->option_name, MAX_QUOTED_BYTES, value->text,
+                        strlen(value->text) > MAX_QUOTED_BYTES ? "..." : "", error->message);
 }
 
 const char *option_path(const OptionValue *value, const char *path, Arena *arena) {

@@ -197,7 +197,7 @@ static bool bind_image(StepDraft *draft, Binding binding, const IsaParam *param)
 bool plan_show_signature(StepDraft *draft) {
     Text signature = {0};
     signature_format(&signature, draft->step->signature, draft->step->source->language->has_cuda_terms);
-    error_set(draft->error, "%s\n  the kernel is %s", draft->error->message, signature.bytes);
+    error_reword(draft->error, "%s\n  the kernel is %s", draft->error->message, signature.bytes);
     text_release(&signature);
     return false;
 }
@@ -210,7 +210,7 @@ static bool bind(StepDraft *draft, Binding binding) {
                                                      : bind_value(draft, binding, param);
     if (is_bound)
         return true;
-    error_set(draft->error, "for '%s', %s", param->name, draft->error->message);
+    error_reword(draft->error, "for '%s', %s", param->name, draft->error->message);
     return option_blame(binding.origin, draft->error);
 }
 

@@ -93,7 +93,7 @@ static bool find_counter(const char *name, size_t *index, Error *error) {
     }
     error_set(error, "'%s' is no counter; the counters are", name);
     for (size_t i = 0; i < TIMING_COUNTER_COUNT; i++)
-        error_set(error, "%s%s %s", error->message, i ? "," : "", timing_counters[i].name);
+        error_reword(error, "%s%s %s", error->message, i ? "," : "", timing_counters[i].name);
     return false;
 }
 

@@ -34,7 +34,7 @@ static bool parse_sizes(StepDraft *draft, const OptionValue *option, uint64_t mo
         if (axis == 3 || !scalar_parse_count(word, &sizes[axis]))
             error_set(draft->error, "expected one to three whole numbers, such as 1024 or 64,64");
         else if (sizes[axis] > most)
-            error_set(draft->error, "%s is past the limit of %" PRIu64, word, most);
+            error_set_as(draft->error, ERROR_LIMIT, "%s is past the limit of %" PRIu64, word, most);
         else
             continue;
         return option_blame(option, draft->error);

@@ -47,7 +47,7 @@ static bool begin_section(const IniEntry *entry, Arena *arena, LaunchFile *file,
     if (strcmp(first_word(entry->section, &name, arena), "launch") != 0)
         return error_set(error, "unknown section [%s]; write [launch] or [launch NAME]", entry->section);
     if (file->sections.count == MAX_LAUNCHES)
-        return error_set(error, "a file may have at most %d launches", MAX_LAUNCHES);
+        return error_set_as(error, ERROR_LIMIT, "a file may have at most %d launches", MAX_LAUNCHES);
     LIST_PUSH(arena, file->sections, (LaunchSection){.name = *name ? name : NULL, .line = entry->line});
     return true;
 }
@@ -72,8 +72,8 @@ static bool check_size(const IniEntries *entries, const char *path, Error *error
         own = entry->key && *entry->section ? own + 1 : 0;
         total += entry->key ? 1 : shared;
         if (shared + own > MAX_LAUNCH_KEYS || total > MAX_KEYS)
-            return error_set(
-                error,
+            return error_set_as(
+                error, ERROR_LIMIT,
                 "%s:%u: a launch may have at most %d keys, and all together %d; those before the "
                 "first heading count for each",
                 path, entry->line, MAX_LAUNCH_KEYS, MAX_KEYS);

@@ -230,7 +230,7 @@ bool oclgrind_bind_arguments(const OclgrindFile *file, StepDraft *draft) {
         const OptionValue *start = MIN(reader.next, reader.end - 1);
         if (read_argument(&reader, index))
             continue;
-        error_set(draft->error, "for '%s', %s", signature->params[index].name, draft->error->message);
+        error_reword(draft->error, "for '%s', %s", signature->params[index].name, draft->error->message);
         option_blame(start, draft->error);
         return plan_show_signature(draft);
     }

@@ -7,6 +7,7 @@
 #include "base/alloc.h"
 #include "base/bits.h"
 #include "base/clock.h"
+#include "base/os/os.h"
 #include "base/path.h"
 #include "base/prefix.h"
 #include "host/launch/kernel_choice.h"
@@ -180,7 +181,7 @@ static void take_host_resources(Loader *loader) {
     LaunchOptions options = options_of(loader, loader->file.sections.items);
     loader->plan->store =
         (ArrayStore){.arena = &loader->plan->arena, .limit_bytes = launch_options_memory_limit(&options)};
-    loader->plan->pool = pool_create(options.threads ? (unsigned)options.threads : pool_core_count());
+    loader->plan->pool = pool_create(options.threads ? (unsigned)options.threads : os_core_count());
 }
 
 static bool check_variables_were_found(const Plan *plan, Error *error) {

@@ -52,7 +52,7 @@ static LaunchModule *describe(void *context, const SourceRequest *request, Error
     const LaunchModule *module = language ? modules[language->id] : NULL;
     if (module)
         return launch_module_describe(launch_kernel(module, 0), launch_kernel_count(module));
-    error_format(error, "there is no such source");
+    error_set(error, "there is no such source");
     return NULL;
 }
 

@@ -1,0 +1,47 @@
+#include <fcntl.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include "base/os/os.h"
+
+unsigned os_core_count(void) {
+    cpu_set_t cores;
+    return sched_getaffinity(0, sizeof cores, &cores) ? 1 : (unsigned)CPU_COUNT(&cores);
+}
+
+void *os_map_pages(size_t size_bytes) {
+    void *pages =
+        mmap(NULL, size_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    return pages == MAP_FAILED ? NULL : pages;
+}
+
+void os_prefer_huge_pages(void *pages, size_t size_bytes) {
+    (void)madvise(pages, size_bytes, MADV_HUGEPAGE);
+}
+
+const char *os_program_path(Arena *arena) {
+    char *found = realpath("/proc/self/exe", NULL);
+    const char *path = found ? arena_string(arena, found) : NULL;
+    free(found);
+    return path;
+}
+
+const char *os_plain_folder_name(Arena *arena, const char *folder) {
+    return arena_format(arena, "/proc/self/fd/%d", open(folder, O_PATH | O_DIRECTORY));
+}
+
+bool os_pipe(int ends[2]) {
+    return pipe2(ends, O_CLOEXEC) == 0;
+}
+
+void os_spawn_without_other_files(posix_spawn_file_actions_t *files) {
+    posix_spawn_file_actions_addclosefrom_np(files, STDERR_FILENO + 1);
+}
+
+void os_end_with_parent(void) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+}

@@ -1,0 +1,27 @@
+// Every call that is Linux's own, and not POSIX's. A port gives this header another file beside linux.c.
+#pragma once
+
+#include <spawn.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "base/arena.h"
+
+// The cores that this process may run on.
+unsigned os_core_count(void);
+
+// Zeroed pages for which no swap is set aside, or NULL. Release them with munmap.
+void *os_map_pages(size_t size_bytes);
+void os_prefer_huge_pages(void *pages, size_t size_bytes);
+
+// The running program's own file; NULL if the system will not say.
+const char *os_program_path(Arena *arena);
+// A name without awkward characters for a folder, by which this process can open it from now on.
+const char *os_plain_folder_name(Arena *arena, const char *folder);
+
+// A pipe that no child inherits, even one that another thread starts meanwhile. Sets errno if false.
+bool os_pipe(int ends[2]);
+// The child gets no descriptors but the three standard ones.
+void os_spawn_without_other_files(posix_spawn_file_actions_t *files);
+// For a child that has just been forked.
+void os_end_with_parent(void);
