@@ -1,26 +1,60 @@
 # Fails when a C file includes a header from a folder, or of a library, that its own folder may not use.
+# This is the table of docs/architecture.md. The longest entry that holds a file applies, and a folder may always
+# use itself.
 BEGIN {
-    may_use["base"] = "base"
-    may_use["isa"] = "base isa"
-    may_use["frontend"] = "base isa frontend spirv"
-    may_use["sim"] = "base isa sim"
-    may_use["host"] = "base isa frontend sim host spirv"
-    may_use["viz"] = "base isa frontend sim host viz SDL"
+    may_use["base"] = ""
+    may_use["base/os"] = "base Linux"
+    may_use["isa"] = "base"
+    may_use["frontend"] = "base isa SPIR-V"
+    may_use["frontend/ir"] = "base isa frontend/target.h"
+    may_use["frontend/passes"] = "base isa frontend/ir frontend/target.h"
+    may_use["frontend/regalloc"] = "base isa frontend/ir frontend/passes frontend/target.h"
+    may_use["sim"] = "base isa"
+    may_use["sim/memory"] = "base isa"
+    below_host = "base isa frontend sim"
+    may_use["host/device"] = below_host
+    may_use["host/launch"] = below_host " host/device"
+    may_use["host/report"] = below_host " host/device host/launch"
+    may_use["host/compare"] = below_host " host/device host/launch host/report SPIR-V"
+    may_use["host/debug"] = below_host " host/device host/launch host/report"
+    may_use["host/api"] = below_host " host/device SPIR-V"
+    may_use["host/api/monitor"] = below_host " host/device host/launch host/report"
+    may_use["host/tools"] = below_host " host SPIR-V"
+    may_use["viz"] = below_host " host/device host/launch host/report host/debug SDL"
 }
 
-/^# *include/ {
+function holds(folder, path) {
+    return index(path "/", folder "/") == 1
+}
+
+FNR == 1 {
+    own = ""
+    for (folder in may_use)
+        if (holds(folder, FILENAME) && length(folder) > length(own))
+            own = folder
+    if (own == "" && holds("host", FILENAME)) {
+        printf "%s: its folder is not in the table of mk/check-includes.awk\n", FILENAME
+        failed = 1
+    }
+}
+
+own != "" && /^# *include/ {
     header = substr($0, match($0, /["<]/))
     if (header ~ /^<SDL/)
         used = "SDL"
     else if (header ~ /^<spirv/)
-        used = "spirv"
+        used = "SPIR-V"
+    else if (header ~ /^<(linux\/|sys\/(prctl|syscall|sysinfo|epoll|eventfd|inotify)\.h)/)
+        used = "Linux"
     else if (header ~ /^"[^"]*\//)
-        used = substr(header, 2, index(header, "/") - 2)
+        used = substr(header, 2, index(substr(header, 2), "\"") - 1)
     else
         next
-    folder = substr(FILENAME, 1, index(FILENAME, "/") - 1)
-    if (folder in may_use && !index(" " may_use[folder] " ", " " used " ")) {
-        printf "%s:%d: %s/ may not include %s; it may use: %s\n", FILENAME, FNR, folder, header, may_use[folder]
+    is_allowed = 0
+    for (i = split(own " " may_use[own], allowed); i; i--)
+        is_allowed += holds(allowed[i], used)
+    if (!is_allowed) {
+        printf "%s:%d: %s/ may not include %s; it may use: %s\n", FILENAME, FNR, own, header, may_use[own]
         failed = 1
     }
 }

@@ -1,7 +1,7 @@
 # simt-lab, the course's grader. It finds the labs beside itself.
 all: $(BUILD)/simt-lab
 
-$(BUILD)/simt-lab: $(call objects_of,$(call sources_in,host/lab)) $(LIBRARY)
+$(BUILD)/simt-lab: $(call objects_of,$(call sources_in,host/tools/lab)) $(LIBRARY)
 	@ln -sfnr labs $(BUILD)/labs
 	$(LINK)
 

@@ -1,7 +1,7 @@
 // The whole source, and the machine's instructions, with a timed run's figures beside them.
 #pragma once
 
-#include "host/launch/launch.h"
+#include "host/device/launch.h"
 #include "host/report/report.h"
 
 // The outcome must be a timed one.

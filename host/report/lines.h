@@ -1,7 +1,7 @@
 // A timed run's figures by source line, and what each line's mean.
 #pragma once
 
-#include "host/launch/launch.h"
+#include "host/device/launch.h"
 #include "host/report/report.h"
 
 typedef struct {

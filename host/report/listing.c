@@ -1,7 +1,7 @@
 #include "host/report/listing.h"
 
+#include "host/device/signature_text.h"
 #include "host/launch/data/scalar.h"
-#include "host/launch/signature_text.h"
 #include "host/report/table.h"
 
 static const char *example_value(Report *report, const IsaParam *param) {

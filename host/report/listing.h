@@ -1,7 +1,7 @@
 // What there is to choose from: kernels, GPUs, their settings, and counters.
 #pragma once
 
-#include "host/launch/launch.h"
+#include "host/device/launch.h"
 #include "host/report/report.h"
 
 // Its parameters, each with a value that would suit it; a shader's block layouts and constants.

@@ -1,7 +1,7 @@
 // How a GPU would have run one launch, in about twenty lines.
 #pragma once
 
-#include "host/launch/launch.h"
+#include "host/device/launch.h"
 #include "host/report/report.h"
 
 // The outcome must be a timed one.

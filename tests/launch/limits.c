@@ -1,5 +1,5 @@
 // What an H100 refuses and what it runs, under CUDA 13 and NVIDIA's OpenCL.
-#include "host/launch/launch.h"
+#include "host/device/launch.h"
 #include "tests/support/command.h"
 
 #define CUDA "k.cu", "__global__ void k(int *o) {}"

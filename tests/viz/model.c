@@ -1,7 +1,7 @@
 // Recording and replaying, without any drawing.
+#include "host/debug/contents.h"
+#include "host/debug/footprint.h"
 #include "tests/viz/settled.h"
-#include "viz/model/contents.h"
-#include "viz/model/footprint.h"
 
 // Tests name these lines by number.
 static const char kernels[] = "kernel void count(global long *out, int rounds) {\n"

@@ -1,6 +1,6 @@
 #include "tests/viz/settled.h"
 
-#include "viz/model/places.h"
+#include "host/debug/places.h"
 
 static void close_session(void *session) {
     session_close(session);

@@ -1,8 +1,8 @@
 // A session on a kernel's text, with all of its background work done.
 #pragma once
 
+#include "host/debug/session.h"
 #include "tests/support/test.h"
-#include "viz/model/session.h"
 
 // `options` are words with spaces between them. The session ends with the test.
 Session *settled_session(const char *source, const char *options);

@@ -3,8 +3,8 @@
 #include <string.h>
 #include <strings.h>
 
+#include "host/debug/places.h"
 #include "host/launch/data/scalar.h"
-#include "viz/model/places.h"
 
 enum { LEAST_WIDTH = APP_WIDTH / 2, LEAST_HEIGHT = APP_HEIGHT / 2, MOST_PIXELS_ACROSS = 8192 };
 

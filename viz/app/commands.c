@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "viz/model/places.h"
+#include "host/debug/places.h"
 
 enum { SLOWEST = 0, FASTEST = 20, SMALLEST_SIZE = -5, LARGEST_SIZE = 1 };
 

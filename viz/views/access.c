@@ -1,5 +1,5 @@
 // One memory access: the lanes along the top, and below them the sectors or the banks that they reach.
-#include "viz/model/footprint.h"
+#include "host/debug/footprint.h"
 #include "viz/views/code.h"
 #include "viz/views/view.h"
 

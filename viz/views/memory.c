@@ -1,5 +1,5 @@
 // Buffers, local memory and private arrays: each as an image, and as numbers.
-#include "viz/model/contents.h"
+#include "host/debug/contents.h"
 #include "viz/ui/map.h"
 #include "viz/views/view.h"
 

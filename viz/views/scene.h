@@ -1,7 +1,7 @@
 // What every view draws with, and the pieces that several of them share.
 #pragma once
 
-#include "viz/model/session.h"
+#include "host/debug/session.h"
 #include "viz/ui/axis.h"
 #include "viz/ui/widgets.h"
 

@@ -7,7 +7,7 @@
 #include "host/compare/opencl/strip.h"
 #include "host/compare/opencl/translate.h"
 #include "host/compare/source_text.h"
-#include "host/launch/signature_text.h"
+#include "host/device/signature_text.h"
 
 // Assembly is encoded as 1.6, which adds nothing that kernels need, and which llvm-spirv and drivers refuse.
 enum { NEWEST_SPIRV = 0x10400 };

@@ -1,7 +1,7 @@
 // The options that describe a launch. simt-run and simt-view take them, and they are a launch file's keys.
 #pragma once
 
-#include "host/launch/launch.h"
+#include "host/device/launch.h"
 #include "host/launch/options/finding_pattern.h"
 #include "host/launch/options/option.h"
 

@@ -5,12 +5,12 @@
 #include <strings.h>
 
 #include "base/prefix.h"
+#include "host/device/signature_text.h"
 #include "host/launch/data/scalar.h"
 #include "host/launch/options/fill.h"
 #include "host/launch/options/image.h"
 #include "host/launch/options/value.h"
 #include "host/launch/plan/draft.h"
-#include "host/launch/signature_text.h"
 
 // One --arg, with its parameter.
 typedef struct {

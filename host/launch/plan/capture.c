@@ -7,11 +7,11 @@
 #include "base/bits.h"
 #include "base/file.h"
 #include "base/path.h"
+#include "host/device/signature_text.h"
 #include "host/launch/data/npy.h"
 #include "host/launch/data/scalar.h"
 #include "host/launch/options/image.h"
 #include "host/launch/plan/plan.h"
-#include "host/launch/signature_text.h"
 
 enum { MAX_SPELLED_SCALARS = 16 };
 

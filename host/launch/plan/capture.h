@@ -1,7 +1,7 @@
 // Writes a launch out as a launch file, beside its source and its buffers.
 #pragma once
 
-#include "host/launch/launch.h"
+#include "host/device/launch.h"
 
 typedef struct {
     const char *source_name; // a file name, whose ending gives the language

@@ -2,8 +2,8 @@
 #include <inttypes.h>
 
 #include "base/bits.h"
+#include "host/device/kernel_choice.h"
 #include "host/launch/data/scalar.h"
-#include "host/launch/kernel_choice.h"
 #include "host/launch/plan/draft.h"
 
 bool plan_choose_kernel(StepDraft *draft) {

@@ -10,7 +10,7 @@
 #include "base/os/os.h"
 #include "base/path.h"
 #include "base/prefix.h"
-#include "host/launch/kernel_choice.h"
+#include "host/device/kernel_choice.h"
 #include "host/launch/options/fill.h"
 #include "host/launch/plan/draft.h"
 #include "host/launch/plan/launch_file.h"

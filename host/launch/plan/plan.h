@@ -2,8 +2,8 @@
 // file, or from Oclgrind's .sim file. Plans share nothing, so each may have a thread of its own.
 #pragma once
 
+#include "host/device/launch.h"
 #include "host/launch/data/difference.h"
-#include "host/launch/launch.h"
 #include "host/launch/options/finding_pattern.h"
 #include "host/launch/options/launch_options.h"
 

@@ -1,0 +1,240 @@
+// The replay runs to the end of the excerpt and leaves its state there; seeking then undoes from that end.
+#include "host/debug/excerpt.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_JOURNAL_BYTES = 32 << 20 };
+
+typedef struct {
+    Excerpt *excerpt;
+    uint32_t wanted_step;
+    uint32_t step; // the one that the warp is executing, or will next
+    bool is_closed;
+} Recorder;
+
+static void note(Recorder *recorder, uint32_t step, void *at, const void *old_bytes, size_t size_bytes) {
+    if (step > recorder->excerpt->first_step)
+        journal_note(&recorder->excerpt->journal, step, at, old_bytes, (uint32_t)size_bytes);
+}
+
+static void change(Recorder *recorder, uint32_t step, void *at, const void *new_bytes, size_t size_bytes) {
+    if (memcmp(at, new_bytes, size_bytes) == 0)
+        return;
+    note(recorder, step, at, at, size_bytes);
+    memcpy(at, new_bytes, size_bytes);
+}
+
+// Gives up the steps so far, to make room for the wanted one.
+static void keep_journal_small(Recorder *recorder) {
+    Excerpt *excerpt = recorder->excerpt;
+    if (recorder->step <= recorder->wanted_step && excerpt->end_step <= recorder->wanted_step &&
+        journal_size_bytes(&excerpt->journal) > MAX_JOURNAL_BYTES) {
+        journal_release(&excerpt->journal);
+        excerpt->first_step = recorder->step;
+    }
+}
+
+static uint8_t *own_memory(const Excerpt *excerpt, const ExecRegion *region, uint64_t lane) {
+    if (region->space == ISA_LOCAL)
+        return excerpt->local_memory + region->offset_bytes;
+    if (region->space == ISA_PRIVATE)
+        return excerpt->private_memory + lane * excerpt->replay.private_bytes + region->offset_bytes;
+    return region->bytes;
+}
+
+static void keep_access(Recorder *recorder, const ExecAccess *access) {
+    Excerpt *excerpt = recorder->excerpt;
+    if (recorder->step <= excerpt->first_step && excerpt->accesses.count &&
+        LIST_LAST(excerpt->accesses).step < recorder->step)
+        excerpt->accesses.count = 0;
+    LIST_PUSH(NULL, excerpt->accesses,
+              (ExcerptAccess){recorder->step, access->pc, access->region, access->space, access->mask, {0}});
+    EACH_LANE (lane, access->mask)
+        LIST_LAST(excerpt->accesses).offsets[lane] = access->offsets[lane];
+}
+
+static void close_excerpt(Recorder *recorder, ExecGroup *group) {
+    recorder->is_closed = true;
+    replay_stop(&recorder->excerpt->replay, group);
+}
+
+static void record_access(void *context, ExecWarp *warp, const ExecAccess *access) {
+    Recorder *recorder = context;
+    Excerpt *excerpt = recorder->excerpt;
+    Replay *replay = &excerpt->replay;
+    const IsaInstr *instr = &replay->subject->written.program->instrs[access->pc];
+    const ExecRegion *region = &replay->regions[access->region];
+    bool is_followed = replay_follows(replay, warp);
+    bool is_shown = access->space == ISA_PRIVATE
+                        ? is_followed
+                        : access->space != ISA_LOCAL || warp->group->index == replay->warp.group;
+    replay_fetch(replay, access);
+    if (is_followed && !recorder->is_closed)
+        keep_access(recorder, access);
+    if (!is_shown || !access->region || !isa_writes_memory(instr))
+        return;
+    if (!is_followed)
+        keep_journal_small(recorder);
+    EACH_LANE (lane, access->mask)
+        note(recorder, recorder->step + is_followed,
+             own_memory(excerpt, region, lane) + access->offsets[lane],
+             exec_memory(warp, region, lane) + access->offsets[lane], isa_access_bytes(instr));
+    if (!is_followed && excerpt->end_step > recorder->wanted_step &&
+        journal_size_bytes(&excerpt->journal) > MAX_JOURNAL_BYTES)
+        close_excerpt(recorder, warp->group);
+}
+
+static void copy_stack(Recorder *recorder, const ExecFrame *frame) {
+    ExcerptStack *stack = &recorder->excerpt->stack;
+    size_t join_count = frame->joins_in_use ? 64 - (size_t)__builtin_clzll(frame->joins_in_use) : 0;
+    change(recorder, recorder->step, &stack->path_count, &frame->path_count, sizeof stack->path_count);
+    change(recorder, recorder->step, stack->paths, frame->paths, frame->path_count * sizeof(ExecPath));
+    change(recorder, recorder->step, stack->joins, frame->joins, join_count * sizeof(ExecJoin));
+}
+
+static void copy_private_memory(Excerpt *excerpt, const ExecWarp *warp) {
+    if (warp->frame && excerpt->replay.private_bytes)
+        memcpy(excerpt->private_memory, warp->frame->private_memory,
+               (size_t)excerpt->replay.private_bytes * excerpt->replay.subject->warp_size);
+}
+
+static void before_instruction(void *context, ExecWarp *warp, uint32_t pc, uint64_t mask) {
+    Recorder *recorder = context;
+    Excerpt *excerpt = recorder->excerpt;
+    if (!replay_follows(&excerpt->replay, warp))
+        return;
+    keep_journal_small(recorder);
+    if (pc == warp->segment_pc)
+        copy_stack(recorder, warp->frame);
+    if (!recorder->is_closed)
+        excerpt->end_step = recorder->step + 1;
+    if (warp->machine->launch.program->instrs[pc].op == OP_EXIT && mask == warp->alive) {
+        copy_private_memory(excerpt, warp);
+        close_excerpt(recorder, warp->group);
+    }
+}
+
+typedef struct {
+    const ExecWarp *warp;
+    uint32_t pc, result;
+    uint64_t mask;
+} Write;
+
+// `kept_bits` are those of the old value that stay: the other word, where a move carries half of a variable.
+static void write_value(Recorder *recorder, ExcerptValue *value, Write write, IsaOperand operand,
+                        uint64_t kept_bits) {
+    size_t warp_size = recorder->excerpt->replay.subject->warp_size;
+    unsigned shift = kept_bits & 1 ? 32 : 0;
+    note(recorder, recorder->step + 1, value, value,
+         offsetof(ExcerptValue, bits) + warp_size * sizeof *value->bits);
+    value->set_lanes |= write.mask;
+    value->changed_lanes = write.mask;
+    value->changed_step = recorder->step + 1;
+    value->pc = write.pc;
+    value->result = write.result;
+    EACH_LANE (lane, write.mask)
+        value->bits[lane] = (value->bits[lane] & kept_bits) | exec_read(write.warp, operand, lane) << shift;
+}
+
+static void write_result(Recorder *recorder, Write write) {
+    Excerpt *excerpt = recorder->excerpt;
+    const Subject *subject = excerpt->replay.subject;
+    const IsaInstr *instr = &subject->written.program->instrs[write.pc];
+    IsaOperand dst = instr->dst[write.result];
+    write_value(recorder, &excerpt->registers[dst.low], write, dst, 0);
+    if (dst.high != ISA_NO_ROW)
+        write_value(recorder, &excerpt->registers[dst.high], write, (IsaOperand){dst.high, ISA_NO_ROW}, 0);
+    uint32_t symbol = subject->symbols.results[write.pc][write.result].symbol;
+    if (symbol == SYMBOL_NONE || instr->op == OP_UNDEFINED)
+        return;
+    bool is_half =
+        dst.high == ISA_NO_ROW && (instr->op == OP_MOVE || instr->op == OP_SPILL || instr->op == OP_FILL);
+    write_value(recorder, &excerpt->variables[symbol], write, dst,
+                !is_half        ? 0
+                : instr->detail ? UINT32_MAX
+                                : ~(uint64_t)UINT32_MAX);
+}
+
+static void after_instruction(void *context, ExecWarp *warp, uint32_t pc, uint64_t mask) {
+    Recorder *recorder = context;
+    Excerpt *excerpt = recorder->excerpt;
+    if (!replay_follows(&excerpt->replay, warp))
+        return;
+    for (uint32_t i = 0; i < warp->machine->launch.program->instrs[pc].dst_count; i++)
+        write_result(recorder, (Write){warp, pc, i, mask});
+    if (++recorder->step > recorder->wanted_step &&
+        (recorder->step - recorder->wanted_step > EXCERPT_REACH_STEPS ||
+         journal_size_bytes(&excerpt->journal) > MAX_JOURNAL_BYTES))
+        close_excerpt(recorder, warp->group);
+}
+
+static void end_group(void *context, ExecGroup *group) {
+    Excerpt *excerpt = ((Recorder *)context)->excerpt;
+    if (group->index != excerpt->replay.warp.group)
+        return;
+    memcpy(excerpt->local_memory, group->local_memory, excerpt->replay.local_bytes);
+    copy_private_memory(excerpt, &group->warps[excerpt->replay.warp.index]);
+}
+
+static bool watches_all(void *context, uint32_t pc) {
+    (void)context, (void)pc;
+    return true;
+}
+
+Excerpt *excerpt_record(const Subject *subject, WarpId warp, uint32_t step, ExecProgress *progress,
+                        Error *error) {
+    Excerpt *excerpt = alloc_zeroed(1, sizeof *excerpt);
+    Replay *replay = &excerpt->replay;
+    *replay = (Replay){.subject = subject, .warp = warp, .progress = progress};
+    ExecMachine *machine = replay_begin(replay, error);
+    if (!machine) {
+        excerpt_destroy(excerpt);
+        return NULL;
+    }
+    excerpt->first_step = step - MIN(step, EXCERPT_REACH_STEPS);
+    excerpt->registers =
+        ARENA_NEW(&replay->arena, ExcerptValue, subject->written.program->first_row[ISA_FILE_COUNT]);
+    excerpt->variables = ARENA_NEW(&replay->arena, ExcerptValue, subject->symbols.list.count);
+    excerpt->local_memory = arena_alloc(&replay->arena, replay->local_bytes + 1, 1);
+    excerpt->private_memory = arena_alloc(&replay->arena, replay->private_bytes, subject->warp_size);
+    Recorder recorder = {.excerpt = excerpt, .wanted_step = step};
+    replay_run(replay, machine,
+               &(ExecObserver){.context = &recorder,
+                               .group_end = end_group,
+                               .access = record_access,
+                               .watches = watches_all,
+                               .before = before_instruction,
+                               .after = after_instruction});
+    return excerpt;
+}
+
+void excerpt_destroy(Excerpt *excerpt) {
+    if (!excerpt)
+        return;
+    replay_release(&excerpt->replay);
+    journal_release(&excerpt->journal);
+    free(excerpt->accesses.items);
+    free(excerpt);
+}
+
+bool excerpt_seek(Excerpt *excerpt, uint32_t step) {
+    if (step < excerpt->first_step || step >= excerpt->end_step)
+        return false;
+    journal_seek(&excerpt->journal, step);
+    return true;
+}
+
+const ExcerptAccess *excerpt_access_near(const Excerpt *excerpt, uint32_t step) {
+    const ExcerptAccess *near = NULL;
+    LIST_EACH (access, excerpt->accesses) {
+        if (!near || (access->step <= step && access->step > near->step))
+            near = access;
+    }
+    return near;
+}
+
+void excerpt_read(const Excerpt *excerpt, const ExecRegion *region, uint32_t lane, uint64_t offset_bytes,
+                  void *bytes, size_t size_bytes) {
+    replay_read(&excerpt->replay, own_memory(excerpt, region, lane) + offset_bytes, bytes, size_bytes);
+}

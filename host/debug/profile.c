@@ -1,0 +1,96 @@
+#include "host/debug/profile.h"
+
+#include <stdlib.h>
+
+#include "base/alloc.h"
+#include "base/bits.h"
+
+typedef struct {
+    Profile *profile;
+    TimingListener timeline;
+} Listener;
+
+static void note_group(void *context, const TimingGroupSpan *span) {
+    Listener *listener = context;
+    Profile *profile = listener->profile;
+    ProfilePlace place = {span->start_cycle, (uint32_t)MIN(span->end_cycle - span->start_cycle, UINT32_MAX),
+                          span->unit};
+    if (span->group < profile->place_count)
+        profile->places[span->group] = place;
+    if (span->group == profile->focus.group)
+        profile->focus_place = place;
+    listener->timeline.group(listener->timeline.context, span);
+}
+
+static void note_warp(void *context, const TimingWarpSpan *span) {
+    Listener *listener = context;
+    listener->timeline.warp(listener->timeline.context, span);
+}
+
+static bool time_copy(Profile *profile, const Subject *subject, bool shares_const, ExecProgress *progress,
+                      Error *error) {
+    LaunchCopy copy;
+    ExecLaunch launch;
+    ExecResult result;
+    if (!subject_copy(subject, &subject->timed, shares_const, progress, &copy, &launch, error))
+        return false;
+    Listener listener = {profile, timeline_listener(&profile->timeline)};
+    bool is_timed = timing_run(&launch, subject->launch->gpu,
+                               &(TimingListener){&listener, note_group, profile->focus.unit, note_warp},
+                               &profile->timing, &result, error);
+    if (is_timed)
+        exec_result_release(&result);
+    launch_copy_release(&copy);
+    return is_timed;
+}
+
+Profile *profile_run(const Subject *subject, ProfileFocus focus, bool shares_const, ExecProgress *progress,
+                     Error *error) {
+    Profile *profile = alloc_zeroed(1, sizeof *profile);
+    profile->focus = focus;
+    profile->place_count = (uint32_t)MIN(subject->group_count, SURVEY_MAX_GROUPS);
+    profile->places = alloc_zeroed(profile->place_count, sizeof(ProfilePlace));
+    profile->rows = alloc_zeroed(subject->listing.rows.count, sizeof(TimingStats));
+    profile->timeline = timeline_make(&subject->timed.pass.occupancy, focus.unit, focus.first_cycle);
+    if (!time_copy(profile, subject, shares_const, progress, error)) {
+        profile_destroy(profile);
+        return NULL;
+    }
+    for (uint32_t pc = 0; pc < profile->timing.instr_count; pc++)
+        timing_stats_add(&profile->rows[subject->timed.row_of_pc[pc]], &profile->timing.instrs[pc]);
+    return profile;
+}
+
+void profile_destroy(Profile *profile) {
+    if (!profile)
+        return;
+    timing_result_release(&profile->timing);
+    timeline_release(&profile->timeline);
+    free(profile->places);
+    free(profile->rows);
+    free(profile);
+}
+
+uint64_t profile_traffic(const TimingStats *stats) {
+    return stats->sectors + stats->passes;
+}
+
+uint64_t profile_waste(const TimingStats *stats) {
+    uint64_t traffic = profile_traffic(stats);
+    return traffic - MIN(traffic, stats->ideal_sectors + stats->ideal_passes);
+}
+
+bool profile_refocus(const Profile *profile, uint64_t group, ProfileFocus *focus) {
+    const Timeline *timeline = &profile->timeline;
+    if (timeline_find_group(timeline, group))
+        return false;
+    *focus = (ProfileFocus){.group = group};
+    if (group >= profile->place_count && group != profile->focus.group)
+        return true;
+    ProfilePlace place = group < profile->place_count ? profile->places[group] : profile->focus_place;
+    bool is_out_of_reach =
+        timeline->is_cut && place.start_cycle >= timeline->end_cycle - timeline->first_cycle;
+    focus->unit = place.unit;
+    focus->first_cycle = is_out_of_reach || timeline->first_cycle ? place.start_cycle : 0;
+    return place.cycles && (focus->unit != timeline->unit || focus->first_cycle != timeline->first_cycle);
+}

@@ -1,0 +1,61 @@
+// The launch that the viewer shows: compiled, with its buffers as they are just before it. Nothing changes it
+// after loading, so any thread may read it; every run works on copies.
+#pragma once
+
+#include "host/debug/listing.h"
+#include "host/debug/symbols.h"
+#include "host/launch/plan/plan.h"
+
+typedef struct {
+    const char *path;
+    const LaunchOptions *options;
+    uint32_t launch_index; // within a launch file
+} SubjectRequest;
+
+typedef struct {
+    uint64_t group;
+    uint32_t index;
+} WarpId;
+
+typedef struct {
+    LaunchPass pass;
+    const IsaProgram *program;
+    const uint32_t *row_of_pc; // in the listing
+} SubjectBuild;
+
+typedef struct {
+    Arena arena;
+    Plan *plan;
+    PlanStep *step;
+    const Launch *launch;
+    SubjectBuild written; // the one that is stepped through
+    SubjectBuild timed;   // optimised; with timing off, the same as `written`
+    Listing listing;
+    Symbols symbols;
+    uint32_t warp_size, warps_per_group;
+    uint64_t group_count;
+    uint32_t groups_along[3];
+} Subject;
+
+// Runs the launches before the chosen one. NULL on an error.
+Subject *subject_load(const SubjectRequest *request, ExecProgress *progress, Error *error);
+void subject_destroy(Subject *subject);
+
+static inline bool warp_equals(WarpId a, WarpId b) {
+    return a.group == b.group && a.index == b.index;
+}
+
+static inline const ListingRow *subject_row(const Subject *subject, uint32_t pc) {
+    return &subject->listing.rows.items[subject->written.row_of_pc[pc]];
+}
+
+// The lanes of a warp that hold a work-item.
+uint64_t subject_lanes(const Subject *subject, uint32_t warp);
+// These append "5" or "(5, 2)".
+void subject_format_group(Text *text, const Subject *subject, uint64_t group);
+void subject_format_item(Text *text, const Subject *subject, WarpId warp, uint32_t lane);
+
+// Gives `exec` a run of one build over copies of the buffers. Release the copy after the run.
+// With `shares_const`, buffers that the kernel declares const are not copied, and are read-only instead.
+bool subject_copy(const Subject *subject, const SubjectBuild *build, bool shares_const,
+                  ExecProgress *progress, LaunchCopy *copy, ExecLaunch *exec, Error *error);

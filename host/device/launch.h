@@ -1,0 +1,91 @@
+// One launch of a kernel on a simulated GPU: the path that every program and the OpenCL platform take.
+//
+// With checks and timing, the build as written is checked on copies of the buffers, and then the optimised
+// build is timed on the buffers themselves. Without timing only one build runs: as written if it is checked.
+// Launches may run at once if they share no pool, no variables and no buffer that either writes.
+#pragma once
+
+#include "host/device/module.h"
+#include "host/device/variables.h"
+#include "sim/exec/exec.h"
+#include "sim/gpus/gpu.h"
+#include "sim/timing/timing.h"
+
+// A zeroed LaunchSettings gives the defaults.
+typedef struct {
+    bool no_check, no_timing;
+    uint32_t max_registers;
+    bool fits_registers; // spill, rather than refuse a work-group that needs more registers than there are
+    uint64_t instruction_budget; // as in ExecLaunch
+    uint64_t seed;               // likewise. Timing has none, so a seeded run gives the results
+    ExecSimd simd;
+} LaunchSettings;
+
+typedef struct {
+    LaunchModule *module;
+    uint32_t kernel_index;
+    const Gpu *gpu;
+    ExecGrid grid;
+    const ExecArgument *arguments; // one for each parameter, in the caller's memory
+    LaunchVariables *variables;    // optional
+    LaunchSettings settings;
+    Pool *pool;
+    ExecProgress *progress; // optional; each group counts launch_pass_count times
+} Launch;
+
+typedef struct {
+    ExecResult result;         // the findings of both runs; the rest is of the run that gave the buffers
+    const IsaProgram *program; // the timed one, or else the one that ran; the module owns it
+    bool is_checked, is_timed; // timing is skipped after a hang
+    TimingResult timing;       // where is_timed
+    double compile_seconds, simulate_seconds;
+} LaunchOutcome;
+
+static inline bool launch_param_takes_buffer(const IsaParam *param) {
+    return param->kind == ISA_PARAM_BUFFER || param->kind == ISA_PARAM_IMAGE;
+}
+
+// The builds that launches with these settings use.
+LaunchBuilds launch_builds(const LaunchSettings *settings);
+unsigned launch_pass_count(const LaunchSettings *settings);
+
+// For a grid whose dimensions and global size are set: the kernel's required local size, or else one that
+// divides the global size and fills warps well.
+void launch_choose_local_size(ExecGrid *grid, const IsaSignature *signature, const Gpu *gpu);
+// Whether the grid is sound, suits the kernel, and has groups that the GPU allows. Running checks this too.
+bool launch_check_grid(const ExecGrid *grid, const IsaSignature *signature, const Gpu *gpu, Error *error);
+// The parts of that which are about the global size.
+bool launch_check_global_size(const ExecGrid *grid, Error *error);
+bool launch_check_group_counts(const ExecGrid *grid, const IsaSignature *signature, const Gpu *gpu,
+                               Error *error);
+// The most work-items that a group of this kernel can have.
+uint32_t launch_max_group_size(const IsaSignature *signature, const Gpu *gpu);
+// What the settings and the kernel's __launch_bounds__ allow a work-item; 0 if that is all the GPU allows.
+uint32_t launch_register_cap(const Launch *launch);
+
+// False when the launch could not be run; there is then nothing to release.
+bool launch_run(const Launch *launch, LaunchOutcome *outcome, Error *error);
+void launch_outcome_release(LaunchOutcome *outcome);
+
+// For callers that drive the executor or the timing model themselves.
+typedef struct {
+    ExecLaunch exec; // without variable_memory: see launch_variable_table
+    GpuOccupancy occupancy;
+} LaunchPass;
+
+// The program that one build's run executes. The module owns it. NULL on an error.
+const IsaProgram *launch_program(const Launch *launch, LaunchBuild build, Error *error);
+// Compiles what one build's run needs under the launch's settings, and checks that the GPU can hold it.
+bool launch_prepare(const Launch *launch, LaunchBuild build, LaunchPass *pass, Error *error);
+// The same for each of launch_builds, side by side.
+bool launch_prepare_all(const Launch *launch, LaunchPass passes[LAUNCH_BUILD_COUNT], Error *error);
+
+// The same launch over copies of all that it can write, which keep any overlap between buffers.
+typedef struct {
+    Launch launch;
+    Arena arena;
+    LIST(ExecArgument) blocks;
+} LaunchCopy;
+
+bool launch_copy(const Launch *launch, LaunchCopy *copy, Error *error);
+void launch_copy_release(LaunchCopy *copy);

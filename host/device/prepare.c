@@ -1,0 +1,133 @@
+// From a launch to what the executor takes: the compiler's target, the program, and its place on the GPU.
+#include <inttypes.h>
+
+#include "base/bits.h"
+#include "host/device/launch.h"
+
+enum { UNLIMITED_REGISTERS = 1 << 30 };
+
+LaunchBuilds launch_builds(const LaunchSettings *settings) {
+    LaunchBuilds builds = settings->no_check ? 0 : 1U << LAUNCH_AS_WRITTEN;
+    return settings->no_check || !settings->no_timing ? builds | 1U << LAUNCH_OPTIMIZED : builds;
+}
+
+// The most that each work-item of a group can have, when the group has a compute unit to itself.
+static uint32_t fitting_registers(const Launch *launch) {
+    return gpu_fitting_registers(launch->gpu, exec_group_size(&launch->grid), 1);
+}
+
+// As ptxas does, this ignores a number of blocks that a compute unit could not hold whatever their registers.
+static uint32_t registers_within_bounds(const IsaSignature *signature, const Gpu *gpu) {
+    uint32_t groups = MAX(signature->min_unit_groups, 1);
+    uint64_t group_lanes = round_up(signature->max_group_size, gpu->warp_size);
+    if (groups > gpu->unit_groups || groups * group_lanes > gpu->unit_work_items)
+        groups = 1;
+    return gpu_fitting_registers(gpu, MIN(signature->max_group_size, gpu->unit_work_items), groups);
+}
+
+uint32_t launch_register_cap(const Launch *launch) {
+    const IsaSignature *signature = launch_kernel(launch->module, launch->kernel_index);
+    uint32_t cap = launch->settings.max_registers ? launch->settings.max_registers : UINT32_MAX;
+    if (signature->max_group_size)
+        cap = MIN(cap, registers_within_bounds(signature, launch->gpu));
+    return cap < launch->gpu->max_registers ? cap : 0;
+}
+
+static FrontendOpenResults open_results(const Gpu *gpu) {
+    return (FrontendOpenResults){.clamps_shift_counts = gpu->clamps_shift_counts,
+                                 .wraps_narrow_conversions = gpu->wraps_narrow_conversions,
+                                 .nan_converts_to_sign_bit = gpu->nan_converts_to_sign_bit,
+                                 .zero_remainder_is_ones = gpu->zero_remainder_is_ones,
+                                 .ilogb_of_nan_is_least = gpu->ilogb_of_nan_is_least,
+                                 .fast_pow_takes_logarithm = gpu->fast_pow_takes_logarithm,
+                                 .fast_divide_flushes = gpu->fast_divide_flushes};
+}
+
+static FrontendTarget target_for(const Launch *launch, LaunchBuild build) {
+    const Gpu *gpu = launch->gpu;
+    bool is_timed = build == LAUNCH_OPTIMIZED && !launch->settings.no_timing;
+    uint32_t cap = build == LAUNCH_OPTIMIZED ? launch_register_cap(launch) : launch->settings.max_registers;
+    // A compiler that knows the group's size keeps the kernel launchable.
+    bool knows_size = launch_kernel(launch->module, launch->kernel_index)->required_local_size[0];
+    if (build == LAUNCH_OPTIMIZED && (knows_size || launch->settings.fits_registers))
+        cap = MIN(cap ? cap : UINT32_MAX, fitting_registers(launch));
+    return (FrontendTarget){.open = open_results(gpu),
+                            .optimize = build == LAUNCH_OPTIMIZED,
+                            .indexed_global_access = !is_timed || gpu->indexed_global_access,
+                            .max_registers = MAX(gpu_register_budget(gpu, cap), FRONTEND_MIN_REGISTERS),
+                            .warp_size = gpu->warp_size,
+                            .uniform_registers = gpu->uniform_registers,
+                            .max_warps_per_group = gpu_max_warps_per_group(gpu),
+                            .cheap_registers = is_timed ? gpu_cheap_registers(gpu) : 0,
+                            .register_step = gpu->register_step};
+}
+
+const IsaProgram *launch_program(const Launch *launch, LaunchBuild build, Error *error) {
+    FrontendTarget target = target_for(launch, build);
+    return launch_module_program(launch->module, launch->kernel_index, &target, error);
+}
+
+// No GPU would run the build as written, so its registers keep no group out.
+static bool place_groups(const Launch *launch, LaunchBuild build, LaunchPass *pass, Error *error) {
+    const IsaProgram *program = pass->exec.program;
+    uint64_t group_size = exec_group_size(&launch->grid);
+    uint64_t local_bytes = exec_local_bytes(program, launch->arguments);
+    if (build == LAUNCH_OPTIMIZED &&
+        gpu_occupancy(launch->gpu, program, group_size, local_bytes, &pass->occupancy, error))
+        return true;
+    Gpu roomy = *launch->gpu;
+    roomy.unit_registers = UNLIMITED_REGISTERS;
+    if (!gpu_occupancy(&roomy, program, group_size, local_bytes, &pass->occupancy, error))
+        return false;
+    return build == LAUNCH_AS_WRITTEN ||
+           error_reword(error, "%s with --max-registers %u", error->message, fitting_registers(launch));
+}
+
+static bool check_launch(const Launch *launch, Error *error) {
+    const IsaSignature *signature = launch_kernel(launch->module, launch->kernel_index);
+    const Gpu *gpu = launch->gpu;
+    if (signature->constant_bytes > gpu->max_constant_bytes)
+        return error_set_as(error, ERROR_LIMIT,
+                            "the source's variables take %" PRIu64
+                            " bytes of constant memory, and the limit of %s "
+                            "is %u; keep large tables in global memory",
+                            signature->constant_bytes, gpu->name, gpu->max_constant_bytes);
+    return launch_check_grid(&launch->grid, signature, gpu, error);
+}
+
+bool launch_prepare(const Launch *launch, LaunchBuild build, LaunchPass *pass, Error *error) {
+    const Gpu *gpu = launch->gpu;
+    if (!check_launch(launch, error))
+        return false;
+    pass->exec = (ExecLaunch){.program = launch_program(launch, build, error),
+                              .grid = launch->grid,
+                              .arguments = launch->arguments,
+                              .warp_size = gpu->warp_size,
+                              .is_independent = gpu->reconvergence == GPU_INDEPENDENT,
+                              .instruction_budget = launch->settings.instruction_budget,
+                              .seed = launch->settings.seed,
+                              .simd = launch->settings.simd,
+                              .pool = launch->pool,
+                              .progress = launch->progress};
+    if (!pass->exec.program || !place_groups(launch, build, pass, error))
+        return false;
+    pass->exec.resident_groups = pass->occupancy.resident_groups;
+    pass->exec.barrier_skips_exited = gpu->barrier_skips_exited && pass->exec.program->signature.is_cuda;
+    return true;
+}
+
+bool launch_prepare_all(const Launch *launch, LaunchPass passes[LAUNCH_BUILD_COUNT], Error *error) {
+    LaunchBuilds builds = launch_builds(&launch->settings);
+    if (count_bits(builds) == 1)
+        return launch_prepare(launch, lowest_bit(builds), &passes[lowest_bit(builds)], error);
+    if (!check_launch(launch, error))
+        return false;
+    FrontendTarget targets[] = {target_for(launch, LAUNCH_AS_WRITTEN), target_for(launch, LAUNCH_OPTIMIZED)};
+    LaunchPass *checked = &passes[LAUNCH_AS_WRITTEN], *timed = &passes[LAUNCH_OPTIMIZED];
+    if (!launch_module_compile_both(launch->module, launch->kernel_index, targets, error) ||
+        !launch_prepare(launch, LAUNCH_OPTIMIZED, timed, error) ||
+        !launch_prepare(launch, LAUNCH_AS_WRITTEN, checked, error))
+        return false;
+    checked->exec.resident_groups = timed->exec.resident_groups;
+    return true;
+}

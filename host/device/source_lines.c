@@ -1,0 +1,47 @@
+#include "host/device/source_lines.h"
+
+#include <string.h>
+
+// NULL where there is none, or where one is on the finding's own line.
+static const Finding *twin_elsewhere(const Finding *finding, const Findings *as_written) {
+    const Finding *twin = NULL;
+    LIST_EACH (other, as_written->list) {
+        if (other->kind != finding->kind || !other->site.file ||
+            strcmp(other->message, finding->message) != 0)
+            continue;
+        if (other->site.location.line == finding->site.location.line)
+            return NULL;
+        twin = twin ? twin : other;
+    }
+    return twin;
+}
+
+void source_lines_adopt(Findings *findings, const Findings *as_written) {
+    LIST_EACH (finding, findings->list) {
+        const Finding *twin = twin_elsewhere(finding, as_written);
+        if (!twin)
+            continue;
+        finding->site.file = arena_string(&findings->arena, twin->site.file);
+        finding->site.location = twin->site.location;
+    }
+}
+
+static IsaLocation nearest_line(const IsaProgram *program, uint32_t pc) {
+    for (uint32_t distance = 1; distance < program->instr_count; distance++) {
+        if (pc + distance < program->instr_count && program->instrs[pc + distance].location.line)
+            return program->instrs[pc + distance].location;
+        if (distance <= pc && program->instrs[pc - distance].location.line)
+            return program->instrs[pc - distance].location;
+    }
+    return (IsaLocation){0};
+}
+
+void source_lines_fill(Findings *findings, const IsaProgram *program) {
+    LIST_EACH (finding, findings->list) {
+        FindingSite *site = &finding->site;
+        if (!site->file || site->location.line)
+            continue;
+        site->location = nearest_line(program, site->pc);
+        site->file = arena_string(&findings->arena, program->files[site->location.file]);
+    }
+}

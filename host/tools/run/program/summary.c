@@ -1,0 +1,127 @@
+#include "host/tools/run/program/summary.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "host/report/findings.h"
+#include "host/report/json.h"
+#include "host/report/table.h"
+
+static const char *sizes(Report *report, const uint64_t size[3], uint32_t dimensions, const char *mark) {
+    const char *text = arena_format(&report->arena, "%" PRIu64, size[0]);
+    for (uint32_t axis = 1; axis < dimensions; axis++)
+        text = arena_format(&report->arena, "%sx%" PRIu64, text, size[axis]);
+    return arena_format(&report->arena, "%s%s", text, mark);
+}
+
+static void add_timing(Table *table, const TallyRow *row, double total_us) {
+    Arena *arena = &table->report->arena;
+    table_add(table, TONE_PLAIN, report_time(table->report, row->time_us));
+    table_add(table, TONE_PLAIN,
+              arena_format(arena, "%.0f%%", total_us > 0 ? 100 * row->time_us / total_us : 0));
+    table_add(table, TONE_PLAIN, arena_format(arena, "#%" PRIu64, row->longest_launch));
+    table_add(table, TONE_PLAIN, arena_format(arena, "%.0f", row->longest.registers));
+    table_add(table, TONE_PLAIN, arena_format(arena, "%.0f%%", row->longest.occupancy_percent));
+}
+
+static void add_row(Table *table, const TallyRow *row, const Tally *tally) {
+    Report *report = table->report;
+    const ExecGrid *grid = &row->grid;
+    const uint64_t local[] = {grid->local[0], grid->local[1], grid->local[2]};
+    const char *findings = report_finding_counts(report, row->error_count, row->warning_count);
+    table_begin_row(table);
+    table_add(table, TONE_PLAIN, row->name);
+    table_add(table, TONE_PLAIN, report_count(report, row->count));
+    table_add(table, TONE_PLAIN, sizes(report, grid->global, grid->dimensions, row->has_one_grid ? "" : "*"));
+    table_add(table, TONE_PLAIN, sizes(report, local, grid->dimensions, ""));
+    if (row->is_timed)
+        add_timing(table, row, tally->sums.time_us);
+    if (findings)
+        table_add_remark(table, row->error_count ? TONE_BAD : TONE_WARNING, findings);
+}
+
+static void print_table(Report *report, const Tally *tally) {
+    Table table = {.report = report, .alignment = "lr"};
+    table_begin_row(&table);
+    table_add_titles(&table, (const char *[]){"kernel", "launches", "global", "local",
+                                              tally->timed_count ? "time" : NULL, "share", "longest",
+                                              "registers", "occupancy", NULL});
+    bool has_several_grids = false;
+    LIST_EACH (row, tally->rows) {
+        add_row(&table, row, tally);
+        has_several_grids |= !row->has_one_grid;
+    }
+    table_print(&table);
+    if (has_several_grids)
+        report_paint(report, TONE_FAINT, "  * the sizes vary; these are of the %s launch\n",
+                     tally->timed_count ? "longest" : "first");
+}
+
+static void print_heading(Report *report, const ProgramSummary *summary) {
+    const Tally *tally = summary->tally;
+    const Gpu *gpu = &summary->setup->gpu;
+    report_paint(report, TONE_STRONG, "\nsimt: %s on %s",
+                 report_plural(report, tally->launch_count, "launch"), gpu->name);
+    if (tally->timed_count)
+        report_format(report, ", %s in kernels%s", report_time(report, tally->sums.time_us),
+                      gpu->calibrated ? "" : " (uncalibrated)");
+    report_format(report, "\n");
+}
+
+static void print_count(Report *report, uint64_t count, const char *noun, const char *rest) {
+    if (count)
+        report_format(report, "; %s %s", report_plural(report, count, noun), rest);
+}
+
+static void print_verdict(Report *report, const ProgramSummary *summary) {
+    const Tally *tally = summary->tally;
+    const char *findings = report_finding_counts(report, tally->error_count, tally->warning_count);
+    if (findings)
+        report_paint(report, tally->error_count ? TONE_BAD : TONE_WARNING, "%s", findings);
+    else if (!tally->launch_count)
+        report_paint(report, TONE_WARNING, "Nothing was checked: the program launched no kernel");
+    else
+        report_paint(report, TONE_GOOD, "No findings%s",
+                     summary->setup->settings.no_check ? " (only bounds were checked)" : "");
+    print_count(report, summary->counts->suppressed_findings, "finding", "suppressed");
+    print_count(report, summary->counts->failed_calls, "OpenCL call", "failed");
+    print_count(report, summary->counts->failed_launches, "launch", "could not be run");
+    if (summary->signal_number)
+        report_format(report, "; the program was ended by a signal (%s)", strsignal(summary->signal_number));
+    else if (summary->status)
+        report_format(report, "; the program exited with status %d", summary->status);
+    report_format(report, ".\n");
+}
+
+void program_summary_print(Report *report, const ProgramSummary *summary) {
+    print_heading(report, summary);
+    if (summary->tally->rows.count)
+        print_table(report, summary->tally);
+    print_verdict(report, summary);
+}
+
+static json_t *kernels_json(const Tally *tally) {
+    json_t *kernels = json_array();
+    LIST_EACH (row, tally->rows) {
+        json_t *kernel =
+            json_pack("{so sI si si}", "kernel", report_json_text(row->name), "launches",
+                      (json_int_t)row->count, "errors", row->error_count, "warnings", row->warning_count);
+        if (row->is_timed)
+            json_object_update_new(kernel, json_pack("{sf sI}", "time_us", row->time_us, "longest_launch",
+                                                     (json_int_t)row->longest_launch));
+        json_array_append_new(kernels, kernel);
+    }
+    return kernels;
+}
+
+json_t *program_summary_json(const ProgramSummary *summary) {
+    const Tally *tally = summary->tally;
+    const JournalCounts *counts = summary->counts;
+    return json_pack(
+        "{si s{sf sf} so sO sI s{si sI sI} so sO}", "format", REPORT_JSON_FORMAT, "host_seconds", "compile",
+        tally->compile_seconds + 1e-6 * (double)counts->build_microseconds, "simulate",
+        tally->simulate_seconds, "counters", report_json_total_counters(&tally->sums, tally->timed_count),
+        "findings", tally->findings, "suppressed", (json_int_t)counts->suppressed_findings, "program",
+        "status", summary->status, "launches", (json_int_t)tally->launch_count, "failed_calls",
+        (json_int_t)counts->failed_calls, "kernels", kernels_json(tally), "launches", tally->launches);
+}

@@ -1,0 +1,32 @@
+// A journal's entries, added up.
+#pragma once
+
+#include <jansson.h>
+
+#include "host/api/monitor/journal.h"
+
+// The launches of one kernel.
+typedef struct {
+    const char *name;
+    ExecGrid grid;               // of the longest
+    bool has_one_grid, is_timed; // a launch that hangs has no time
+    uint64_t count, longest_launch;
+    double time_us;
+    TimingCounters longest; // zeros without timing
+    uint32_t error_count, warning_count;
+} TallyRow;
+
+typedef struct {
+    Arena arena;
+    LIST(TallyRow) rows; // in the order of their first launches
+    uint64_t launch_count, timed_count;
+    TimingCounters sums;
+    double compile_seconds, simulate_seconds;
+    uint32_t error_count, warning_count;
+    json_t *launches, *findings; // arrays
+    json_t *findings_by_key, *rows_by_name;
+} Tally;
+
+// Release the tally whether or not this succeeds.
+bool tally_read(const Journal *journal, Tally *tally, Error *error);
+void tally_release(Tally *tally);
