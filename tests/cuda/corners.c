@@ -101,3 +101,8 @@ TEST(an_unknown_architecture_is_refused) {
     ck_assert_status(run, 2);
     ck_assert_contains(run.err, "-arch=hopper names no architecture");
 }
+
+TEST(assert_needs_no_header) {
+    const char *path = test_write("k.cu", "__global__ void k() { assert(threadIdx.x == 1); }\n");
+    ck_assert_str_eq(test_json_string(TEST_SIMT_RUN(path, ONE_THREAD).json, "findings.0.kind"), "assertion");
+}

@@ -55,6 +55,9 @@ static const struct {
      "k.cu:2:9: error: 'absent.h' may be meant to define TILE"},
     {"#include <absent.h>\n__global__ void k(int *out) {\n#if FAST\n    *out = 1;\n#endif\n}\n",
      "may be meant to define FAST"},
+    {"#include <absent.h>\n#define FAST (USE_X + 0)\n__global__ void k(int *out) {\n#if FAST\n    *out = "
+     "1;\n#endif\n}\n",
+     "may be meant to define USE_X"},
     {"#include <cudnn.h>\n#if CUDNN_MAJOR > 7\ntypedef long T;\n#else\ntypedef int T;\n#endif\n"
      "__global__ void k(int *out) { *out = sizeof(T); }\n",
      "may be meant to define CUDNN_MAJOR"},

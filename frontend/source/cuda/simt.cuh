@@ -82,6 +82,7 @@ enum { __simt_relaxed = 0, __simt_ordered = 0x308 };
 #include <simt/simt_atomics.cuh>
 #include <simt/simt_library.cuh>
 
+#include <assert.h>
 #include <limits.h>
 #include <math.h>
 #include <stdio.h>

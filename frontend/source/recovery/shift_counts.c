@@ -5,7 +5,8 @@
 #include "frontend/source/recovery/diagnostics.h"
 
 #define SHIFT_WARNING "[-Wshift-count-"
-#define FOLDING_WARNING "initializer for static data member is not a constant expression; folding"
+// Newer versions of clang make this an error.
+#define FOLDING_WARNING "initializer for static data member is not a constant expression"
 
 bool shift_counts_are_hushed(const StringList *options) {
     LIST_EACH (option, *options) {

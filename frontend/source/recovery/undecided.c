@@ -4,6 +4,8 @@
 #include "base/prefix.h"
 #include "frontend/source/recovery/outline.h"
 
+enum { MAX_MACRO_DEPTH = 4 };
+
 // How the headers of well-known libraries start. Any other header may define any macro.
 static const char *const libraries[] = {
     "torch/", "ATen/",  "c10/",  "pybind11/", "Python.h", "thrust/",  "cub/",    "cute/",   "cutlass/",
@@ -31,12 +33,15 @@ static const char *header_that_may_define(const Unit *unit, const char *macro) {
 }
 
 // Whether the macro had no definition where this line tests it. A definition further down the same file is a
-// default, as in `#ifndef TILE`, unless it has no value, as the guard of a header has none.
+// default, as in `#ifndef TILE`, unless it has no value, as the guard of a header has none. Without a file,
+// any definition counts.
 static bool was_undefined(const Unit *unit, const UnitFile *file, const Token *name) {
     LIST_EACH (macro, unit->macros) {
-        if (token_is(name, macro->name) && (macro->file != file || macro->line < name->line))
+        if (token_is(name, macro->name) && (!file || macro->file != file || macro->line < name->line))
             return false;
     }
+    if (!file)
+        return true;
     size_t left = (size_t)(file->written.items + file->written.count - name);
     return left < 5 || !token_is(name + 2, "define") || !token_is(name + 3, name->text) ||
            name[4].line == name[3].line;
@@ -86,15 +91,56 @@ typedef struct {
     DiagnosticList *in_device_code;
 } Search;
 
-static const char *judge_macro(const Search *search, const UnitFile *file, const Token *name) {
+static const char *find_undecided(const Search *search, const UnitFile *file, const Token *name,
+                                  unsigned depth);
+
+// After `#define FAST USE_X`, a test of FAST's value is one of USE_X's. A macro with parameters is not
+// followed.
+static const char *find_in_definition(const Search *search, const UnitMacro *macro, unsigned depth) {
+    const Token *name = NULL;
+    LIST_EACH (token, macro->file->written) {
+        if (token->line != macro->line)
+            continue;
+        if (name && token_is(token, "(") && token->column == name->column + strlen(name->text))
+            break;
+        const char *found = name ? find_undecided(search, macro->file, token, depth + 1) : NULL;
+        if (found)
+            return found;
+        name = !name && token_is(token, macro->name) ? token : name;
+    }
+    return NULL;
+}
+
+// The undefined macro that this word of a condition depends on, if a missing header may define it; otherwise
+// NULL.
+static const char *find_undecided(const Search *search, const UnitFile *file, const Token *name,
+                                  unsigned depth) {
     const Unit *unit = search->unit;
-    const char *header = could_be_set_by_header(name) ? header_that_may_define(unit, name->text) : NULL;
-    if (!header || !was_undefined(unit, file, name) ||
+    if (!could_be_set_by_header(name) ||
         strings_contain(search->options, arena_format(unit->arena, "-U%s", name->text)))
         return NULL;
+    if (was_undefined(unit, depth ? NULL : file, name))
+        return header_that_may_define(unit, name->text) ? name->text : NULL;
+    if (depth == MAX_MACRO_DEPTH || token_is_any(name - 1, "ifdef ifndef defined") ||
+        token_is(name - 2, "defined"))
+        return NULL;
+    LIST_EACH (macro, unit->macros) {
+        const char *found =
+            macro->file && token_is(name, macro->name) ? find_in_definition(search, macro, depth) : NULL;
+        if (found)
+            return found;
+    }
+    return NULL;
+}
+
+static const char *judge_macro(const Search *search, const UnitFile *file, const Token *name) {
+    const Unit *unit = search->unit;
+    const char *macro = find_undecided(search, file, name, 0);
+    if (!macro)
+        return NULL;
     const char *message = arena_format(
-        unit->arena, "'%s' may be meant to define %s; if it is not, say so with --build-options -U%s", header,
-        name->text, name->text);
+        unit->arena, "'%s' may be meant to define %s; if it is not, say so with --build-options -U%s",
+        header_that_may_define(unit, macro), macro, macro);
     const Token *end = end_of_plain_branches(file, name);
     const Declaration *function =
         end ? function_around(unit, &search->outline, file, name->line, end->line) : NULL;
