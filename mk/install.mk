@@ -22,7 +22,7 @@ install-built: $(BUILT_PROGRAMS:$(BUILD)/%=$(BUILD)/man/%.1)
 	install -d "$(ROOT)/share/simt/gpus" "$(ROOT)/share/doc/simt/sim"
 	cp -R kernels labs "$(ROOT)/share/simt"
 	cp sim/gpus/*.ini sim/gpus/settings.h "$(ROOT)/share/simt/gpus"
-	cp -R README.md LICENSE docs "$(ROOT)/share/doc/simt"
+	cp -R README.md CHANGELOG.md LICENSE docs "$(ROOT)/share/doc/simt"
 	ln -s ../../simt/kernels ../../simt/labs "$(ROOT)/share/doc/simt"
 	ln -s ../../../simt/gpus "$(ROOT)/share/doc/simt/sim"
 	chmod -R u=rwX,go=rX "$(ROOT)/share/simt" "$(ROOT)/share/doc/simt"
