@@ -3,14 +3,14 @@
 #include <stdlib.h>
 
 #include "base/alloc.h"
+#include "frontend/builder/builder.h"
 #include "frontend/passes/passes.h"
+#include "frontend/reader.h"
 #include "frontend/regalloc/regalloc.h"
-#include "frontend/spirv/lower/lower.h"
 
 struct FrontendModule {
-    SpirvModule spirv;
-    SpirvKernel *kernels;
-    uint32_t kernel_count;
+    const Reader *reader;
+    ReaderModule contents;
     ArenaBudget memory;
 };
 
@@ -24,87 +24,50 @@ typedef struct {
 
 typedef struct {
     FrontendModule *module;
-    const FrontendSpirv *spirv;
-} Loading;
+    const char *path;
+    const void *input;
+} ReadWork;
 
-static const char *stage_name(SpvExecutionModel model) {
-    switch (model) {
-    case SpvExecutionModelVertex: return "vertex";
-    case SpvExecutionModelTessellationControl: return "tessellation control";
-    case SpvExecutionModelTessellationEvaluation: return "tessellation evaluation";
-    case SpvExecutionModelGeometry: return "geometry";
-    case SpvExecutionModelFragment: return "fragment";
-    case SpvExecutionModelTaskNV:
-    case SpvExecutionModelTaskEXT: return "task";
-    case SpvExecutionModelMeshNV:
-    case SpvExecutionModelMeshEXT: return "mesh";
-    default: return "ray tracing";
-    }
-}
-
-static void require_addressing(const SpirvModule *module) {
-    LIST_EACH (instr, module->instrs) {
-        if (instr->op == SpvOpMemoryModel && instr->words[1] == SpvAddressingModelPhysical32)
-            FAIL(module->failure, "Physical32 addressing is not supported; compile for spir64");
-    }
-}
-
-// A module may also hold graphics stages, as long as it has something to run.
-static void read_kernels(void *context) {
-    FrontendModule *module = context;
-    SpirvModule *spirv = &module->spirv;
-    SpirvKernel *kernels = ARENA_NEW(&spirv->arena, SpirvKernel, spirv->entry_points.count);
-    uint32_t count = 0;
-    spirv_read_types(spirv);
-    LIST_EACH (entry_point, spirv->entry_points) {
-        SpvExecutionModel model = spirv_word(spirv, *entry_point, 1);
-        if (model == SpvExecutionModelKernel || model == SpvExecutionModelGLCompute)
-            kernels[count++] = spirv_read_kernel(spirv, *entry_point);
-    }
-    if (!count && spirv->entry_points.count) {
-        const SpirvInstr *first = spirv->entry_points.items[0];
-        FAIL(spirv->failure, "'%s' is a %s shader; only compute shaders and kernels can run",
-             spirv_string(spirv, first, 3), stage_name(first->words[1]));
-    }
-    spirv_name_overloads(spirv, kernels, count);
-    module->kernels = kernels;
-    module->kernel_count = count;
-}
+typedef struct {
+    FrontendModule *module;
+    uint32_t id;
+    uint64_t bits;
+} SpecializeWork;
 
 static void refuse_memory(void *context) {
     const FrontendModule *module = context;
-    FAIL(module->spirv.failure, "compiling takes more than the limit of %d MiB of memory",
+    FAIL(module->contents.failure, "compiling takes more than the limit of %d MiB of memory",
          FRONTEND_MAX_MEMORY_MIB);
 }
 
 static bool attempt(FrontendModule *module, void (*work)(void *context), void *context, Error *error) {
     Failure failure = {.error = error};
-    module->spirv.failure = &failure;
+    module->contents.failure = &failure;
     bool succeeded = failure_catch(&failure, work, context);
-    module->spirv.failure = NULL;
+    module->contents.failure = NULL;
     return succeeded;
 }
 
 static void read_module(void *context) {
-    const Loading *loading = context;
-    const FrontendSpirv *from = loading->spirv;
-    SpirvModule *spirv = &loading->module->spirv;
-    spirv_read(spirv, from->bytes, from->size_bytes, from->path, from->notes, from->note_count);
-    spirv_check_type_limits(spirv);
-    spirv_validate(spirv);
-    spirv_count_namesakes(spirv);
-    require_addressing(spirv);
-    read_kernels(loading->module);
+    const ReadWork *work = context;
+    ReaderModule *contents = &work->module->contents;
+    contents->path = arena_string(&contents->arena, work->path);
+    work->module->reader->read(contents, work->input);
 }
 
-FrontendModule *frontend_load(const FrontendSpirv *spirv, Error *error) {
-    FrontendModule *module = alloc_zeroed(1, sizeof *module);
+FrontendModule *frontend_read(const Reader *reader, const char *path, const void *input, Error *error) {
+    FrontendModule *module = calloc(1, sizeof *module);
+    if (!module) {
+        error_set_as(error, ERROR_OUT_OF_MEMORY, "%s: out of memory", path);
+        return NULL;
+    }
+    module->reader = reader;
     module->memory = (ArenaBudget){
         .max_bytes = (size_t)FRONTEND_MAX_MEMORY_MIB << 20, .on_excess = refuse_memory, .context = module};
-    module->spirv.arena.budget = &module->memory;
-    if (attempt(module, read_module, &(Loading){module, spirv}, error))
+    module->contents.arena.budget = &module->memory;
+    if (attempt(module, read_module, &(ReadWork){module, path, input}, error))
         return module;
-    error_reword(error, "%s: %s", spirv->path, error->message);
+    error_reword(error, "%s: %s", path, error->message);
     frontend_module_destroy(module);
     return NULL;
 }
@@ -112,54 +75,61 @@ FrontendModule *frontend_load(const FrontendSpirv *spirv, Error *error) {
 void frontend_module_destroy(FrontendModule *module) {
     if (!module)
         return;
-    arena_release(&module->spirv.arena);
+    if (module->reader->release)
+        module->reader->release(&module->contents);
+    arena_release(&module->contents.arena);
     free(module);
 }
 
 uint32_t frontend_kernel_count(const FrontendModule *module) {
-    return module->kernel_count;
+    return module->contents.kernel_count;
 }
 
 const IsaSignature *frontend_kernel(const FrontendModule *module, uint32_t index) {
-    return &module->kernels[index].signature;
+    return &module->contents.kernels[index];
 }
 
 void frontend_warnings(const FrontendModule *module, Text *log) {
-    spirv_list_warnings(&module->spirv, log);
+    if (module->reader->list_warnings)
+        module->reader->list_warnings(&module->contents, log);
+}
+
+static void specialize(void *context) {
+    const SpecializeWork *work = context;
+    work->module->reader->specialize(&work->module->contents, work->id, work->bits);
 }
 
 bool frontend_specialize(FrontendModule *module, uint32_t id, uint64_t bits, Error *error) {
-    SpirvModule *spirv = &module->spirv;
     const IsaSpecConstant *before =
-        module->kernel_count ? isa_spec_constant(&module->kernels[0].signature, id) : NULL;
+        frontend_kernel_count(module) ? isa_spec_constant(frontend_kernel(module, 0), id) : NULL;
     if (!before)
-        return error_set(error, "%s has no specialisation constant with the id %u", spirv->files.items[0],
+        return error_set(error, "%s has no specialisation constant with the id %u", module->contents.path,
                          id);
-    spirv_specialize(spirv, id, bits);
-    bool is_accepted = attempt(module, read_kernels, module, error);
-    if (!is_accepted) {
-        spirv_specialize(spirv, id, before->bits);
-        attempt(module, read_kernels, module, &(Error){0});
-    }
-    return is_accepted;
+    if (attempt(module, specialize, &(SpecializeWork){module, id, bits}, error))
+        return true;
+    attempt(module, specialize, &(SpecializeWork){module, id, before->bits}, &(Error){0});
+    return false;
 }
 
-static void lower(void *context) {
+static void build(void *context) {
     KernelWork *work = context;
-    work->function.failure = work->module->spirv.failure;
-    spirv_require_known(&work->module->spirv, work->module->kernels[work->kernel_index].entry_point);
-    spirv_lower(&work->module->spirv, &work->module->kernels[work->kernel_index], &work->function);
+    work->function.failure = work->module->contents.failure;
+    IrBuilder builder = build_begin(&work->function);
+    work->module->reader->build(&work->module->contents, work->kernel_index, &builder);
+    build_finish(&work->function);
 }
 
 static void compile(void *context) {
     KernelWork *work = context;
     IrFunction *function = &work->function;
     uint32_t file_sizes[ISA_FILE_COUNT] = {0};
-    lower(work);
+    build(work);
     passes_run(function);
     regalloc_spill(function);
     regalloc_assign(function, file_sizes);
     regalloc_resolve_phis(function, file_sizes);
+    work->program = alloc_zeroed(1, sizeof *work->program);
+    work->program->signature = isa_signature_copy(&work->program->arena, function->signature);
     regalloc_emit(function, file_sizes, work->program);
 }
 
@@ -174,8 +144,8 @@ static bool attempt_kernel(KernelWork *work, void (*step)(void *context), Error 
 }
 
 bool frontend_check_kernels(FrontendModule *module, Error *error) {
-    for (uint32_t i = 0; i < module->kernel_count; i++) {
-        if (!attempt_kernel(&(KernelWork){module, i, .function.target.optimize = true}, lower, error))
+    for (uint32_t i = 0; i < module->contents.kernel_count; i++) {
+        if (!attempt_kernel(&(KernelWork){module, i, .function.target.optimize = true}, build, error))
             return false;
     }
     return true;
@@ -188,10 +158,9 @@ IsaProgram *frontend_compile(FrontendModule *module, uint32_t kernel_index, cons
                   target->max_registers);
         return NULL;
     }
-    IsaProgram *program = alloc_zeroed(1, sizeof *program);
-    program->signature = isa_signature_copy(&program->arena, frontend_kernel(module, kernel_index));
-    if (attempt_kernel(&(KernelWork){module, kernel_index, {.target = *target}, program}, compile, error))
-        return program;
-    isa_program_destroy(program);
+    KernelWork work = {module, kernel_index, .function.target = *target};
+    if (attempt_kernel(&work, compile, error))
+        return work.program;
+    isa_program_destroy(work.program);
     return NULL;
 }

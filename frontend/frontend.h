@@ -1,4 +1,5 @@
-// The compiler: from a SPIR-V module to a program for the simulated machine. source/ makes such modules.
+// The compiler: from a module to a program for the simulated machine. reader.h says how an input format comes
+// in, and source/ makes SPIR-V from source files.
 #pragma once
 
 #include <stddef.h>

@@ -99,6 +99,7 @@ typedef struct {
     const IsaSignature *signature;
     IrBlockList blocks; // the entry is first, and nothing jumps to it
     LIST(IrVariable *) variables;
+    IrVariable *collective_scratch; // the one that work-group operations share, once there is any
     LIST(IsaPrint) prints;
     LIST(const char *) files;
     uint32_t value_count, instrs_made;

@@ -3,22 +3,12 @@
 #include <string.h>
 
 #include "base/bits.h"
-#include "frontend/target.h"
 
-enum { MAX_LAUNCH_WORDS = ISA_WORD_FIRST_ARGUMENT + FRONTEND_MAX_ARGUMENT_BYTES / 4 };
 enum { HEADER_GENERATOR = 2, GENERATOR_LLVM_TRANSLATOR = 6 };
 
 void spirv_add_param(SpirvModule *module, SpirvKernel *kernel, IsaParam param, const SpirvInstr *variable) {
-    IsaSignature *signature = &kernel->signature;
-    param.first_word = signature->launch_word_count;
-    if (isa_param_word_count(&param) > MAX_LAUNCH_WORDS - param.first_word)
-        FAIL(module->failure, "the parameters of %s take more than the limit of %d bytes", signature->name,
-             FRONTEND_MAX_ARGUMENT_BYTES);
-    signature->launch_word_count += isa_param_word_count(&param);
-    LIST_PUSH(&module->arena, kernel->params, param);
+    build_add_param(&module->arena, module->failure, &kernel->signature, &kernel->params, param);
     LIST_PUSH(&module->arena, kernel->variables, variable);
-    signature->params = kernel->params.items;
-    signature->param_count = kernel->params.count;
 }
 
 static void add_attribute(SpirvModule *module, IsaSignature *signature, const char *attribute) {
@@ -154,12 +144,10 @@ SpirvKernel spirv_read_kernel(SpirvModule *module, const SpirvInstr *entry_point
     NameList declared_types = {0};
     SpirvKernel kernel = {.entry_point = entry_point,
                           .function = spirv_function(module, entry_point->words[2]),
-                          .signature = {.name = spirv_function_name(module, symbol, &declared_types),
-                                        .symbol = symbol,
-                                        .attributes = "",
-                                        .is_shader = module->is_shader,
-                                        .is_cuda = is_from_cuda(module),
-                                        .launch_word_count = ISA_WORD_FIRST_ARGUMENT}};
+                          .signature =
+                              build_signature(spirv_function_name(module, symbol, &declared_types), symbol)};
+    kernel.signature.is_shader = module->is_shader;
+    kernel.signature.is_cuda = is_from_cuda(module);
     kernel.signature.constant_bytes = count_constant_bytes(module, kernel.signature.is_cuda);
     read_spec_constants(module, &kernel.signature, read_local_size(module, &kernel));
     if (module->is_shader)

@@ -1,13 +1,14 @@
 // An entry point as its caller sees it.
 #pragma once
 
+#include "frontend/builder/builder.h"
 #include "frontend/spirv/names.h"
 
 typedef struct {
     const SpirvInstr *entry_point;
     const SpirvFunction *function;
     IsaSignature signature;
-    LIST(IsaParam) params;
+    BuildParams params;
     // For each parameter, the variable or the function's parameter that it is or is part of.
     LIST(const SpirvInstr *) variables;
 } SpirvKernel;

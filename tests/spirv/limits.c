@@ -70,9 +70,9 @@ static const Limit limits[] = {
      FRONTEND_MAX_LOOP_DEPTH,
      FRONTEND_MAX_LOOP_DEPTH + 1,
      "loops are nested deeper than the limit of 256"},
-    {{"%n = OpConstant %int 33554432 %half = OpTypeArray %int %n %whole = OpTypeArray %half %c2 "
-      "%to = OpTypePointer CrossWorkgroup %whole %zeros = OpConstantNull %half "
-      "%initial = OpConstantComposite %whole %zeros %zeros",
+    {{"%n = OpConstant %int 67108863 %most = OpTypeArray %int %n %whole = OpTypeStruct %most %int "
+      "%to = OpTypePointer CrossWorkgroup %whole %zeros = OpConstantNull %most "
+      "%initial = OpConstantComposite %whole %zeros %c1",
       "%v# = OpVariable %to CrossWorkgroup %initial"},
      {[1] = "%p# = OpAccessChain %pointer %v# %c0 %c0"},
      1,

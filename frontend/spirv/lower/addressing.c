@@ -13,12 +13,8 @@ Place lower_place(Lowering *lowering, Value pointer) {
                    .alignment_bytes = lowering->module->is_shader ? 1 : type->alignment_bytes};
 }
 
-IrValue *lower_advance(IrBuilder *builder, IrValue *address, IrValue *wide_index, uint64_t size_bytes) {
-    return ir_binary(builder, OP_ADD64, address, ir_with(builder, OP_MUL64, wide_index, size_bytes));
-}
-
 static void step(IrBuilder *b, Place *place, IrValue *index, uint64_t stride_bytes) {
-    place->address = lower_advance(b, place->address, index, stride_bytes);
+    place->address = build_advance(b, place->address, index, stride_bytes);
     stride_bytes *= ir_is_constant(index) ? index->bits : 1;
     place->alignment_bytes = 1U << lowest_bit(place->alignment_bytes | stride_bytes | ISA_MAX_ACCESS_BYTES);
 }
@@ -81,7 +77,7 @@ static void lower_pointer_difference(Lowering *lowering) {
         IR2(b, SDIV, IR2(b, SUB, lower_scalar(lowering, 3), lower_scalar(lowering, 4)),
             ir_wide(b, stride_bytes ? stride_bytes : lower_place(lowering, left).type->size_bytes));
     unsigned bits = spirv_type(lowering->module, lowering->instr->type)->bits;
-    lower_set_result(lowering, lower_wrapped(b, ir_resize(b, elements, ir_width_of_bytes(bits / 8)), bits));
+    lower_set_result(lowering, build_wrapped(b, ir_resize(b, elements, ir_width_of_bytes(bits / 8)), bits));
 }
 
 static void lower_array_length(Lowering *lowering) {

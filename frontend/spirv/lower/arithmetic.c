@@ -4,7 +4,6 @@
 
 #include "base/bits.h"
 #include "frontend/spirv/lower/lower.h"
-#include "frontend/spirv/lower/open_results.h"
 
 enum { IS_DIRECT = 1, SIGNED = 2, SWAPPED = 4, SHIFTS = 8, REMAINDER = 16 };
 
@@ -45,51 +44,45 @@ static IrValue *direct_rule(Component *component) {
             *y = traits & SWAPPED ? component->x : component->y;
     IsaOp op = x->width == IR_WIDE ? direct[component->opcode].wide : direct[component->opcode].narrow;
     if (traits & SIGNED)
-        x = lower_sign_extended(builder, x, component->bits);
+        x = build_sign_extended(builder, x, component->bits);
     if (traits & SHIFTS)
         y = ir_resize(builder, y, IR_WORD);
     else if (traits & SIGNED)
-        y = lower_sign_extended(builder, y, component->bits);
+        y = build_sign_extended(builder, y, component->bits);
     const Lowering *lowering = component->lowering;
     bool cannot_wrap = component->bits == 32 &&
                        spirv_decoration(lowering->module, lowering->instr->result, SpvDecorationNoSignedWrap);
     bool may_approximate = op == OP_FDIV32 && lowering->module->is_shader;
     IrValue *result = NULL;
     if (traits & SHIFTS)
-        result = open_shift(builder, op, x, y);
+        result = build_shift(builder, op, x, y);
     else if (traits & REMAINDER)
-        result = open_remainder(builder, op, x, y);
+        result = build_remainder(builder, op, x, y);
     else if (may_approximate)
-        result = open_fast_divide(builder, x, y);
+        result = build_fast_divide(builder, x, y);
     else
         result = ir_arithmetic(builder, op, x, y, NULL, cannot_wrap ? ISA_NO_SIGNED_WRAP : 0);
     bool is_float = isa_ops[op].result == ISA_F32 || op == OP_FNEG32;
-    return is_float ? result : lower_wrapped(builder, result, component->result_bits);
+    return is_float ? result : build_wrapped(builder, result, component->result_bits);
 }
 
 // The remainder with the sign of the divisor.
 static IrValue *signed_modulo(IrBuilder *b, IrValue *x, IrValue *y) {
-    IrValue *rest = IR2(b, SREM, x, y), *zero = lower_integer_like(b, x, 0);
+    IrValue *rest = IR2(b, SREM, x, y), *zero = build_integer_like(b, x, 0);
     IrValue *is_off = IR2(b, AND, IR2(b, NE, rest, zero), IR2(b, SLT, IR2(b, XOR, rest, y), zero));
     return IR3(b, SELECT, is_off, IR2(b, ADD, rest, y), rest);
 }
 
 static IrValue *float_modulo(IrBuilder *b, IrValue *x, IrValue *y) {
-    IrValue *rest = IR2(b, FMOD, x, y), *zero = lower_integer_like(b, x, 0);
+    IrValue *rest = IR2(b, FMOD, x, y), *zero = build_integer_like(b, x, 0);
     IrValue *is_off = IR2(b, AND, IR2(b, FNE, rest, zero), IR2(b, SLT, IR2(b, XOR, rest, y), zero));
     return IR3(b, SELECT, is_off, IR2(b, FADD, rest, y), rest);
 }
 
-// x's `count` bits from bit `offset`, in a value of `bits` bits.
 static IrValue *extract_field(const Component *component, bool is_signed) {
     IrBuilder *b = component->builder;
-    IrValue *x = component->x, *offset = ir_resize(b, component->y, IR_WORD),
-            *count = ir_resize(b, component->z, IR_WORD);
-    IrValue *spare = IR2(b, SUB, ir_word(b, 32 * ir_words(x)), count);
-    IrValue *at_top = IR2(b, SHL, x, IR2(b, SUB, spare, offset));
-    IrValue *field = is_signed ? IR2(b, SSHR, at_top, spare) : IR2(b, USHR, at_top, spare);
-    return lower_wrapped(b, IR3(b, SELECT, ir_with(b, OP_EQ32, count, 0), lower_integer_like(b, x, 0), field),
-                         component->bits);
+    IrValue *offset = ir_resize(b, component->y, IR_WORD), *count = ir_resize(b, component->z, IR_WORD);
+    return build_wrapped(b, build_extract_field(b, component->x, offset, count, is_signed), component->bits);
 }
 
 static IrValue *integer_rule(Component *component) {
@@ -100,24 +93,24 @@ static IrValue *integer_rule(Component *component) {
     case SpvOpSelect: return ir_select(b, x, y, component->z);
     case SpvOpLogicalNot: return ir_not(b, x);
     case SpvOpLogicalEqual: return ir_not(b, IR2(b, XOR, x, y));
-    case SpvOpNot: return IR2(b, XOR, x, lower_integer_like(b, x, low_bits(bits)));
-    case SpvOpSNegate: return lower_wrapped(b, IR2(b, SUB, lower_integer_like(b, x, 0), x), bits);
+    case SpvOpNot: return IR2(b, XOR, x, build_integer_like(b, x, low_bits(bits)));
+    case SpvOpSNegate: return build_wrapped(b, IR2(b, SUB, build_integer_like(b, x, 0), x), bits);
     case SpvOpBitCount:
         return ir_resize(b, IR1(b, POPCOUNT, x), ir_width_of_bytes(component->result_bits / 8));
     case SpvOpBitReverse: return IR2(b, USHR, IR1(b, REVERSE, x), ir_word(b, 32 * ir_words(x) - bits));
     case SpvOpBitFieldSExtract: return extract_field(component, true);
     case SpvOpBitFieldUExtract: return extract_field(component, false);
-    case SpvOpSignBitSet: return IR2(b, ULE, lower_integer_like(b, x, UINT64_C(1) << (bits - 1)), x);
+    case SpvOpSignBitSet: return IR2(b, ULE, build_integer_like(b, x, UINT64_C(1) << (bits - 1)), x);
     case SpvOpSMod:
-        x = lower_sign_extended(b, x, bits);
-        return lower_wrapped(b, signed_modulo(b, x, lower_sign_extended(b, y, bits)), bits);
+        x = build_sign_extended(b, x, bits);
+        return build_wrapped(b, signed_modulo(b, x, build_sign_extended(b, y, bits)), bits);
     default: return NULL;
     }
 }
 
 static IrValue *float_rule(Component *component) {
     IrBuilder *b = component->builder;
-    IrValue *x = component->x, *y = component->y, *infinity = lower_float_like(b, x, INFINITY);
+    IrValue *x = component->x, *y = component->y, *infinity = build_float_like(b, x, INFINITY);
     double least_normal = component->bits == 16 ? 0x1p-14 : component->bits == 32 ? FLT_MIN : DBL_MIN;
     switch (component->opcode) {
     case SpvOpFMod: return float_modulo(b, x, y);
@@ -126,7 +119,7 @@ static IrValue *float_rule(Component *component) {
     case SpvOpIsFinite: return IR2(b, FLT, IR1(b, FABS, x), infinity);
     case SpvOpIsNormal:
         x = IR1(b, FABS, x);
-        return IR2(b, AND, IR2(b, FLT, x, infinity), IR2(b, FLE, lower_float_like(b, x, least_normal), x));
+        return IR2(b, AND, IR2(b, FLT, x, infinity), IR2(b, FLE, build_float_like(b, x, least_normal), x));
     case SpvOpOrdered: return IR2(b, AND, IR2(b, FEQ, x, x), IR2(b, FEQ, y, y));
     case SpvOpUnordered: return IR2(b, OR, IR2(b, FNE, x, x), IR2(b, FNE, y, y));
     case SpvOpLessOrGreater:
@@ -153,15 +146,6 @@ static void lower_any_or_all(Lowering *lowering, IsaOp combine) {
     lower_set_result(lowering, result);
 }
 
-IrValue *lower_high_product(IrBuilder *b, IrValue *x, IrValue *y, unsigned bits, bool is_signed) {
-    if (bits >= 32)
-        return is_signed ? IR2(b, SMULHI, x, y) : IR2(b, UMULHI, x, y);
-    IrValue *product = is_signed
-                           ? IR2(b, MUL, lower_sign_extended(b, x, bits), lower_sign_extended(b, y, bits))
-                           : IR2(b, MUL, x, y);
-    return lower_wrapped(b, ir_with(b, OP_USHR32, product, bits), bits);
-}
-
 // The result is a struct of the low halves, then the high halves or carries.
 static void lower_double_width(Lowering *lowering) {
     IrBuilder *b = &lowering->builder;
@@ -176,12 +160,12 @@ static void lower_double_width(Lowering *lowering) {
         IrValue *low = op == SpvOpIAddCarry    ? IR2(b, ADD, x, y)
                        : op == SpvOpISubBorrow ? IR2(b, SUB, x, y)
                                                : IR2(b, MUL, x, y);
-        result.parts[i] = low = lower_wrapped(b, low, left.type->bits);
+        result.parts[i] = low = build_wrapped(b, low, left.type->bits);
         if (op == SpvOpIAddCarry || op == SpvOpISubBorrow)
             result.parts[count + i] =
                 ir_resize(b, op == SpvOpIAddCarry ? IR2(b, ULT, low, x) : IR2(b, ULT, x, y), x->width);
         else
-            result.parts[count + i] = lower_high_product(b, x, y, left.type->bits, op == SpvOpSMulExtended);
+            result.parts[count + i] = build_high_product(b, x, y, left.type->bits, op == SpvOpSMulExtended);
     }
 }
 
@@ -193,14 +177,9 @@ static void lower_insert_field(Lowering *lowering) {
             *count = lower_index(lowering, 6, IR_WORD, false);
     if (base.type != result.type || insert.type != result.type)
         lower_invalid(lowering, "its types do not fit");
-    for (uint64_t i = 0; i < result.type->scalar_count; i++) {
-        IrValue *x = base.parts[i];
-        IrValue *ones = IR2(b, USHR, lower_integer_like(b, x, UINT64_MAX), IR2(b, SUB, ir_word(b, 0), count));
-        IrValue *mask = IR3(b, SELECT, ir_with(b, OP_EQ32, count, 0), lower_integer_like(b, x, 0),
-                            IR2(b, SHL, ones, offset));
-        IrValue *changes = IR2(b, AND, IR2(b, XOR, x, IR2(b, SHL, insert.parts[i], offset)), mask);
-        result.parts[i] = lower_wrapped(b, IR2(b, XOR, x, changes), result.type->bits);
-    }
+    for (uint64_t i = 0; i < result.type->scalar_count; i++)
+        result.parts[i] = build_wrapped(
+            b, build_insert_field(b, base.parts[i], insert.parts[i], offset, count), result.type->bits);
 }
 
 bool lower_arithmetic(Lowering *lowering) {

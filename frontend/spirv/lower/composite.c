@@ -31,7 +31,7 @@ static Value select_part(Lowering *lowering, Value whole, uint32_t first_word) {
 static void lower_extract(Lowering *lowering) {
     Value whole = lower_operand(lowering, 3);
     if (spirv_is_beyond_axes(lowering->module, lowering->instr))
-        lower_set_result(lowering, lower_integer_like(&lowering->builder, whole.parts[0],
+        lower_set_result(lowering, build_integer_like(&lowering->builder, whole.parts[0],
                                                       lower_beyond_axes(lowering, lower_word(lowering, 3))));
     else
         lower_copy_to_result(lowering, select_part(lowering, whole, 4));
@@ -62,11 +62,11 @@ static void lower_dynamic_extract(Lowering *lowering) {
     IrBuilder *b = &lowering->builder;
     Value vector = lower_operand(lowering, 3);
     IrValue *index = lower_scalar(lowering, 4),
-            *picked = lower_pick(b, vector.parts, vector.type->scalar_count, index);
+            *picked = build_pick(b, vector.parts, vector.type->scalar_count, index);
     uint64_t beyond = lower_beyond_axes(lowering, lower_word(lowering, 3));
     if (beyond)
         picked = ir_select(b, ir_with(b, IR_LIKE(ULT, index), index, vector.type->scalar_count), picked,
-                           lower_integer_like(b, picked, beyond));
+                           build_integer_like(b, picked, beyond));
     lower_set_result(lowering, picked);
 }
 

@@ -1,5 +1,6 @@
 // Scalar constants, specialised or not, and operations on them.
 #include "base/bits.h"
+#include "base/unwind.h"
 #include "frontend/spirv/lower/lower.h"
 
 static uint64_t stated_bits(const SpirvModule *module, const SpirvInstr *instr) {
@@ -57,7 +58,7 @@ bool lower_constant(Lowering *lowering) {
     if (is_stated(instr->op)) {
         lower_null(lowering);
         lower_set_result(lowering,
-                         lower_integer_like(&lowering->builder, lowering->values[instr->result].parts[0],
+                         build_integer_like(&lowering->builder, lowering->values[instr->result].parts[0],
                                             stated_bits(lowering->module, instr)));
         return true;
     }
@@ -77,8 +78,8 @@ bool lower_constant(Lowering *lowering) {
 static bool evaluate(Lowering *lowering, uint32_t id, uint64_t *bits) {
     if (setjmp(lowering->function->failure->exit))
         return false;
-    lowering->builder =
-        (IrBuilder){.function = lowering->function, .block = ir_add_block(lowering->function)};
+    lowering->builder = build_begin(lowering->function);
+    build_add_file(lowering->function, lowering->module->files.items[0]);
     lowering->values = ARENA_NEW(&lowering->function->arena, Value, lowering->module->id_bound);
     Value value = lower_value(lowering, id);
     if (value.type->scalar_count != 1 || !ir_is_constant(value.parts[0]))
@@ -88,19 +89,25 @@ static bool evaluate(Lowering *lowering, uint32_t id, uint64_t *bits) {
     return true;
 }
 
+static void release_arena(void *arena) {
+    arena_release(arena);
+}
+
 // An operation is lowered into a function of its own, where the builder folds it.
 uint64_t spirv_constant_bits(SpirvModule *module, uint32_t id) {
     const SpirvInstr *def = spirv_def(module, id);
     if (is_stated(def->op))
         return stated_bits(module, def);
     Failure *outer = module->failure, failure = {.error = outer->error};
-    IrFunction function = {.failure = &failure};
+    IrFunction function = {.failure = &failure, .arena.budget = module->arena.budget};
     Lowering lowering = {.module = module, .kernel = &(SpirvKernel){0}, .function = &function, .instr = def};
     uint64_t bits = 0;
+    Cleanup cleanup;
+    cleanup_push(&cleanup, release_arena, &function.arena);
     module->failure = &failure;
     bool is_known = evaluate(&lowering, id, &bits);
     module->failure = outer;
-    arena_release(&function.arena);
+    cleanup_run(&cleanup);
     if (!is_known)
         longjmp(outer->exit, 1);
     return bits;

@@ -37,8 +37,8 @@ static void lower_debug_printf(Lowering *lowering) {
         spirv_string(module, spirv_def(module, lower_word(lowering, EXT_INST_FIRST_OPERAND)), 2);
     bool ends_line = *format && format[strlen(format) - 1] == '\n';
     lower_printf(lowering,
-                 lower_string(lowering, arena_format(&lowering->function->arena, "%s%s", format,
-                                                     ends_line ? "" : "\n")),
+                 build_string(&lowering->builder, arena_format(&lowering->function->arena, "%s%s", format,
+                                                               ends_line ? "" : "\n")),
                  EXT_INST_FIRST_OPERAND + 1);
 }
 

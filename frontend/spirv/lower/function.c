@@ -86,8 +86,8 @@ static void lower_terminator(Lowering *lowering, const Call *call, const SpirvBl
     case SpvOpBranch: ir_jump(builder, prepare_edge(lowering, call, block, lower_word(lowering, 1))); break;
     case SpvOpSwitch: lower_switch(lowering, call, block); break;
     case SpvOpUnreachable:
-        lower_trap(lowering,
-                   lower_string(lowering,
+        build_trap(&lowering->builder,
+                   build_string(&lowering->builder,
                                 "unreachable code, such as the end of a function that must return a value"));
         break;
     case SpvOpReturn:
@@ -259,41 +259,22 @@ void lower_instruction(Lowering *lowering, const SpirvInstr *instr) {
     lower_unsupported(lowering, "Op%s", spirv_op_name(instr->op));
 }
 
-// A prologue has no lines of its own; it gets the first line that follows.
-static void fill_missing_lines(IrFunction *function) {
-    IsaLocation first = {0};
-    uint32_t first_rank = UINT32_MAX;
-    EACH_BLOCK (block, function) {
-        for (const IrInstr *instr = block->first; instr && block->source_rank < first_rank;
-             instr = instr->next) {
-            if (instr->location.line) {
-                first = instr->location;
-                first_rank = block->source_rank;
-            }
-        }
-    }
-    EACH_BLOCK (block, function) {
-        EACH_INSTR (instr, block)
-            instr->location = instr->location.line ? instr->location : first;
-    }
-}
-
-void spirv_lower(SpirvModule *module, const SpirvKernel *kernel, IrFunction *function) {
+void spirv_lower(SpirvModule *module, const SpirvKernel *kernel, IrBuilder *builder) {
+    IrFunction *function = builder->function;
     Lowering lowering = {.module = module,
                          .kernel = kernel,
                          .function = function,
                          .instr = kernel->entry_point,
-                         .builder = {.function = function, .block = ir_add_block(function)},
+                         .builder = *builder,
                          .values = ARENA_NEW(&function->scratch, Value, module->id_bound),
                          .phi_temporaries = ARENA_NEW(&function->scratch, IrVariable **, module->id_bound)};
+    LIST_EACH (file, module->files)
+        build_add_file(function, *file);
     if (spirv_inlined_size(module, kernel->function->header->result) > FRONTEND_MAX_INSTRUCTIONS)
         lower_unsupported(&lowering, "a kernel of more than %d instructions, once its calls are inlined,",
                           FRONTEND_MAX_INSTRUCTIONS);
-    LIST_EACH (file, module->files)
-        LIST_PUSH(&function->arena, function->files, *file);
     lower_prologue(&lowering);
     inline_function(&lowering, kernel->function);
-    ir_append(&lowering.builder, OP_EXIT, 0);
+    build_exit(&lowering.builder);
     constructs_restore_dominance(&lowering);
-    fill_missing_lines(function);
 }

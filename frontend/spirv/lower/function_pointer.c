@@ -59,10 +59,10 @@ static void lower_pointer_call(Lowering *lowering) {
         ir_jump(b, after);
         ir_enter_block(b, next_test);
     }
-    lower_trap(
-        lowering,
-        lower_string(
-            lowering,
+    build_trap(
+        &lowering->builder,
+        build_string(
+            &lowering->builder,
             "a call through a pointer must reach a function of its type, and may not recurse or delete"));
     ir_enter_block(b, after);
     lower_read_temporaries(lowering, returned);

@@ -52,10 +52,10 @@ static void scale_point(IrBuilder *b, Point *p, IrValue *factor) {
 static IrValue *bring_into_range(IrBuilder *b, Point *p) {
     IrValue *sum = sum_of_squares(b, *p);
     double step = sum->width == IR_WIDE ? 0x1p600 : 0x1p100;
-    IrValue *is_tiny = IR2(b, FLT, sum, lower_float_like(b, sum, 1 / step)),
-            *is_huge = IR2(b, FLT, lower_float_like(b, sum, step), sum);
-    IrValue *factor = ir_select(b, is_huge, lower_float_like(b, sum, 1 / step), lower_float_like(b, sum, 1));
-    factor = ir_select(b, is_tiny, lower_float_like(b, sum, step), factor);
+    IrValue *is_tiny = IR2(b, FLT, sum, build_float_like(b, sum, 1 / step)),
+            *is_huge = IR2(b, FLT, build_float_like(b, sum, step), sum);
+    IrValue *factor = ir_select(b, is_huge, build_float_like(b, sum, 1 / step), build_float_like(b, sum, 1));
+    factor = ir_select(b, is_tiny, build_float_like(b, sum, step), factor);
     scale_point(b, p, factor);
     return factor;
 }
@@ -75,12 +75,12 @@ static void lower_length(Lowering *lowering, bool is_distance, bool is_fast) {
 
 // Where a component is infinite, the infinite ones count as 1 and the others as 0.
 static void reduce_infinities(IrBuilder *b, Point *p) {
-    IrValue *infinity = lower_float_like(b, p->at[0], INFINITY),
+    IrValue *infinity = build_float_like(b, p->at[0], INFINITY),
             *any = IR2(b, FEQ, sum_of_squares(b, *p), infinity);
     for (uint64_t i = 0; i < p->count; i++) {
         IrValue *x = p->at[i], *is_infinite = IR2(b, FEQ, IR1(b, FABS, x), infinity);
-        IrValue *size = ir_select(b, is_infinite, lower_float_like(b, x, 1), lower_float_like(b, x, 0));
-        p->at[i] = ir_select(b, any, IR2(b, OR, size, IR2(b, AND, x, lower_float_like(b, x, -0.0))), x);
+        IrValue *size = ir_select(b, is_infinite, build_float_like(b, x, 1), build_float_like(b, x, 0));
+        p->at[i] = ir_select(b, any, IR2(b, OR, size, IR2(b, AND, x, build_float_like(b, x, -0.0))), x);
     }
 }
 
@@ -91,9 +91,9 @@ static void lower_normalize(Lowering *lowering, bool is_fast) {
         bring_into_range(b, &p);
         reduce_infinities(b, &p);
     }
-    IrValue *sum = sum_of_squares(b, p), *zero = lower_float_like(b, sum, 0);
+    IrValue *sum = sum_of_squares(b, p), *zero = build_float_like(b, sum, 0);
     scale_point(b, &p,
-                IR3(b, SELECT, IR2(b, FEQ, sum, zero), lower_float_like(b, sum, 1), IR1(b, RSQRT, sum)));
+                IR3(b, SELECT, IR2(b, FEQ, sum, zero), build_float_like(b, sum, 1), IR1(b, RSQRT, sum)));
     write_point(lowering, p);
 }
 
@@ -106,7 +106,7 @@ static void lower_cross(Lowering *lowering) {
         unsigned j = (i + 1) % 3, k = (i + 2) % 3;
         product.at[i] = IR2(b, FSUB, IR2(b, FMUL, p.at[j], q.at[k]), IR2(b, FMUL, p.at[k], q.at[j]));
     }
-    product.at[3] = lower_float_like(b, p.at[0], 0);
+    product.at[3] = build_float_like(b, p.at[0], 0);
     write_point(lowering, product);
 }
 
@@ -137,7 +137,7 @@ static void lower_face_forward(Lowering *lowering) {
     IrBuilder *b = &lowering->builder;
     Point normal = read_point(lowering, FIRST), incident = read_point(lowering, FIRST + 1);
     IrValue *facing = dot(b, read_point(lowering, FIRST + 2), incident);
-    IrValue *is_forward = IR2(b, FLT, facing, lower_float_like(b, facing, 0));
+    IrValue *is_forward = IR2(b, FLT, facing, build_float_like(b, facing, 0));
     for (uint64_t i = 0; i < normal.count; i++)
         normal.at[i] = ir_select(b, is_forward, normal.at[i], IR1(b, FNEG, normal.at[i]));
     write_point(lowering, normal);
@@ -148,15 +148,15 @@ static void lower_reflect(Lowering *lowering) {
     Point incident = read_point(lowering, FIRST), normal = read_point(lowering, FIRST + 1);
     IrValue *along = dot(b, normal, incident);
     write_point(lowering,
-                combine(b, NULL, incident, IR2(b, FMUL, along, lower_float_like(b, along, -2)), normal));
+                combine(b, NULL, incident, IR2(b, FMUL, along, build_float_like(b, along, -2)), normal));
 }
 
 static void lower_refract(Lowering *lowering) {
     IrBuilder *b = &lowering->builder;
     Point incident = read_point(lowering, FIRST), normal = read_point(lowering, FIRST + 1);
-    IrValue *cosine = dot(b, normal, incident), *one = lower_float_like(b, cosine, 1),
-            *zero = lower_float_like(b, cosine, 0);
-    IrValue *eta = lower_convert_float(b, lower_scalar(lowering, FIRST + 2),
+    IrValue *cosine = dot(b, normal, incident), *one = build_float_like(b, cosine, 1),
+            *zero = build_float_like(b, cosine, 0);
+    IrValue *eta = build_convert_float(b, lower_scalar(lowering, FIRST + 2),
                                        lower_operand(lowering, FIRST + 2).type->bits, 32 * ir_words(cosine),
                                        ISA_TO_NEAREST);
     IrValue *k = IR2(b, FSUB, one,

@@ -34,21 +34,21 @@ static IrValue *find_bit(const Component *component) {
     IrBuilder *b = component->builder;
     IrValue *x = component->x;
     if (component->opcode == GLSLstd450FindILsb)
-        x = IR2(b, AND, x, IR2(b, SUB, lower_integer_like(b, x, 0), x));
+        x = IR2(b, AND, x, IR2(b, SUB, build_integer_like(b, x, 0), x));
     if (component->opcode == GLSLstd450FindSMsb) {
-        x = lower_sign_extended(b, x, component->bits);
+        x = build_sign_extended(b, x, component->bits);
         x = IR2(b, XOR, x, ir_with(b, IR_LIKE(SSHR, x), x, 32 * ir_words(x) - 1));
     }
     IrValue *place = highest_bit(b, x);
     return component->result_bits == 64 ? ir_unary(b, OP_SEXT, place)
-                                        : lower_wrapped(b, place, component->result_bits);
+                                        : build_wrapped(b, place, component->result_bits);
 }
 
 static IrValue *sign_of_integer(const Component *component) {
     IrBuilder *b = component->builder;
-    IrValue *x = lower_sign_extended(b, component->x, component->bits);
-    return lower_wrapped(
-        b, IR2(b, SMAX, IR2(b, SMIN, x, lower_integer_like(b, x, 1)), lower_integer_like(b, x, UINT64_MAX)),
+    IrValue *x = build_sign_extended(b, component->x, component->bits);
+    return build_wrapped(
+        b, IR2(b, SMAX, IR2(b, SMIN, x, build_integer_like(b, x, 1)), build_integer_like(b, x, UINT64_MAX)),
         component->bits);
 }
 
@@ -56,7 +56,7 @@ static IrValue *scale_by_power(const Component *component) {
     IrBuilder *b = component->builder;
     const SpirvType *type = spirv_scalar(lower_operand(component->lowering, EXT_INST_FIRST_OPERAND + 1).type);
     return IR2(b, LDEXP, component->x,
-               ir_resize(b, lower_sign_extended(b, component->y, type->bits), IR_WORD));
+               ir_resize(b, build_sign_extended(b, component->y, type->bits), IR_WORD));
 }
 
 static IrValue *own_rule(Component *component) {
@@ -65,7 +65,7 @@ static IrValue *own_rule(Component *component) {
     switch (component->opcode) {
     case GLSLstd450Fract: return IR2(b, FSUB, x, IR1(b, FLOOR, x));
     case GLSLstd450FMix:
-        return IR3(b, FMA, y, z, IR2(b, FMUL, x, IR2(b, FSUB, lower_float_like(b, x, 1), z)));
+        return IR3(b, FMA, y, z, IR2(b, FMUL, x, IR2(b, FSUB, build_float_like(b, x, 1), z)));
     case GLSLstd450Ldexp: return scale_by_power(component);
     case GLSLstd450SSign: return sign_of_integer(component);
     case GLSLstd450FindILsb:

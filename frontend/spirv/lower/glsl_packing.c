@@ -22,10 +22,10 @@ static IrValue *encode(IrBuilder *b, const Packing *packing, IrValue *component)
     if (packing->encoding == ISA_ENCODING_UINT)
         return component;
     if (packing->encoding == ISA_ENCODING_SMALL_FLOAT)
-        return lower_convert_float(b, component, 32, 16, ISA_TO_NEAREST);
+        return build_convert_float(b, component, 32, 16, ISA_TO_NEAREST);
     uint32_t greatest = (uint32_t)low_bits(packing->bits - is_signed);
-    return lower_wrapped(
-        b, lower_to_normalized(b, component, ir_word(b, is_signed ? -greatest : 0), ir_word(b, greatest)),
+    return build_wrapped(
+        b, build_to_normalized(b, component, ir_word(b, is_signed ? -greatest : 0), ir_word(b, greatest)),
         packing->bits);
 }
 
@@ -34,9 +34,9 @@ static IrValue *decode(IrBuilder *b, const Packing *packing, IrValue *field) {
     if (packing->encoding == ISA_ENCODING_UINT)
         return field;
     if (packing->encoding == ISA_ENCODING_SMALL_FLOAT)
-        return lower_convert_float(b, field, 16, 32, ISA_TO_NEAREST);
+        return build_convert_float(b, field, 16, 32, ISA_TO_NEAREST);
     IrValue *greatest = ir_word(b, (uint32_t)low_bits(packing->bits - is_signed));
-    return lower_from_normalized(b, is_signed ? lower_sign_extended(b, field, packing->bits) : field,
+    return build_from_normalized(b, is_signed ? build_sign_extended(b, field, packing->bits) : field,
                                  greatest, is_signed);
 }
 

@@ -37,118 +37,6 @@ static const Reduction reductions[] = {
     BOTH_KHR_ROWS(LogicalXor, XOR, UNSIGNED, ZERO),
 };
 
-static IrValue *cross_lane(IrBuilder *b, IsaOp op, IrWidth width, IrValue *x, IrValue *y, IrValue *z) {
-    IrInstr *instr = ir_append(b, op, z ? 3 : y ? 2 : 1);
-    instr->src[0] = x;
-    instr->src[1] = y;
-    instr->src[2] = z;
-    return ir_add_result(b->function, instr, width);
-}
-
-static IrValue *ballot(IrBuilder *b, IrValue *predicate) {
-    return cross_lane(b, OP_BALLOT, IR_WIDE, predicate, NULL, NULL);
-}
-
-static IrValue *any_lane(IrBuilder *b, IrValue *predicate) {
-    return ir_with(b, OP_NE64, ballot(b, predicate), 0);
-}
-
-static IrValue *highest_lane(IrBuilder *b, IrValue *lanes) {
-    return IR2(b, SUB, ir_word(b, 63), IR1(b, CLZ, lanes));
-}
-
-static IrValue *lowest_lane(IrBuilder *b, IrValue *lanes) {
-    return highest_lane(b, IR2(b, AND, lanes, IR2(b, SUB, ir_wide(b, 0), lanes)));
-}
-
-static IrValue *first_active_lane(IrBuilder *b) {
-    return lowest_lane(b, ballot(b, ir_constant(b->function, IR_BOOL, 1)));
-}
-
-IrValue *lower_active_lanes(IrBuilder *b) {
-    IrValue *active = ballot(b, ir_constant(b->function, IR_BOOL, 1));
-    return ir_unary(b, OP_LOW,
-                    IR2(b, USHR, active, ir_with(b, OP_AND32, ir_special(b, ISA_SPECIAL_LANE), 32)));
-}
-
-static IrValue *shuffle(IrBuilder *b, IrValue *value, IrValue *lane) {
-    return cross_lane(b, OP_SHUFFLE, value->width, value, lane, NULL);
-}
-
-static IrValue *combine_lanes(IrBuilder *b, IsaOp how, IsaOp combine, IrValue *value, IrValue *identity,
-                              IrValue *cluster) {
-    IrValue *result = cross_lane(b, how, value->width, value, identity, cluster);
-    result->def->detail = combine;
-    return result;
-}
-
-static IrValue *scratch_address(Lowering *lowering, IrValue *slot) {
-    IrBuilder *b = &lowering->builder;
-    if (!lowering->collective_scratch) {
-        IsaVariable scratch = {.name = "work-group scratch",
-                               .space = ISA_LOCAL,
-                               .element = {.size_bytes = 8},
-                               .size_bytes = 8 * MAX(lowering->function->target.max_warps_per_group, 1)};
-        lowering->collective_scratch = ir_add_variable(lowering->function, scratch);
-    }
-    return lower_advance(b, ir_address(lowering->function, lowering->collective_scratch, 0),
-                         ir_resize(b, slot, IR_WIDE), 8);
-}
-
-// Stores `value` in a slot of the work-group's scratch memory where `guard` holds; with no value, loads it.
-static IrValue *access_scratch(Lowering *lowering, IrValue *slot, IrWidth width, IrValue *value,
-                               IrValue *guard) {
-    IrBuilder *b = &lowering->builder;
-    IrValue *address = scratch_address(lowering, slot);
-    IsaAccess access = {.space = ISA_LOCAL,
-                        .element_bytes = width == IR_WIDE ? 8 : 4,
-                        .element_count = 1,
-                        .alignment_bytes = 4};
-    IrInstr *instr = value ? ir_store(b, address, access, &value) : ir_load(b, address, access);
-    instr->flags = ISA_COLLECTIVE;
-    instr->src[ISA_SRC_GUARD] = guard;
-    return instr->dst[0];
-}
-
-// Combines the totals of the first `warp_count` warps.
-static IrValue *combine_warps(Lowering *lowering, IsaOp combine, IrValue *total, IrValue *identity,
-                              IrValue *warp_count) {
-    IrBuilder *b = &lowering->builder;
-    IrValue *is_first_lane = ir_with(b, OP_EQ32, ir_special(b, ISA_SPECIAL_LANE), 0);
-    access_scratch(lowering, ir_special(b, ISA_SPECIAL_WARP), total->width, total, is_first_lane);
-    lower_group_barrier(lowering, ISA_COLLECTIVE);
-    IrVariable *sum = ir_temporary(lowering->function, total->width);
-    ir_write_temporary(b, sum, identity);
-    IrLoop loop = ir_begin_loop(b, ir_word(b, 0), warp_count);
-    IrValue *next = access_scratch(lowering, loop.index, total->width, NULL, NULL);
-    ir_write_temporary(b, sum, ir_binary(b, combine, ir_read_temporary(b, sum), next));
-    ir_end_loop(b, &loop, ir_word(b, 1));
-    lower_group_barrier(lowering, ISA_COLLECTIVE);
-    return ir_read_temporary(b, sum);
-}
-
-// Sums the warps' totals in one word, for CUDA's counting barriers. Any lane and any warp may have returned
-// by then, so no part falls to a particular one.
-static IrValue *sum_warps(Lowering *lowering, IrValue *total) {
-    IrBuilder *b = &lowering->builder;
-    IrValue *is_first_lane = IR2(b, EQ, first_active_lane(b), ir_special(b, ISA_SPECIAL_LANE));
-    access_scratch(lowering, ir_word(b, 0), IR_WORD, ir_word(b, 0), is_first_lane);
-    lower_group_barrier(lowering, ISA_COLLECTIVE);
-    IrValue *address = scratch_address(lowering, ir_word(b, 0));
-    IrInstr *add = ir_append(b, OP_ATOMIC, ISA_SRC_DATA + 1);
-    add->src[ISA_SRC_BASE] = address;
-    add->src[ISA_SRC_GUARD] = is_first_lane;
-    add->src[ISA_SRC_DATA] = total;
-    add->detail = ISA_ATOMIC_ADD;
-    add->flags = ISA_COLLECTIVE;
-    add->access =
-        (IsaAccess){.space = ISA_LOCAL, .element_bytes = 4, .element_count = 1, .alignment_bytes = 4};
-    lower_group_barrier(lowering, ISA_COLLECTIVE);
-    IrValue *sum = access_scratch(lowering, ir_word(b, 0), IR_WORD, NULL, NULL);
-    lower_group_barrier(lowering, ISA_COLLECTIVE);
-    return sum;
-}
-
 static bool has_scope(const Lowering *lowering) {
     SpvOp op = lowering->instr->op;
     return op < SpvOpSubgroupBallotKHR || op == SpvOpGroupNonUniformRotateKHR || op >= SpvOpGroupIMulKHR;
@@ -165,17 +53,17 @@ static IrValue *reduce(Lowering *lowering, IsaOp combine, SpvGroupOperation oper
     IrValue *cluster = operation == SpvGroupOperationClusteredReduce
                            ? lower_index(lowering, 6, IR_WORD, false)
                            : ir_word(b, ISA_MAX_LANES);
-    IrValue *result = combine_lanes(b, is_scan ? OP_SCAN : OP_REDUCE, combine, value, identity, cluster);
+    IrValue *result =
+        build_combine_lanes(b, is_scan ? OP_SCAN : OP_REDUCE, combine, value, identity, cluster);
     if (spans_group(lowering) && is_scan) {
-        IrValue *total = combine_lanes(b, OP_REDUCE, combine, value, identity, cluster);
+        IrValue *total = build_combine_lanes(b, OP_REDUCE, combine, value, identity, cluster);
         result = ir_binary(b, combine,
-                           combine_warps(lowering, combine, total, identity, ir_special(b, ISA_SPECIAL_WARP)),
+                           build_combine_warps(b, combine, total, identity, ir_special(b, ISA_SPECIAL_WARP)),
                            result);
     } else if (spans_group(lowering) && combine == OP_ADD32 && lowering->function->signature->is_cuda) {
-        result = sum_warps(lowering, result);
+        result = build_sum_warps(b, result);
     } else if (spans_group(lowering)) {
-        result = combine_warps(lowering, combine, result, identity,
-                               ir_launch_word(lowering->function, IR_WORD, ISA_WORD_WARP_COUNT));
+        result = build_combine_warps(b, combine, result, identity, build_warp_count(b));
     }
     return operation == SpvGroupOperationInclusiveScan ? ir_binary(b, combine, result, value) : result;
 }
@@ -185,8 +73,8 @@ static IrValue *identity_of(IrBuilder *b, const Reduction *reduction, const IrVa
     uint64_t greatest = low_bits(bits - (reduction->kind == SIGNED));
     uint64_t integers[] = {
         [ONE] = 1, [LEAST] = reduction->kind == SIGNED ? ~greatest : 0, [GREATEST] = greatest};
-    return reduction->kind == FLOATING ? lower_float_like(b, like, floats[reduction->identity])
-                                       : lower_integer_like(b, like, integers[reduction->identity]);
+    return reduction->kind == FLOATING ? build_float_like(b, like, floats[reduction->identity])
+                                       : build_integer_like(b, like, integers[reduction->identity]);
 }
 
 static void lower_reduction(Lowering *lowering, const Reduction *reduction) {
@@ -195,19 +83,19 @@ static void lower_reduction(Lowering *lowering, const Reduction *reduction) {
     Value result = lowering->values[lowering->instr->result];
     const SpirvType *scalar = spirv_scalar(result.type);
     for (uint64_t i = 0; i < result.type->scalar_count; i++) {
-        IrValue *x = reduction->kind == SIGNED ? lower_sign_extended(b, result.parts[i], scalar->bits)
+        IrValue *x = reduction->kind == SIGNED ? build_sign_extended(b, result.parts[i], scalar->bits)
                                                : lower_widen_half(b, scalar, result.parts[i]);
         IsaOp combine = x->width == IR_WIDE ? reduction->wide : reduction->narrow;
         x = reduce(lowering, combine, lower_word(lowering, 4), x, identity_of(b, reduction, x, scalar->bits));
         result.parts[i] =
-            reduction->kind == FLOATING ? lower_narrow_half(b, scalar, x) : lower_wrapped(b, x, scalar->bits);
+            reduction->kind == FLOATING ? lower_narrow_half(b, scalar, x) : build_wrapped(b, x, scalar->bits);
     }
 }
 
 static IrValue *any_item(Lowering *lowering, IrValue *predicate) {
     IrBuilder *b = &lowering->builder;
     if (!spans_group(lowering))
-        return any_lane(b, predicate);
+        return build_any_lane(b, predicate);
     return ir_with(
         b, OP_NE32,
         reduce(lowering, OP_OR32, SpvGroupOperationReduce, ir_resize(b, predicate, IR_WORD), ir_word(b, 0)),
@@ -225,21 +113,14 @@ static void lower_group_broadcast(Lowering *lowering) {
     }
     lower_copy_to_result(lowering, lower_operand(lowering, 4));
     Value result = lowering->values[lowering->instr->result];
-    for (uint64_t i = 0; i < result.type->scalar_count; i++) {
-        IrWidth width = result.parts[i]->width;
-        access_scratch(lowering, ir_word(b, 0), width, result.parts[i], is_source);
-        lower_group_barrier(lowering, ISA_COLLECTIVE);
-        IrValue *loaded = access_scratch(lowering, ir_word(b, 0), width, NULL, NULL);
-        result.parts[i] = width == IR_BOOL ? ir_with(b, OP_NE32, loaded, 0) : loaded;
-        lower_group_barrier(lowering, ISA_COLLECTIVE);
-    }
+    for (uint64_t i = 0; i < result.type->scalar_count; i++)
+        result.parts[i] = build_group_broadcast(b, result.parts[i], is_source);
 }
 
 // Shifting past either end of the warp is undefined; as on NVIDIA's GPUs, the lane then keeps its own value.
 static IrValue *shifted_lane(IrBuilder *b, IsaOp direction, IrValue *own, IrValue *distance) {
     IrValue *other = ir_binary(b, direction, own, distance);
-    return ir_select(b, IR2(b, ULT, other, ir_launch_word(b->function, IR_WORD, ISA_WORD_WARP_SIZE)), other,
-                     own);
+    return ir_select(b, IR2(b, ULT, other, build_warp_size(b)), other, own);
 }
 
 // The lane at the place, modulo the cluster's size, in the cluster of `own`.
@@ -250,7 +131,7 @@ static IrValue *lane_in_cluster(IrBuilder *b, IrValue *own, IrValue *place, IrVa
 static IrValue *source_lane(Lowering *lowering, uint32_t word) {
     IrBuilder *b = &lowering->builder;
     if (word >= lowering->instr->word_count)
-        return first_active_lane(b);
+        return build_first_active_lane(b);
     IrValue *operand = lower_index(lowering, word, IR_WORD, false), *own = ir_special(b, ISA_SPECIAL_LANE);
     switch (lowering->instr->op) {
     case SpvOpSubgroupShuffleXorINTEL:
@@ -262,7 +143,7 @@ static IrValue *source_lane(Lowering *lowering, uint32_t word) {
     case SpvOpGroupNonUniformRotateKHR: {
         IrValue *size = word + 1 < lowering->instr->word_count
                             ? lower_index(lowering, word + 1, IR_WORD, false)
-                            : ir_launch_word(b->function, IR_WORD, ISA_WORD_WARP_SIZE);
+                            : build_warp_size(b);
         return lane_in_cluster(b, own, IR2(b, ADD, own, operand), size);
     }
     default: return operand;
@@ -279,24 +160,24 @@ static void lower_shuffle(Lowering *lowering) {
     lower_copy_to_result(lowering, lower_operand(lowering, first_operand(lowering)));
     Value result = lowering->values[lowering->instr->result];
     for (uint64_t i = 0; i < result.type->scalar_count; i++)
-        result.parts[i] = shuffle(&lowering->builder, result.parts[i], lane);
+        result.parts[i] = build_shuffle(&lowering->builder, result.parts[i], lane);
 }
 
 static IrValue *all_equal(Lowering *lowering) {
     IrBuilder *b = &lowering->builder;
     Value value = lower_operand(lowering, first_operand(lowering));
     const SpirvType *scalar = spirv_scalar(value.type);
-    IrValue *first = first_active_lane(b), *differs = ir_constant(lowering->function, IR_BOOL, 0);
+    IrValue *first = build_first_active_lane(b), *differs = ir_constant(lowering->function, IR_BOOL, 0);
     for (uint64_t i = 0; i < value.type->scalar_count; i++) {
-        IrValue *own = lower_widen_half(b, scalar, value.parts[i]), *other = shuffle(b, own, first);
+        IrValue *own = lower_widen_half(b, scalar, value.parts[i]), *other = build_shuffle(b, own, first);
         differs = IR2(b, OR, scalar->op == SpvOpTypeFloat ? IR2(b, FNE, own, other) : IR2(b, NE, own, other),
                       differs);
     }
-    return ir_not(b, any_lane(b, differs));
+    return ir_not(b, build_any_lane(b, differs));
 }
 
 static void lower_ballot(Lowering *lowering) {
-    IrValue *lanes = ballot(&lowering->builder, lower_scalar(lowering, first_operand(lowering)));
+    IrValue *lanes = build_ballot(&lowering->builder, lower_scalar(lowering, first_operand(lowering)));
     Value result = lower_result(lowering);
     for (uint64_t i = 0; i < result.type->scalar_count; i++)
         result.parts[i] = i < 2 ? ir_unary(&lowering->builder, i ? OP_HIGH : OP_LOW, lanes)
@@ -304,12 +185,12 @@ static void lower_ballot(Lowering *lowering) {
 }
 
 // The lanes of a four-word ballot that are also in the given mask.
-static IrValue *ballot_operand(Lowering *lowering, uint32_t word, SpvBuiltIn within) {
+static IrValue *ballot_operand(Lowering *lowering, uint32_t word, BuildLanes within) {
     IrBuilder *b = &lowering->builder;
     Value words = lower_operand(lowering, word);
     if (words.type->scalar_count != 4)
         lower_invalid(lowering, "a ballot has four words");
-    return IR2(b, AND, ir_binary(b, OP_PACK, words.parts[0], words.parts[1]), lower_lane_mask(b, within));
+    return IR2(b, AND, ir_binary(b, OP_PACK, words.parts[0], words.parts[1]), build_lane_mask(b, within));
 }
 
 static IrValue *scalar_result(Lowering *lowering) {
@@ -324,23 +205,24 @@ static IrValue *scalar_result(Lowering *lowering) {
         return ir_not(b, any_item(lowering, ir_not(b, lower_scalar(lowering, first_operand(lowering)))));
     case SpvOpSubgroupAllEqualKHR:
     case SpvOpGroupNonUniformAllEqual: return all_equal(lowering);
-    case SpvOpGroupNonUniformElect: return IR2(b, EQ, first_active_lane(b), ir_special(b, ISA_SPECIAL_LANE));
+    case SpvOpGroupNonUniformElect:
+        return IR2(b, EQ, build_first_active_lane(b), ir_special(b, ISA_SPECIAL_LANE));
     case SpvOpGroupNonUniformInverseBallot:
-        return ir_with(b, OP_NE64, ballot_operand(lowering, 4, SpvBuiltInSubgroupEqMask), 0);
+        return ir_with(b, OP_NE64, ballot_operand(lowering, 4, BUILD_LANES_EQ), 0);
     case SpvOpGroupNonUniformBallotFindLSB:
-        return lowest_lane(b, ballot_operand(lowering, 4, SpvBuiltInSubgroupSize));
+        return build_lowest_lane(b, ballot_operand(lowering, 4, BUILD_LANES_ALL));
     case SpvOpGroupNonUniformBallotFindMSB:
-        return highest_lane(b, ballot_operand(lowering, 4, SpvBuiltInSubgroupSize));
+        return build_highest_lane(b, ballot_operand(lowering, 4, BUILD_LANES_ALL));
     case SpvOpGroupNonUniformBallotBitExtract: {
-        IrValue *shifted = IR2(b, USHR, ballot_operand(lowering, 4, SpvBuiltInSubgroupSize),
+        IrValue *shifted = IR2(b, USHR, ballot_operand(lowering, 4, BUILD_LANES_ALL),
                                lower_index(lowering, 5, IR_WORD, false));
         return ir_with(b, OP_NE64, ir_with(b, OP_AND64, shifted, 1), 0);
     }
     case SpvOpGroupNonUniformBallotBitCount: {
         SpvGroupOperation operation = lower_word(lowering, 4);
-        SpvBuiltIn within = operation == SpvGroupOperationInclusiveScan   ? SpvBuiltInSubgroupLeMask
-                            : operation == SpvGroupOperationExclusiveScan ? SpvBuiltInSubgroupLtMask
-                                                                          : SpvBuiltInSubgroupSize;
+        BuildLanes within = operation == SpvGroupOperationInclusiveScan   ? BUILD_LANES_LE
+                            : operation == SpvGroupOperationExclusiveScan ? BUILD_LANES_LT
+                                                                          : BUILD_LANES_ALL;
         return IR1(b, POPCOUNT, ballot_operand(lowering, 5, within));
     }
     default: return NULL;

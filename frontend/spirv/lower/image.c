@@ -34,9 +34,9 @@ static bool is_float(const SpirvType *type) {
 static IrValue *widened_part(Lowering *lowering, Value value, uint32_t index) {
     IrBuilder *b = &lowering->builder;
     if (is_float(value.type))
-        return lower_convert_float(b, value.parts[index], value.type->bits, 32, ISA_TO_NEAREST);
+        return build_convert_float(b, value.parts[index], value.type->bits, 32, ISA_TO_NEAREST);
     IrValue *word = ir_resize(b, value.parts[index], IR_WORD);
-    return spirv_scalar(value.type)->is_signed ? lower_sign_extended(b, word, value.type->bits) : word;
+    return spirv_scalar(value.type)->is_signed ? build_sign_extended(b, word, value.type->bits) : word;
 }
 
 static Coordinates read_axes(Lowering *lowering, uint32_t word, uint32_t count) {
@@ -97,7 +97,7 @@ static Texel gather(Lowering *lowering, const Image *image, Coordinates point, b
     for (uint32_t i = 0; i < TEXEL_COMPONENTS; i++) {
         Texel texel =
             image_sample_corner(image, sampler, point, gather_offset(lowering, image, i), as_floats);
-        gathered.at[i] = lower_pick(b, texel.at, TEXEL_COMPONENTS, component);
+        gathered.at[i] = build_pick(b, texel.at, TEXEL_COMPONENTS, component);
     }
     return gathered;
 }
@@ -129,7 +129,7 @@ static void lower_read(Lowering *lowering) {
     Texel texel = read_texel(lowering, as_floats);
     for (uint64_t i = 0; i < result.type->scalar_count; i++)
         result.parts[i] = as_floats ? lower_narrow_half(b, spirv_scalar(result.type), texel.at[i])
-                                    : lower_wrapped(b, texel.at[i], result.type->bits);
+                                    : build_wrapped(b, texel.at[i], result.type->bits);
 }
 
 // In Vulkan a write outside the image is no fault: it has no effect.

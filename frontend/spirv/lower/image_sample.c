@@ -27,7 +27,7 @@ static IrValue *clamp_to_edge(IrBuilder *b, IrValue *index, IrValue *size) {
 static IrValue *unnormalize(const Sampler *sampler, IrValue *s, uint32_t axis) {
     IrBuilder *b = sampler->b;
     IrValue *nearest_even =
-        IR2(b, FMUL, IR1(b, RINT, IR2(b, FMUL, s, lower_float_like(b, s, 0.5))), lower_float_like(b, s, 2));
+        IR2(b, FMUL, IR1(b, RINT, IR2(b, FMUL, s, build_float_like(b, s, 0.5))), build_float_like(b, s, 2));
     IrValue *u = IR3(b, SELECT, has_mode(sampler, ISA_ADDRESS_REPEAT), IR2(b, FSUB, s, IR1(b, FLOOR, s)), s);
     u = IR3(b, SELECT, has_mode(sampler, ISA_ADDRESS_MIRRORED_REPEAT),
             IR1(b, FABS, IR2(b, FSUB, s, nearest_even)), u);
@@ -70,9 +70,9 @@ static Texel nearest(const Sampler *sampler, Coordinates point, bool as_floats) 
 static Texel linear(const Sampler *sampler, Coordinates point) {
     IrBuilder *b = sampler->b;
     uint32_t dimensions = sampler->image->type.dimensions;
-    IrValue *one = lower_float_like(b, point.at[0], 1), *fractions[IMAGE_AXES], *weight = one;
+    IrValue *one = build_float_like(b, point.at[0], 1), *fractions[IMAGE_AXES], *weight = one;
     for (uint32_t axis = 0; axis < dimensions; axis++) {
-        IrValue *from_centre = IR2(b, FSUB, point.at[axis], lower_float_like(b, one, 0.5)),
+        IrValue *from_centre = IR2(b, FSUB, point.at[axis], build_float_like(b, one, 0.5)),
                 *floor = IR1(b, FLOOR, from_centre);
         fractions[axis] = IR2(b, FSUB, from_centre, floor);
         point.at[axis] = ir_with(b, OP_SMIN32, ir_unary(b, OP_F32_TO_S32, floor), INT32_MAX - 1);
@@ -100,12 +100,12 @@ static Texel linear(const Sampler *sampler, Coordinates point) {
 static Texel filter(const Sampler *sampler, Coordinates point) {
     IrBuilder *b = sampler->b;
     TexelVariable result = texel_variable(b);
-    Cases filters = {.selector = ir_with(b, OP_AND32, sampler->bits, ISA_SAMPLER_LINEAR)};
-    lower_case(b, &filters, 1U << 0);
+    BuildCases filters = {.selector = ir_with(b, OP_AND32, sampler->bits, ISA_SAMPLER_LINEAR)};
+    build_case(b, &filters, 1U << 0);
     texel_write(b, result, nearest(sampler, point, true));
-    lower_case(b, &filters, OTHER_CASES);
+    build_case(b, &filters, BUILD_OTHER_CASES);
     texel_write(b, result, linear(sampler, point));
-    lower_end_cases(b, &filters);
+    build_end_cases(b, &filters);
     return texel_read(b, result);
 }
 
@@ -162,7 +162,7 @@ Texel image_sample_corner(const Image *image, IrValue *sampler_bits, Coordinates
         IrValue *s = point.at[axis], *size = ir_unary(b, OP_U32_TO_F32, size_along(&sampler, axis));
         s = IR3(b, SELECT, has_flag(&sampler, ISA_SAMPLER_NORMALIZED), IR2(b, FMUL, s, size), s);
         IrValue *index =
-            ir_unary(b, OP_F32_TO_S32, IR1(b, FLOOR, IR2(b, FSUB, s, lower_float_like(b, s, 0.5))));
+            ir_unary(b, OP_F32_TO_S32, IR1(b, FLOOR, IR2(b, FSUB, s, build_float_like(b, s, 0.5))));
         point.at[axis] = wrap_index(&sampler, IR2(b, ADD, index, offset.at[axis]), axis);
     }
     if (image->type.is_array)

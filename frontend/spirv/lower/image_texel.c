@@ -55,18 +55,18 @@ static Texel move_texel(const Image *image, Coordinates position, IrValue *guard
     IrBuilder *b = image->builder;
     IrValue *address = image_address(image, position);
     TexelVariable loaded = texel_variable(b);
-    Cases sizes = {.selector = image->words[ISA_IMAGE_TEXEL_BYTES]};
+    BuildCases sizes = {.selector = image->words[ISA_IMAGE_TEXEL_BYTES]};
     for (uint32_t size = MAX_TEXEL_BYTES; size; size /= 2) {
         IsaAccess access = {.space = ISA_GLOBAL,
                             .element_bytes = (uint8_t)MIN(size, 4),
                             .element_count = (uint8_t)divide_up(size, 4),
                             .alignment_bytes = (uint8_t)size};
-        lower_case(b, &sizes, size > 1 ? 1U << size : OTHER_CASES);
+        build_case(b, &sizes, size > 1 ? 1U << size : BUILD_OTHER_CASES);
         IrInstr *instr = data ? ir_store(b, address, access, data->at) : ir_load(b, address, access);
         instr->src[ISA_SRC_GUARD] = guard;
         texel_write(b, loaded, (Texel){{instr->dst[0], instr->dst[1], instr->dst[2], instr->dst[3]}});
     }
-    lower_end_cases(b, &sizes);
+    build_end_cases(b, &sizes);
     return texel_read(b, loaded);
 }
 
@@ -92,7 +92,7 @@ static IrValue *decode(IrBuilder *b, IsaEncoding encoding, IrValue *at_top, IrVa
     if (encoding == ISA_ENCODING_SMALL_FLOAT)
         return ir_unary(b, OP_F16_TO_F32, IR2(b, SHL, field, missing_half_bits(b, bit_count)));
     if (encoding == ISA_ENCODING_UNORM || encoding == ISA_ENCODING_SNORM)
-        return lower_from_normalized(b, field, greatest_value(b, bit_count, is_signed), is_signed);
+        return build_from_normalized(b, field, greatest_value(b, bit_count, is_signed), is_signed);
     return field;
 }
 
@@ -116,7 +116,7 @@ static IrValue *encode(IrBuilder *b, IsaEncoding encoding, IrValue *value, IrVal
     case ISA_ENCODING_SMALL_FLOAT: return encode_small_float(b, value, bit_count);
     case ISA_ENCODING_UINT: return IR2(b, UMIN, value, greatest);
     case ISA_ENCODING_SINT: return IR2(b, SMAX, IR2(b, SMIN, value, greatest), least);
-    default: return lower_to_normalized(b, value, least, greatest);
+    default: return build_to_normalized(b, value, least, greatest);
     }
 }
 
@@ -125,15 +125,15 @@ static Texel recode(const Image *image, Texel texel, bool as_floats, Coding *cod
     const IsaEncoding *encodings = as_floats ? float_encodings : integer_encodings;
     size_t count = as_floats ? COUNT_OF(float_encodings) : COUNT_OF(integer_encodings);
     TexelVariable result = texel_variable(b);
-    Cases cases = {.selector = image->words[ISA_IMAGE_ENCODING]};
+    BuildCases cases = {.selector = image->words[ISA_IMAGE_ENCODING]};
     for (size_t i = 0; i < count; i++) {
-        lower_case(b, &cases, i + 1 < count ? 1U << encodings[i] : OTHER_CASES);
+        build_case(b, &cases, i + 1 < count ? 1U << encodings[i] : BUILD_OTHER_CASES);
         for (uint32_t component = 0; component < TEXEL_COMPONENTS; component++)
             ir_write_temporary(
                 b, result.at[component],
                 coding(b, encodings[i], texel.at[component], image->words[ISA_IMAGE_BIT_COUNT + component]));
     }
-    lower_end_cases(b, &cases);
+    build_end_cases(b, &cases);
     return texel_read(b, result);
 }
 
@@ -157,7 +157,7 @@ Texel image_load(const Image *image, Coordinates position, IrValue *guard, bool 
                         IR2(b, SUB, spare_bits(b, counts[i]), image->words[ISA_IMAGE_FIRST_BIT + i]), 31));
     }
     texel = recode(image, texel, as_floats, decode);
-    IrValue *zero = ir_word(b, 0), *opaque = as_floats ? lower_float_like(b, zero, 1) : ir_word(b, 1);
+    IrValue *zero = ir_word(b, 0), *opaque = as_floats ? build_float_like(b, zero, 1) : ir_word(b, 1);
     if (guard)
         opaque =
             ir_select(b, IR2(b, OR, guard, ir_with(b, OP_NE32, image->words[ISA_IMAGE_BORDER_IS_OPAQUE], 0)),

@@ -23,48 +23,26 @@ static uint32_t constant_argument(Lowering *lowering, uint32_t index, uint32_t l
     return (uint32_t)value->bits;
 }
 
-// The mask, of 32 or 64 bits, is the function's first argument and the instruction's last operand.
-static IrInstr *append_sync(Lowering *lowering, IsaOp op, IrValue *a, IrValue *b) {
-    IrValue *mask = lower_scalar(lowering, FIRST_ARGUMENT);
-    if (mask->width == IR_BOOL)
-        lower_invalid(lowering, "a mask of lanes must be an integer");
-    IrInstr *instr = ir_append(&lowering->builder, op, b ? 3 : a ? 2 : 1);
-    IrValue *operands[] = {a, b};
-    for (uint32_t i = 0; i < instr->src_count; i++)
-        instr->src[i] = i + 1 < instr->src_count ? operands[i] : mask;
-    instr->flags = ISA_SYNC;
-    return instr;
-}
-
-// __simt_sync_lanes(mask, orders_memory). Hardware needs no instruction for a meeting that orders nothing.
+// __simt_sync_lanes(mask, orders_memory)
 static void lower_sync_lanes(Lowering *lowering) {
     bool orders_memory = !ir_equals(argument(lowering, 1, IR_WORD), 0);
-    IrInstr *barrier = append_sync(lowering, OP_BARRIER, NULL, NULL);
-    barrier->flags |= !orders_memory && lowering->function->target.optimize ? ISA_FOLDED : 0;
-    barrier->sync = (IsaSync){
-        .execution_scope = ISA_SCOPE_WARP,
-        .memory_scope = ISA_SCOPE_WARP,
-        .semantics = orders_memory ? ISA_ACQUIRE | ISA_RELEASE | ISA_ORDERS_LOCAL | ISA_ORDERS_GLOBAL : 0};
-}
-
-static void set_sync_result(Lowering *lowering, IrInstr *instr, uint32_t detail, IrWidth width) {
-    instr->detail = detail;
-    lower_set_result(lowering, ir_add_result(lowering->function, instr, width));
+    build_sync_lanes(&lowering->builder, lower_scalar(lowering, FIRST_ARGUMENT), orders_memory);
 }
 
 // __simt_shuffle_sync(mask, value, lane, function)
 static void lower_shuffle_sync(Lowering *lowering) {
     IrValue *value = argument(lowering, 1, IR_WORD), *lane = argument(lowering, 2, IR_WORD);
     uint32_t function = constant_argument(lowering, 3, UINT32_MAX);
-    set_sync_result(lowering, append_sync(lowering, OP_SHUFFLE, value, lane), function, IR_WORD);
+    IrValue *members = lower_scalar(lowering, FIRST_ARGUMENT);
+    lower_set_result(lowering, build_shuffle_sync(&lowering->builder, members, value, lane, function));
 }
 
 // __simt_ballot_sync(mask, predicate, function)
 static void lower_ballot_sync(Lowering *lowering) {
     IrValue *predicate = ir_with(&lowering->builder, OP_NE32, argument(lowering, 1, IR_WORD), 0);
     uint32_t function = constant_argument(lowering, 2, UINT32_MAX);
-    IrInstr *ballot = append_sync(lowering, OP_BALLOT, predicate, NULL);
-    set_sync_result(lowering, ballot, function, ballot->src[1]->width);
+    IrValue *members = lower_scalar(lowering, FIRST_ARGUMENT);
+    lower_set_result(lowering, build_ballot_sync(&lowering->builder, members, predicate, function));
 }
 
 // __simt_reduce_sync(mask, value, operation)
@@ -73,16 +51,12 @@ static void lower_reduce_sync(Lowering *lowering) {
                                        OP_UMAX32, OP_AND32,  OP_OR32,   OP_XOR32};
     IrValue *value = argument(lowering, 1, IR_WORD);
     IsaOp operation = operations[constant_argument(lowering, 2, COUNT_OF(operations))];
-    set_sync_result(lowering, append_sync(lowering, OP_REDUCE, value, NULL), operation, IR_WORD);
-}
-
-void lower_trap(Lowering *lowering, IrValue *message) {
-    ir_append(&lowering->builder, OP_TRAP, 1)->src[0] = message;
-    ir_append(&lowering->builder, OP_EXIT, 0);
+    IrValue *members = lower_scalar(lowering, FIRST_ARGUMENT);
+    lower_set_result(lowering, build_reduce_sync(&lowering->builder, members, operation, value));
 }
 
 static void lower_assert_fail(Lowering *lowering) {
-    lower_trap(lowering, argument(lowering, 0, IR_WIDE));
+    build_trap(&lowering->builder, argument(lowering, 0, IR_WIDE));
     ir_enter_block(&lowering->builder, ir_add_block(lowering->function));
 }
 
@@ -96,7 +70,7 @@ static void lower_builtin_call(Lowering *lowering, SpvBuiltIn builtin) {
     IrValue *axes[3];
     for (uint32_t axis = 0; axis < COUNT_OF(axes); axis++)
         axes[axis] = ir_resize(b, lower_builtin_part(lowering, builtin, axis), width);
-    lower_set_result(lowering, lower_pick(b, axes, COUNT_OF(axes), argument(lowering, 0, IR_WORD)));
+    lower_set_result(lowering, build_pick(b, axes, COUNT_OF(axes), argument(lowering, 0, IR_WORD)));
 }
 
 typedef struct {

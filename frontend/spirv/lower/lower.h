@@ -2,7 +2,7 @@
 // Each file here handles one family of instructions, and returns false for an instruction of another.
 #pragma once
 
-#include "frontend/ir/structure.h"
+#include "frontend/builder/builder.h"
 #include "frontend/spirv/signature.h"
 
 // Where a pointer points.
@@ -31,7 +31,6 @@ typedef struct {
     IrVariable ***phi_temporaries; // by id
     LIST(const SpirvFunction *) callers;
     unsigned constant_depth;
-    IrVariable *collective_scratch;
     IrValue *aliased_shared; // the memory that all of a shader's shared blocks name
     // The vector that memory is known to hold at an address; see store_changed_components.
     struct {
@@ -41,11 +40,10 @@ typedef struct {
 } Lowering;
 
 // Builds the entry point's body in the function.
-void spirv_lower(SpirvModule *module, const SpirvKernel *kernel, IrFunction *function);
+void spirv_lower(SpirvModule *module, const SpirvKernel *kernel, IrBuilder *builder);
 
 // Both name the place in the source, if known.
-_Noreturn __attribute__((format(printf, 2, 3))) void lower_unsupported(const Lowering *lowering,
-                                                                       const char *what, ...);
+#define lower_unsupported(lowering, ...) build_unsupported(&(lowering)->builder, __VA_ARGS__)
 _Noreturn void lower_invalid(const Lowering *lowering, const char *problem);
 
 // Operands are counted in words of the instruction in hand.
@@ -64,31 +62,10 @@ void lower_copy_to_result(Lowering *lowering, Value value);
 Value lower_undefined(Lowering *lowering, const SpirvType *type, const char *name);
 IrWidth lower_field_width(IsaField field);
 
-// Integers narrower than a word are held zero-extended.
-IrValue *lower_sign_extended(IrBuilder *builder, IrValue *value, unsigned bits);
-IrValue *lower_wrapped(IrBuilder *builder, IrValue *value, unsigned bits);
-IrValue *lower_integer_like(IrBuilder *builder, const IrValue *like, uint64_t bits);
-IrValue *lower_float_like(IrBuilder *builder, const IrValue *like, double number);
 // Half precision computes in single precision. Other types pass through unchanged.
 IrValue *lower_widen_half(IrBuilder *builder, const SpirvType *scalar_type, IrValue *value);
 IrValue *lower_narrow_half(IrBuilder *builder, const SpirvType *scalar_type, IrValue *value);
-IrValue *lower_convert_float(IrBuilder *builder, IrValue *value, unsigned from_bits, unsigned to_bits,
-                             IsaRounding rounding);
 IsaRounding lower_rounding(SpvFPRoundingMode mode);
-// An index past the end gives zero.
-IrValue *lower_pick(IrBuilder *builder, IrValue *const *choices, uint64_t count, IrValue *index);
-
-// Branches on a selector below 32. Code that is built after lower_case runs where the selector is one of the
-// bits in `values`, and no earlier case took it.
-typedef struct {
-    IrValue *selector;
-    IrBlock *next, *after;
-} Cases;
-
-#define OTHER_CASES UINT32_MAX
-void lower_case(IrBuilder *builder, Cases *cases, uint32_t values);
-// The last case must be OTHER_CASES.
-void lower_end_cases(IrBuilder *builder, Cases *cases);
 
 // One component of an operation that treats a vector's components alike.
 typedef struct {
@@ -109,20 +86,20 @@ typedef enum { HALVES_AS_BITS, HALVES_AS_FLOATS } HalfHandling;
 bool lower_components(Lowering *lowering, uint32_t opcode, uint32_t first_word, HalfHandling halves,
                       ComponentRule *rule);
 
+static inline BuildPointer lower_pointer(Place place) {
+    return (BuildPointer){place.address, place.space, place.alignment_bytes, place.flags};
+}
+
 Place lower_place(Lowering *lowering, Value pointer);
 Value lower_load(Lowering *lowering, Place place);
 void lower_store(Lowering *lowering, Place place, Value value);
 // One scalar, whatever the type of the place.
 void lower_store_bits(Lowering *lowering, Place place, uint32_t size_bytes, IrValue *bits);
 void lower_copy_bytes(Lowering *lowering, Place to, Place from, IrValue *size_bytes);
-// address + index * size
-IrValue *lower_advance(IrBuilder *builder, IrValue *address, IrValue *wide_index, uint64_t size_bytes);
 // The address of a new variable, named after the id.
 IrValue *lower_declare(Lowering *lowering, uint32_t id, IsaSpace space, const SpirvType *type);
 void lower_function_variable(Lowering *lowering);
 void lower_global_variable(Lowering *lowering);
-// A constant string that the module does not have as a variable.
-IrValue *lower_string(Lowering *lowering, const char *text);
 // Gives values to the kernel's parameters, and to the variables that must be set before it starts.
 void lower_prologue(Lowering *lowering);
 // A launch word of the parameter of this kind whose number is `param`.
@@ -136,18 +113,7 @@ IrValue *lower_builtin_part(Lowering *lowering, SpvBuiltIn builtin, uint32_t ind
 uint64_t lower_beyond_axes(const Lowering *lowering, uint32_t vector_id);
 // The value of a built-in variable; its parts are NULL if the id is none.
 Value lower_builtin(Lowering *lowering, uint32_t variable_id);
-IrValue *lower_group_size(IrBuilder *builder);
-IrValue *lower_lane_mask(IrBuilder *builder, SpvBuiltIn which);
-// The active lanes among the 32 that this lane is one of.
-IrValue *lower_active_lanes(IrBuilder *b);
-void lower_group_barrier(Lowering *lowering, unsigned flags);
 IsaScope lower_scope(Lowering *lowering, uint32_t index);
-
-IrValue *lower_saturating_add(IrBuilder *b, IrValue *x, IrValue *y, unsigned bits, bool is_signed);
-// Between a float and a normalised integer whose greatest value is the word `greatest`.
-IrValue *lower_from_normalized(IrBuilder *b, IrValue *integer, IrValue *greatest, bool is_signed);
-IrValue *lower_to_normalized(IrBuilder *b, IrValue *number, IrValue *least, IrValue *greatest);
-IrValue *lower_high_product(IrBuilder *b, IrValue *x, IrValue *y, unsigned bits, bool is_signed);
 
 // A value that reaches a place by several ways goes through a temporary for each scalar.
 IrVariable **lower_temporaries(Lowering *lowering, uint32_t type_id);
@@ -158,8 +124,6 @@ void lower_read_temporaries(Lowering *lowering, IrVariable **temporaries);
 // Inlines the callee, with the arguments and the result of the instruction in hand.
 void lower_call(Lowering *lowering, const SpirvFunction *callee);
 bool lower_is_being_inlined(const Lowering *lowering, const SpirvFunction *function);
-// Ends the block, and the work-item, with a finding. The message is a pointer.
-void lower_trap(Lowering *lowering, IrValue *message);
 
 void lower_instruction(Lowering *lowering, const SpirvInstr *instr);
 bool lower_function_pointer(Lowering *lowering);

@@ -78,7 +78,7 @@ static IrValue *determinant(IrBuilder *b, const Matrix *matrix, uint64_t rows, u
 
 static Matrix inverse(IrBuilder *b, const Matrix *matrix, IrValue *whole_determinant) {
     uint64_t all = low_bits(matrix->rows);
-    IrValue *scale = IR2(b, FDIV, lower_float_like(b, whole_determinant, 1), whole_determinant);
+    IrValue *scale = IR2(b, FDIV, build_float_like(b, whole_determinant, 1), whole_determinant);
     Matrix result = *matrix;
     for (uint32_t i = 0; i < matrix->rows * matrix->columns; i++) {
         uint32_t row = i % matrix->rows, column = i / matrix->rows;
@@ -106,7 +106,7 @@ static IrValue *dot_component(IrBuilder *b, Value operand, uint32_t index, bool 
     IrValue *part = is_packed ? ir_extract_bytes(b, operand.parts[0], index, 1) : operand.parts[index];
     if (!is_signed || part->width == IR_WIDE)
         return ir_resize(b, part, IR_WIDE);
-    return ir_unary(b, OP_SEXT, lower_sign_extended(b, part, is_packed ? 8 : operand.type->bits));
+    return ir_unary(b, OP_SEXT, build_sign_extended(b, part, is_packed ? 8 : operand.type->bits));
 }
 
 static void lower_integer_dot(Lowering *lowering) {
@@ -124,10 +124,10 @@ static void lower_integer_dot(Lowering *lowering) {
             b, ADD,
             IR2(b, MUL, dot_component(b, left, i, is_signed), dot_component(b, right, i, right_is_signed)),
             sum);
-    sum = lower_wrapped(b, ir_resize(b, sum, ir_width_of_bytes(bits / 8)), bits);
-    lower_set_result(lowering, op >= SpvOpSDotAccSat
-                                   ? lower_saturating_add(b, sum, lower_scalar(lowering, 5), bits, is_signed)
-                                   : sum);
+    sum = build_wrapped(b, ir_resize(b, sum, ir_width_of_bytes(bits / 8)), bits);
+    lower_set_result(lowering, op >= SpvOpSDotAccSat ? build_saturating_sum(b, sum, lower_scalar(lowering, 5),
+                                                                            bits, is_signed, false)
+                                                     : sum);
 }
 
 bool lower_matrix(Lowering *lowering) {

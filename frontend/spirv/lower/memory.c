@@ -4,9 +4,6 @@
 #include "base/bits.h"
 #include "frontend/spirv/lower/lower.h"
 #include "frontend/spirv/source_types.h"
-#include "isa/padding.h"
-
-enum { MAX_UNROLLED_COPY_BYTES = 1024, MAX_INSPECTED_BYTES = 4096 };
 
 // Applies the optional memory operands that start at the word, and returns the word after them.
 static uint32_t read_memory_operands(const Lowering *lowering, uint32_t word, Place *place) {
@@ -20,34 +17,10 @@ static uint32_t read_memory_operands(const Lowering *lowering, uint32_t word, Pl
                                      SpvMemoryAccessMakePointerVisibleMask));
 }
 
-// One access for as many adjacent fields as the alignment lets hardware move at once.
-static IsaAccess next_access(Place place, const IsaField *fields, uint32_t count) {
-    uint32_t size = fields->size_bytes, taken = 1;
-    uint32_t alignment =
-        1U << lowest_bit(fields->offset_bytes | place.alignment_bytes | ISA_MAX_ACCESS_BYTES);
-    while (taken < MIN(count, ISA_MAX_RESULTS) && (taken + 1) * size <= alignment &&
-           fields[taken].size_bytes == size &&
-           fields[taken].offset_bytes == fields->offset_bytes + taken * size)
-        taken++;
-    return (IsaAccess){.offset_bytes = (int32_t)fields->offset_bytes,
-                       .space = (uint8_t)place.space,
-                       .element_bytes = (uint8_t)size,
-                       .element_count = (uint8_t)taken,
-                       .alignment_bytes = (uint8_t)MIN(alignment, size * (taken == 3 ? 4 : taken))};
-}
-
 Value lower_load(Lowering *lowering, Place place) {
     Value value = lower_new_value(lowering, spirv_type(lowering->module, place.type->id));
     IsaLayout layout = spirv_layout(lowering->module, place.type);
-    for (uint32_t at = 0; at < layout.field_count;) {
-        IrInstr *load = ir_load(&lowering->builder, place.address,
-                                next_access(place, layout.fields + at, layout.field_count - at));
-        load->flags = place.flags;
-        for (uint32_t i = 0; i < load->dst_count; i++, at++)
-            value.parts[at] = layout.fields[at].kind == ISA_BOOL
-                                  ? ir_with(&lowering->builder, OP_NE32, load->dst[i], 0)
-                                  : load->dst[i];
-    }
+    build_load(&lowering->builder, lower_pointer(place), layout.fields, layout.field_count, value.parts);
     return value;
 }
 
@@ -55,15 +28,7 @@ static void store_fields(Lowering *lowering, Place place, Value value, uint32_t 
     const IsaField *fields = spirv_layout(lowering->module, place.type).fields;
     if (place.type->scalar_count != value.type->scalar_count)
         lower_invalid(lowering, "the value does not fit the pointer");
-    while (first < end) {
-        IsaAccess access = next_access(place, fields + first, end - first);
-        IrValue *data[ISA_MAX_RESULTS];
-        for (uint32_t i = 0; i < access.element_count; i++, first++)
-            data[i] = fields[first].kind == ISA_BOOL
-                          ? ir_resize(&lowering->builder, value.parts[first], IR_WORD)
-                          : value.parts[first];
-        ir_store(&lowering->builder, place.address, access, data)->flags = place.flags;
-    }
+    build_store(&lowering->builder, lower_pointer(place), fields + first, end - first, value.parts + first);
     lowering->last_vector.address = NULL;
 }
 
@@ -72,8 +37,7 @@ void lower_store(Lowering *lowering, Place place, Value value) {
 }
 
 void lower_store_bits(Lowering *lowering, Place place, uint32_t size_bytes, IrValue *bits) {
-    IsaField field = {.size_bytes = (uint8_t)size_bytes};
-    ir_store(&lowering->builder, place.address, next_access(place, &field, 1), &bits)->flags = place.flags;
+    build_store_bits(&lowering->builder, lower_pointer(place), size_bytes, bits);
 }
 
 // clang writes `v[i].x = a` as a load, an insertion and a store of the whole vector. Storing the other
@@ -109,11 +73,6 @@ static void lower_op_load(Lowering *lowering) {
     value = lower_load(lowering, place);
     lowering->values[lowering->instr->result] = value;
     remember_vector(lowering, place, value);
-}
-
-// Only the checks tell a copy from any other store, and they run the build as written.
-static unsigned copy_flag(const Lowering *lowering) {
-    return lowering->function->target.optimize ? 0 : ISA_COPY;
 }
 
 // Whether the function in hand is a C++ copy or move constructor or assignment, which copies member by
@@ -166,66 +125,16 @@ static void lower_op_store(Lowering *lowering) {
         return;
     }
     if (!store_changed_components(lowering, place, value)) {
-        place.flags |= stores_copy(lowering, value, maker) ? copy_flag(lowering) : 0;
+        place.flags |= stores_copy(lowering, value, maker) ? build_copy_flag(&lowering->builder) : 0;
         lower_store(lowering, place, value);
     }
     remember_vector(lowering, place, value);
 }
 
-// The `detail` of a store that is part of a copy of one or more of the type; see padding.h.
-static uint32_t exempt_bytes(const IsaSourceType *type, uint32_t offset_bytes, uint32_t size_bytes) {
-    uint32_t exempt = 0;
-    for (uint32_t i = 0; type && !type->is_solid && i < size_bytes; i++) {
-        uint64_t offset_bits = UINT64_C(8) * ((offset_bytes + i) % type->size_bytes);
-        IsaSourcePlace place = isa_source_place(type, offset_bits, NULL);
-        uint8_t member_bits = (uint8_t)isa_source_member_bits(type, (int64_t)offset_bits);
-        if (!member_bits || place.is_filler || place.union_size_bytes)
-            exempt |= 1U << i;
-        else if (member_bits != UINT8_MAX)
-            exempt |= 1U << (ISA_PARTLY_SPARE_SHIFT + i);
-    }
-    return exempt;
-}
-
-static IrInstr *copy_chunk(Lowering *lowering, Place to, Place from, uint32_t offset_bytes,
-                           uint32_t size_bytes) {
-    uint32_t element_bytes = MIN(size_bytes, 4);
-    IsaAccess access = {.offset_bytes = (int32_t)offset_bytes,
-                        .space = (uint8_t)from.space,
-                        .element_bytes = (uint8_t)element_bytes,
-                        .element_count = (uint8_t)(size_bytes / element_bytes),
-                        .alignment_bytes = (uint8_t)size_bytes};
-    IrInstr *load = ir_load(&lowering->builder, from.address, access);
-    load->flags = from.flags;
-    access.space = (uint8_t)to.space;
-    IrInstr *store = ir_store(&lowering->builder, to.address, access, load->dst);
-    store->flags = to.flags | copy_flag(lowering);
-    return store;
-}
-
-// The type of what is copied may be NULL.
 static void copy_object(Lowering *lowering, Place to, Place from, IrValue *size_bytes,
                         const IsaSourceType *type) {
-    IrBuilder *b = &lowering->builder;
-    uint64_t alignments = to.alignment_bytes | from.alignment_bytes | ISA_MAX_ACCESS_BYTES;
     lowering->last_vector.address = NULL;
-    if (ir_is_constant(size_bytes) && size_bytes->bits <= MAX_UNROLLED_COPY_BYTES) {
-        for (uint32_t at = 0, chunk = 1U << lowest_bit(alignments); at < size_bytes->bits; at += chunk) {
-            while (at + chunk > size_bytes->bits)
-                chunk /= 2;
-            copy_chunk(lowering, to, from, at, chunk)->detail = exempt_bytes(type, at, chunk);
-        }
-        return;
-    }
-    uint32_t chunk = ir_is_constant(size_bytes) ? 1U << lowest_bit(alignments | size_bytes->bits) : 1;
-    IrLoop loop = ir_begin_loop(b, ir_wide(b, 0), size_bytes);
-    to.address = IR2(b, ADD, to.address, loop.index);
-    from.address = IR2(b, ADD, from.address, loop.index);
-    IrInstr *store = copy_chunk(lowering, to, from, 0, chunk);
-    // One store serves every chunk, so it exempts the bytes that any of them would.
-    for (uint32_t at = 0; type && at < MIN(type->size_bytes, MAX_INSPECTED_BYTES); at += chunk)
-        store->detail |= exempt_bytes(type, at, chunk);
-    ir_end_loop(b, &loop, ir_wide(b, chunk));
+    build_copy(&lowering->builder, lower_pointer(to), lower_pointer(from), size_bytes, type);
 }
 
 void lower_copy_bytes(Lowering *lowering, Place to, Place from, IrValue *size_bytes) {
@@ -234,7 +143,7 @@ void lower_copy_bytes(Lowering *lowering, Place to, Place from, IrValue *size_by
 
 // That of the source, or else of the target. It matters only for a copy that may go to global memory.
 static const IsaSourceType *copied_type(Lowering *lowering, Place to, const IrValue *size_bytes) {
-    if (!copy_flag(lowering) || (to.space != ISA_GLOBAL && to.space != ISA_GENERIC))
+    if (!build_copy_flag(&lowering->builder) || (to.space != ISA_GLOBAL && to.space != ISA_GENERIC))
         return NULL;
     uint64_t known_bytes = ir_is_constant(size_bytes) ? size_bytes->bits : 0;
     const IsaSourceType *type = spirv_copied_type(lowering->module, lower_word(lowering, 2), known_bytes);
@@ -248,7 +157,7 @@ static void lower_copy(Lowering *lowering) {
     uint32_t first = 3 + is_sized, second = read_memory_operands(lowering, first, &to);
     read_memory_operands(lowering, second < lowering->instr->word_count ? second : first, &from);
     if (lowering->module->is_shader && !is_sized) { // the two may differ in layout
-        to.flags |= to.type->length ? copy_flag(lowering) : 0;
+        to.flags |= to.type->length ? build_copy_flag(&lowering->builder) : 0;
         lower_store(lowering, to, lower_load(lowering, from));
         return;
     }

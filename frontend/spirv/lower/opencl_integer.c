@@ -25,7 +25,7 @@ typedef struct {
 } Integers;
 
 static IrValue *constant(const Integers *n, uint64_t bits) {
-    return lower_integer_like(n->b, n->x, bits);
+    return build_integer_like(n->b, n->x, bits);
 }
 
 static IrValue *smaller(const Integers *n, IrValue *x, IrValue *y) {
@@ -57,32 +57,13 @@ static IrValue *signed_limit(const Integers *n, IrValue *direction) {
     return IR2(n->b, XOR, sign_bits(n, direction), constant(n, low_bits(n->bits - 1)));
 }
 
-static IrValue *saturating_sum(const Integers *n, bool subtracts) {
-    IrBuilder *b = n->b;
-    IrValue *x = n->x, *y = n->y, *sum = subtracts ? IR2(b, SUB, x, y) : IR2(b, ADD, x, y);
-    if (n->bits < 32)
-        return saturate_narrow(n, sum, true);
-    if (!n->is_signed)
-        return ir_select(b, subtracts ? IR2(b, ULT, x, y) : IR2(b, ULT, sum, x),
-                         constant(n, subtracts ? 0 : UINT64_MAX), sum);
-    IrValue *overflow = IR2(b, AND, IR2(b, XOR, x, sum), IR2(b, XOR, y, subtracts ? x : sum));
-    return IR3(b, SELECT, IR2(b, SLT, overflow, constant(n, 0)), signed_limit(n, x), sum);
-}
-
-IrValue *lower_saturating_add(IrBuilder *b, IrValue *x, IrValue *y, unsigned bits, bool is_signed) {
-    Integers n = {
-        .b = b, .x = is_signed ? lower_sign_extended(b, x, bits) : x, .bits = bits, .is_signed = is_signed};
-    n.y = is_signed ? lower_sign_extended(b, y, bits) : y;
-    return lower_wrapped(b, saturating_sum(&n, false), bits);
-}
-
 static IrValue *saturating_mad(const Integers *n) {
     IrBuilder *b = n->b;
     IrValue *low = IR2(b, ADD, IR2(b, MUL, n->x, n->y), n->z);
     if (n->bits < 32)
         return saturate_narrow(n, low, n->is_signed);
     IrValue *carry = ir_resize(b, IR2(b, ULT, low, n->z), low->width);
-    IrValue *high = IR2(b, ADD, lower_high_product(b, n->x, n->y, n->bits, n->is_signed), carry);
+    IrValue *high = IR2(b, ADD, build_high_product(b, n->x, n->y, n->bits, n->is_signed), carry);
     if (!n->is_signed)
         return ir_select(b, IR2(b, EQ, high, constant(n, 0)), low, constant(n, UINT64_MAX));
     high = IR2(b, ADD, high, sign_bits(n, n->z));
@@ -113,16 +94,16 @@ static IrValue *compute(const Integers *n, uint32_t opcode) {
     case OpenCLstd_UAbs: return x;
     case OpenCLstd_SAbs: return IR1(b, ABS, x);
     case OpenCLstd_SAbs_diff: case OpenCLstd_UAbs_diff: return IR2(b, SUB, larger(n, x, y), smaller(n, x, y));
-    case OpenCLstd_SAdd_sat: case OpenCLstd_UAdd_sat: return saturating_sum(n, false);
-    case OpenCLstd_SSub_sat: case OpenCLstd_USub_sat: return saturating_sum(n, true);
+    case OpenCLstd_SAdd_sat: case OpenCLstd_UAdd_sat: return build_saturating_sum(b, x, y, n->bits, n->is_signed, false);
+    case OpenCLstd_SSub_sat: case OpenCLstd_USub_sat: return build_saturating_sum(b, x, y, n->bits, n->is_signed, true);
     case OpenCLstd_SMad_sat: case OpenCLstd_UMad_sat: return saturating_mad(n);
     case OpenCLstd_SHadd: case OpenCLstd_UHadd: return IR2(b, ADD, IR2(b, AND, x, y), halved(n, IR2(b, XOR, x, y)));
     case OpenCLstd_SRhadd: case OpenCLstd_URhadd: return IR2(b, SUB, IR2(b, OR, x, y), halved(n, IR2(b, XOR, x, y)));
     case OpenCLstd_SClamp: case OpenCLstd_UClamp: return smaller(n, larger(n, x, y), z);
     case OpenCLstd_SMax: case OpenCLstd_UMax: return larger(n, x, y);
     case OpenCLstd_SMin: case OpenCLstd_UMin: return smaller(n, x, y);
-    case OpenCLstd_SMul_hi: case OpenCLstd_UMul_hi: return lower_high_product(b, x, y, n->bits, n->is_signed);
-    case OpenCLstd_SMad_hi: case OpenCLstd_UMad_hi: return IR2(b, ADD, lower_high_product(b, x, y, n->bits, n->is_signed), z);
+    case OpenCLstd_SMul_hi: case OpenCLstd_UMul_hi: return build_high_product(b, x, y, n->bits, n->is_signed);
+    case OpenCLstd_SMad_hi: case OpenCLstd_UMad_hi: return IR2(b, ADD, build_high_product(b, x, y, n->bits, n->is_signed), z);
     case OpenCLstd_SMul24: case OpenCLstd_UMul24: return IR2(b, MUL, x, y);
     case OpenCLstd_SMad24: case OpenCLstd_UMad24: return IR2(b, ADD, IR2(b, MUL, x, y), z);
     // clang-format on
@@ -147,7 +128,7 @@ static IrValue *select_by_mask(Component *component) {
         spirv_type(component->lowering->module, component->lowering->instr->type)->op == SpvOpTypeVector;
     if (!mask)
         return NULL;
-    IrValue *least_true = lower_integer_like(b, mask, is_vector ? UINT64_C(1) << (component->bits - 1) : 1);
+    IrValue *least_true = build_integer_like(b, mask, is_vector ? UINT64_C(1) << (component->bits - 1) : 1);
     return ir_select(b, IR2(b, ULE, least_true, mask), component->y, component->x);
 }
 
@@ -157,12 +138,12 @@ static IrValue *integer_rule(Component *component) {
     Integers n = {component->builder, component->x,    component->y,
                   component->z,       component->bits, takes_signed(component->opcode)};
     if (n.is_signed) {
-        n.x = lower_sign_extended(n.b, n.x, n.bits);
-        n.y = n.y ? lower_sign_extended(n.b, n.y, n.bits) : NULL;
-        n.z = n.z ? lower_sign_extended(n.b, n.z, n.bits) : NULL;
+        n.x = build_sign_extended(n.b, n.x, n.bits);
+        n.y = n.y ? build_sign_extended(n.b, n.y, n.bits) : NULL;
+        n.z = n.z ? build_sign_extended(n.b, n.z, n.bits) : NULL;
     }
     IrValue *result = compute(&n, component->opcode);
-    return result ? lower_wrapped(n.b, result, component->result_bits) : NULL;
+    return result ? build_wrapped(n.b, result, component->result_bits) : NULL;
 }
 
 bool lower_opencl_integer(Lowering *lowering, uint32_t opcode) {

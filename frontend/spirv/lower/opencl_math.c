@@ -5,7 +5,6 @@
 
 #include "base/bits.h"
 #include "frontend/spirv/lower/lower.h"
-#include "frontend/spirv/lower/open_results.h"
 
 #define EXACT(function, name) [OpenCLstd_##function] = {OP_##name##32, OP_##name##64, 0}
 #define NATIVE(function, name)                                                  \
@@ -33,7 +32,7 @@ static const struct {
 };
 
 static IrValue *number(IrBuilder *b, const IrValue *like, double value) {
-    return lower_float_like(b, like, value);
+    return build_float_like(b, like, value);
 }
 
 static IrValue *is_nan(IrBuilder *b, IrValue *x) {
@@ -174,8 +173,8 @@ static IrValue *composed_rule(Component *component) {
     case OpenCLstd_Fdim: return IR3(b, SELECT, IR2(b, FLE, x, y), zero, IR2(b, FSUB, x, y));
     case OpenCLstd_Ilogb: return IR3(b, SELECT, is_nan(b, x), exponent_of_nan(component), exponent_of(b, x));
     case OpenCLstd_Half_divide:
-    case OpenCLstd_Native_divide: return open_fast_divide(b, x, y);
-    case OpenCLstd_Native_powr: return open_fast_power(b, x, y);
+    case OpenCLstd_Native_divide: return build_fast_divide(b, x, y);
+    case OpenCLstd_Native_powr: return build_fast_power(b, x, y);
     case OpenCLstd_Maxmag: return by_magnitude(b, x, y, true);
     case OpenCLstd_Minmag: return by_magnitude(b, x, y, false);
     case OpenCLstd_Nan: return number(b, x, NAN);

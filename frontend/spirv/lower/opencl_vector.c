@@ -19,7 +19,7 @@ static void lower_shuffle(Lowering *lowering, uint32_t source_count) {
         lower_invalid(lowering, "the mask has the wrong size");
     for (uint64_t i = 0; i < result.type->scalar_count; i++) {
         IrValue *index = ir_with(&lowering->builder, IR_LIKE(AND, mask.parts[i]), mask.parts[i], count - 1);
-        result.parts[i] = lower_pick(&lowering->builder, choices, count, index);
+        result.parts[i] = build_pick(&lowering->builder, choices, count, index);
     }
 }
 
@@ -29,7 +29,7 @@ static Place vector_place(Lowering *lowering, uint32_t word, uint64_t count, boo
     if (place.type->scalar_count != 1)
         lower_invalid(lowering, "the pointer must be to a scalar");
     uint64_t stride_bytes = place.type->size_bytes * (is_padded && count == 3 ? 4 : count);
-    place.address = lower_advance(&lowering->builder, place.address,
+    place.address = build_advance(&lowering->builder, place.address,
                                   lower_index(lowering, word, IR_WIDE, false), stride_bytes);
     return place;
 }
@@ -39,7 +39,7 @@ static void lower_vector_load(Lowering *lowering, bool is_padded) {
     Place place = vector_place(lowering, FIRST, result.type->scalar_count, is_padded);
     for (uint64_t i = 0; i < result.type->scalar_count; i++) {
         IrValue *loaded = lower_load(lowering, place).parts[0];
-        result.parts[i] = lower_convert_float(&lowering->builder, loaded, place.type->bits, result.type->bits,
+        result.parts[i] = build_convert_float(&lowering->builder, loaded, place.type->bits, result.type->bits,
                                               ISA_TO_NEAREST);
         place.address = ir_with(&lowering->builder, OP_ADD64, place.address, place.type->size_bytes);
     }
@@ -52,7 +52,7 @@ static void lower_vector_store(Lowering *lowering, bool is_padded) {
                                ? lower_rounding(lower_word(lowering, FIRST + 3))
                                : ISA_TO_NEAREST;
     for (uint64_t i = 0; i < data.type->scalar_count; i++) {
-        IrValue *part = lower_convert_float(&lowering->builder, data.parts[i], data.type->bits,
+        IrValue *part = build_convert_float(&lowering->builder, data.parts[i], data.type->bits,
                                             place.type->bits, rounding);
         lower_store(lowering, place, (Value){.type = place.type, .parts = &part});
         place.address = ir_with(&lowering->builder, OP_ADD64, place.address, place.type->size_bytes);

@@ -25,41 +25,15 @@ IrValue *lower_param_word(Lowering *lowering, IsaParamKind kind, IrValue *param,
     return chosen;
 }
 
-// At any offset: a packed struct's member may straddle launch words.
-static IrValue *argument_bytes(Lowering *lowering, const IsaParam *param, uint32_t offset_bytes,
-                               uint32_t size_bytes) {
-    IrBuilder *b = &lowering->builder;
-    IrWidth width = ir_width_of_bytes(size_bytes);
-    if (offset_bytes % MIN(size_bytes, 4) == 0)
-        return ir_extract_bytes(
-            b, ir_launch_word(lowering->function, width, param->first_word + offset_bytes / 4),
-            offset_bytes % 4, size_bytes);
-    IrValue *whole = NULL;
-    for (uint32_t at = 0; at < size_bytes; at++)
-        whole = ir_deposit_bytes(b, whole, width, at, argument_bytes(lowering, param, offset_bytes + at, 1));
-    return whole;
-}
-
-static void copy_argument(Lowering *lowering, const IsaParam *param, IrValue *address) {
-    uint32_t total_bytes = isa_param_is_memory(param) ? sizeof(uint64_t) : param->layout.size_bytes;
-    for (uint32_t at = 0, size; at < total_bytes; at += size) {
-        size = isa_param_is_memory(param) ? total_bytes : total_bytes - at >= 4 ? 4 : 1;
-        Place place = {.address = ir_with(&lowering->builder, OP_ADD64, address, at),
-                       .space = ISA_PRIVATE,
-                       .alignment_bytes = 1};
-        lower_store_bits(lowering, place, size, argument_bytes(lowering, param, at, size));
-    }
-}
-
 // An image's handle has its parameter's number in the low word; a sampler's has its bits in the high word.
 static IrValue *handle_of(Lowering *lowering, uint32_t index) {
     IrBuilder *b = &lowering->builder;
     const IsaParam *param = &lowering->kernel->signature.params[index];
     if (param->kind == ISA_PARAM_SAMPLER)
-        return ir_binary(b, OP_PACK, ir_word(b, 0), argument_bytes(lowering, param, 0, 4));
+        return ir_binary(b, OP_PACK, ir_word(b, 0), build_argument(&lowering->builder, param, 0, 4));
     bool is_combined = param->binding.kind == ISA_BOUND_COMBINED;
     return ir_binary(b, OP_PACK, ir_word(b, index),
-                     is_combined ? argument_bytes(lowering, param + 1, 0, 4) : ir_word(b, 0));
+                     is_combined ? build_argument(&lowering->builder, param + 1, 0, 4) : ir_word(b, 0));
 }
 
 static void bind_function_param(Lowering *lowering, uint32_t index) {
@@ -67,8 +41,8 @@ static void bind_function_param(Lowering *lowering, uint32_t index) {
     lowering->instr = lowering->kernel->variables.items[index];
     if (index && lowering->kernel->variables.items[index - 1] == lowering->instr) { // a struct's later member
         IrValue *whole = lower_value(lowering, lowering->instr->result).parts[0];
-        copy_argument(lowering, param,
-                      ir_with(&lowering->builder, OP_ADD64, whole, param->binding.offset_bytes));
+        build_copy_argument(&lowering->builder, param,
+                            ir_with(&lowering->builder, OP_ADD64, whole, param->binding.offset_bytes));
         return;
     }
     Value value = lower_result(lowering);
@@ -77,12 +51,12 @@ static void bind_function_param(Lowering *lowering, uint32_t index) {
     } else if (value.type->op == SpvOpTypePointer && (param->kind == ISA_PARAM_VALUE || param->is_member)) {
         value.parts[0] = lower_declare(lowering, lowering->instr->result, ISA_PRIVATE,
                                        spirv_pointee(lowering->module, value.type));
-        copy_argument(lowering, param, value.parts[0]);
+        build_copy_argument(&lowering->builder, param, value.parts[0]);
     } else {
         IsaLayout layout = spirv_layout(lowering->module, value.type);
         for (uint32_t i = 0; i < layout.field_count; i++) {
-            IrValue *part =
-                argument_bytes(lowering, param, layout.fields[i].offset_bytes, layout.fields[i].size_bytes);
+            IrValue *part = build_argument(&lowering->builder, param, layout.fields[i].offset_bytes,
+                                           layout.fields[i].size_bytes);
             value.parts[i] =
                 layout.fields[i].kind == ISA_BOOL ? ir_with(&lowering->builder, OP_NE32, part, 0) : part;
         }
@@ -104,7 +78,7 @@ static void bind_variable(Lowering *lowering, uint32_t index) {
     if (is_handle)
         lower_store_bits(lowering, place, sizeof(uint64_t), handle_of(lowering, index));
     else
-        copy_argument(lowering, param, place.address);
+        build_copy_argument(&lowering->builder, param, place.address);
 }
 
 // The work-items share the words out.
@@ -113,11 +87,11 @@ static void clear_shared(Lowering *lowering, Place place) {
     uint32_t unit_bytes = 1U << lowest_bit(place.type->size_bytes | sizeof(uint32_t));
     IrLoop loop = ir_begin_loop(b, ir_special(b, ISA_SPECIAL_LOCAL_INDEX),
                                 ir_word(b, (uint32_t)(place.type->size_bytes / unit_bytes)));
-    place.address = lower_advance(b, place.address, ir_resize(b, loop.index, IR_WIDE), unit_bytes);
+    place.address = build_advance(b, place.address, ir_resize(b, loop.index, IR_WIDE), unit_bytes);
     lower_store_bits(lowering, place, unit_bytes, ir_word(b, 0));
-    ir_end_loop(b, &loop, lower_group_size(b));
-    ir_append(b, OP_BARRIER, 0)->sync =
-        (IsaSync){ISA_SCOPE_GROUP, ISA_SCOPE_GROUP, ISA_ACQUIRE | ISA_RELEASE | ISA_ORDERS_LOCAL};
+    ir_end_loop(b, &loop, build_group_size(b));
+    build_barrier(b,
+                  (IsaSync){ISA_SCOPE_GROUP, ISA_SCOPE_GROUP, ISA_ACQUIRE | ISA_RELEASE | ISA_ORDERS_LOCAL});
 }
 
 static void initialize_variable(Lowering *lowering, const SpirvInstr *variable) {

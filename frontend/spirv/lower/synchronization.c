@@ -26,40 +26,19 @@ static IsaSync read_sync(Lowering *lowering, uint32_t word) {
     return (IsaSync){.memory_scope = (uint8_t)lower_scope(lowering, word), .semantics = (uint8_t)semantics};
 }
 
-void lower_group_barrier(Lowering *lowering, unsigned flags) {
-    IrInstr *barrier = ir_append(&lowering->builder, OP_BARRIER, 0);
-    barrier->flags = flags;
-    barrier->sync = (IsaSync){.execution_scope = ISA_SCOPE_GROUP, .memory_scope = ISA_SCOPE_GROUP};
-}
-
 static IrValue *append_atomic(Lowering *lowering, IsaAtomic kind, IrValue *operand, IrValue *expected) {
     uint32_t word = lowering->instr->result ? 3 : 1;
     Place place = lower_place(lowering, lower_operand(lowering, word));
     uint64_t size_bytes = place.type->size_bytes;
     IrWidth width = ir_width_of_bytes((uint32_t)size_bytes);
-    bool takes_shorts = kind == ISA_ATOMIC_LOAD || kind == ISA_ATOMIC_COMPARE_EXCHANGE;
-    if (size_bytes != 4 && size_bytes != 8 && !(size_bytes == 2 && takes_shorts))
+    if (!build_has_atomic(kind, size_bytes))
         lower_unsupported(lowering, "Op%s on %llu bits", spirv_op_name(lowering->instr->op),
                           8ULL * size_bytes);
     if (ir_is_constant(operand))
         operand = ir_constant(lowering->function, width, operand->bits);
-    if ((operand && operand->width != width) || (expected && expected->width != width))
-        lower_invalid(lowering, "the value does not fit the pointer");
     IsaSync sync = read_sync(lowering, word + 1);
-    IrInstr *atomic =
-        ir_append(&lowering->builder, OP_ATOMIC, ISA_SRC_DATA + (operand != NULL) + (expected != NULL));
-    atomic->src[ISA_SRC_BASE] = place.address;
-    if (operand)
-        atomic->src[ISA_SRC_DATA] = operand;
-    if (expected)
-        atomic->src[ISA_SRC_DATA + 1] = expected;
-    atomic->detail = kind;
-    atomic->sync = sync;
-    atomic->access = (IsaAccess){.space = (uint8_t)place.space,
-                                 .element_bytes = (uint8_t)size_bytes,
-                                 .element_count = 1,
-                                 .alignment_bytes = (uint8_t)size_bytes};
-    return kind == ISA_ATOMIC_STORE ? NULL : ir_add_result(lowering->function, atomic, width);
+    return build_atomic(&lowering->builder, kind, lower_pointer(place), (uint32_t)size_bytes, sync, operand,
+                        expected);
 }
 
 static IrValue *update(Lowering *lowering, IsaAtomic kind) {
@@ -88,7 +67,7 @@ static IrValue *atomic_with_result(Lowering *lowering) {
     case SpvOpAtomicFMaxEXT: return update(lowering, ISA_ATOMIC_FMAX);
     case SpvOpAtomicISub: {
         IrValue *amount = lower_scalar(lowering, 6);
-        return append_atomic(lowering, ISA_ATOMIC_ADD, IR2(b, SUB, lower_integer_like(b, amount, 0), amount),
+        return append_atomic(lowering, ISA_ATOMIC_ADD, IR2(b, SUB, build_integer_like(b, amount, 0), amount),
                              NULL);
     }
     case SpvOpAtomicCompareExchange:
@@ -110,12 +89,12 @@ static void lower_async_copy(Lowering *lowering) {
             *stride = lower_index(lowering, 7, IR_WIDE, false);
     IrLoop loop = ir_begin_loop(b, ir_resize(b, ir_special(b, ISA_SPECIAL_LOCAL_INDEX), IR_WIDE), count);
     IrValue *strided = IR2(b, MUL, loop.index, stride);
-    to.address = lower_advance(b, to.address, to.space == ISA_LOCAL ? loop.index : strided, element_bytes);
+    to.address = build_advance(b, to.address, to.space == ISA_LOCAL ? loop.index : strided, element_bytes);
     from.address =
-        lower_advance(b, from.address, to.space == ISA_LOCAL ? strided : loop.index, element_bytes);
+        build_advance(b, from.address, to.space == ISA_LOCAL ? strided : loop.index, element_bytes);
     to.flags = from.flags = ISA_ASYNC_COPY;
     lower_copy_bytes(lowering, to, from, ir_wide(b, element_bytes));
-    ir_end_loop(b, &loop, ir_resize(b, lower_group_size(b), IR_WIDE));
+    ir_end_loop(b, &loop, ir_resize(b, build_group_size(b), IR_WIDE));
     lower_set_result(lowering, ir_wide(b, 1));
 }
 
@@ -123,13 +102,10 @@ static void lower_async_copy(Lowering *lowering) {
 static void lower_barrier(Lowering *lowering) {
     IsaSync sync = read_sync(lowering, 2);
     sync.execution_scope = lower_scope(lowering, 1) <= ISA_SCOPE_WARP ? ISA_SCOPE_WARP : ISA_SCOPE_GROUP;
-    bool has_members = lowering->module->is_shader && sync.execution_scope == ISA_SCOPE_WARP;
-    IrValue *members = has_members ? lower_active_lanes(&lowering->builder) : NULL;
-    IrInstr *barrier = ir_append(&lowering->builder, OP_BARRIER, has_members);
-    barrier->sync = sync;
-    barrier->flags = has_members ? ISA_SYNC : 0;
-    if (has_members)
-        barrier->src[0] = members;
+    if (lowering->module->is_shader && sync.execution_scope == ISA_SCOPE_WARP)
+        build_barrier_sync(&lowering->builder, build_active_lanes(&lowering->builder), sync);
+    else
+        build_barrier(&lowering->builder, sync);
 }
 
 bool lower_synchronization(Lowering *lowering) {
@@ -142,12 +118,8 @@ bool lower_synchronization(Lowering *lowering) {
         append_atomic(lowering, ISA_ATOMIC_STORE, ir_word(&lowering->builder, 0), NULL);
         return true;
     case SpvOpGroupAsyncCopy: lower_async_copy(lowering); return true;
-    case SpvOpGroupWaitEvents: lower_group_barrier(lowering, ISA_ASYNC_COPY); return true;
-    case SpvOpMemoryBarrier: {
-        IsaSync sync = read_sync(lowering, 1);
-        ir_append(&lowering->builder, OP_FENCE, 0)->sync = sync;
-        return true;
-    }
+    case SpvOpGroupWaitEvents: build_inner_barrier(&lowering->builder, ISA_ASYNC_COPY); return true;
+    case SpvOpMemoryBarrier: build_fence(&lowering->builder, read_sync(lowering, 1)); return true;
     case SpvOpControlBarrier: lower_barrier(lowering); return true;
     default: {
         IrValue *old_value = atomic_with_result(lowering);

@@ -1,30 +1,10 @@
 // Ids as lists of scalars, and the helpers that all families share.
-#include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
-#include "base/bits.h"
 #include "frontend/spirv/lower/lower.h"
-#include "isa/semantics.h"
-
-static const char *place_in_source(const Lowering *lowering) {
-    IsaLocation location = lowering->builder.location;
-    const char *file = lowering->module->files.items[location.file];
-    return location.line ? arena_format(&lowering->function->arena, "%s:%u", file, location.line) : file;
-}
-
-void lower_unsupported(const Lowering *lowering, const char *what, ...) {
-    char subject[sizeof(Error) / 2];
-    va_list arguments;
-    va_start(arguments, what);
-    (void)vsnprintf(subject, sizeof subject, what, arguments);
-    va_end(arguments);
-    FAIL(lowering->function->failure, "%s: %s is not supported", place_in_source(lowering), subject);
-}
 
 void lower_invalid(const Lowering *lowering, const char *problem) {
-    FAIL(lowering->function->failure, "%s: invalid Op%s: %s", place_in_source(lowering),
-         spirv_op_name(lowering->instr->op), problem);
+    build_fail(&lowering->builder, "invalid Op%s: %s", spirv_op_name(lowering->instr->op), problem);
 }
 
 uint32_t lower_word(const Lowering *lowering, uint32_t index) {
@@ -81,7 +61,7 @@ IrValue *lower_index(Lowering *lowering, uint32_t index, IrWidth width, bool is_
     IrValue *value = lower_scalar(lowering, index);
     if (!is_signed || value->width == IR_WIDE)
         return ir_resize(&lowering->builder, value, width);
-    value = lower_sign_extended(&lowering->builder, value, lower_operand(lowering, index).type->bits);
+    value = build_sign_extended(&lowering->builder, value, lower_operand(lowering, index).type->bits);
     return width == IR_WIDE ? ir_unary(&lowering->builder, OP_SEXT, value) : value;
 }
 
@@ -140,65 +120,14 @@ Value lower_undefined(Lowering *lowering, const SpirvType *type, const char *nam
     return value;
 }
 
-IrValue *lower_sign_extended(IrBuilder *builder, IrValue *value, unsigned bits) {
-    return bits == 8 || bits == 16 ? ir_with(builder, OP_SEXT_BITS, value, bits) : value;
-}
-
-IrValue *lower_wrapped(IrBuilder *builder, IrValue *value, unsigned bits) {
-    return bits == 8 || bits == 16 ? ir_with(builder, OP_AND32, value, low_bits(bits)) : value;
-}
-
-IrValue *lower_integer_like(IrBuilder *builder, const IrValue *like, uint64_t bits) {
-    return ir_constant(builder->function, like->width, bits);
-}
-
-IrValue *lower_float_like(IrBuilder *builder, const IrValue *like, double number) {
-    return lower_integer_like(builder, like,
-                              like->width == IR_WIDE ? isa_bits_F64(number) : isa_bits_F32((float)number));
-}
-
 static bool is_half(const SpirvType *type) {
     return type->op == SpvOpTypeFloat && type->bits == 16;
 }
 
 IrValue *lower_widen_half(IrBuilder *builder, const SpirvType *scalar_type, IrValue *value) {
-    return is_half(scalar_type) ? ir_unary(builder, OP_F16_TO_F32, value) : value;
+    return is_half(scalar_type) ? build_from_half(builder, value) : value;
 }
 
 IrValue *lower_narrow_half(IrBuilder *builder, const SpirvType *scalar_type, IrValue *value) {
-    return is_half(scalar_type) ? ir_with(builder, OP_F32_ROUND_F16, value, ISA_TO_NEAREST) : value;
-}
-
-IrValue *lower_pick(IrBuilder *builder, IrValue *const *choices, uint64_t count, IrValue *index) {
-    IrValue *picked = lower_integer_like(builder, choices[0], 0);
-    for (uint64_t i = 0; i < count; i++)
-        picked = ir_select(builder, ir_with(builder, IR_LIKE(EQ, index), index, i), choices[i], picked);
-    return picked;
-}
-
-static void end_case(IrBuilder *builder, Cases *cases) {
-    if (!cases->after) {
-        cases->after = ir_add_block(builder->function);
-        return;
-    }
-    ir_jump(builder, cases->after);
-    ir_enter_block(builder, cases->next ? cases->next : cases->after);
-    cases->next = NULL;
-}
-
-void lower_case(IrBuilder *builder, Cases *cases, uint32_t values) {
-    end_case(builder, cases);
-    if (values == OTHER_CASES)
-        return;
-    IrValue *matches = ir_constant(builder->function, IR_BOOL, 0);
-    EACH_LANE (value, values)
-        matches = IR2(builder, OR, ir_with(builder, OP_EQ32, cases->selector, value), matches);
-    IrBlock *body = ir_add_block(builder->function);
-    cases->next = ir_add_block(builder->function);
-    ir_branch(builder, matches, body, cases->next);
-    ir_enter_block(builder, body);
-}
-
-void lower_end_cases(IrBuilder *builder, Cases *cases) {
-    end_case(builder, cases);
+    return is_half(scalar_type) ? build_to_half(builder, value) : value;
 }

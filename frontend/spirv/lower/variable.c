@@ -1,6 +1,4 @@
 // Variables, their names and their initial contents.
-#include <string.h>
-
 #include "base/bits.h"
 #include "frontend/spirv/lower/lower.h"
 #include "frontend/spirv/source_types.h"
@@ -13,20 +11,15 @@ IrValue *lower_declare(Lowering *lowering, uint32_t id, IsaSpace space, const Sp
     IsaVariable declared = {.name = name ? name : arena_format(&lowering->function->arena, "%%%u", id),
                             .space = space,
                             .spirv_id = id,
-                            .size_bytes = (uint32_t)type->size_bytes,
                             .element = spirv_variable_element(lowering->module, id, type),
                             .location = entry->is_declared ? entry->declared_at : (IsaLocation){0}};
-    if (type->size_bytes > FRONTEND_MAX_VARIABLE_BYTES)
-        FAIL(lowering->function->failure, "the %s variable '%s' has %llu bytes; the limit is %d",
-             isa_space_name(space), declared.name, (unsigned long long)type->size_bytes,
-             FRONTEND_MAX_VARIABLE_BYTES);
-    IrVariable *variable = ir_add_variable(lowering->function, declared);
+    IrVariable *variable = build_variable(lowering->function, declared, type->size_bytes);
     variable->is_temporary = !entry->is_declared && (lowering->module->has_debug_variables || !name);
     return ir_address(lowering->function, variable, 0);
 }
 
 // Follows the constant's tree, so that a large table is never handled as one value.
-static void write_initial(Lowering *lowering, IrVariable *variable, uint8_t *bytes, uint64_t offset_bytes,
+static void write_initial(Lowering *lowering, IrVariable *variable, uint64_t offset_bytes,
                           const SpirvType *type, uint32_t id) {
     const SpirvInstr *constant = spirv_def(lowering->module, id);
     if (constant->op == SpvOpConstantNull || constant->op == SpvOpUndef || !type->size_bytes)
@@ -37,31 +30,16 @@ static void write_initial(Lowering *lowering, IrVariable *variable, uint8_t *byt
         for (uint32_t i = 0; i + 3 < constant->word_count; i++) {
             uint64_t at = offset_bytes, first_scalar = 0;
             const SpirvType *part = spirv_part(lowering->module, type, i, &at, &first_scalar);
-            write_initial(lowering, variable, bytes, at, part, constant->words[3 + i]);
+            write_initial(lowering, variable, at, part, constant->words[3 + i]);
         }
         return;
     }
     Value value = lower_value(lowering, id);
     IsaLayout layout = spirv_layout(lowering->module, value.type);
-    for (uint32_t i = 0; i < layout.field_count; i++) {
-        uint32_t at = (uint32_t)offset_bytes + layout.fields[i].offset_bytes;
-        if (value.parts[i]->kind == IR_ADDRESS)
-            LIST_PUSH(&lowering->function->arena, variable->initial_pointers,
-                      (IrInitialPointer){at, value.parts[i]});
-        else if (ir_is_constant(value.parts[i]))
-            memcpy(bytes + at, &value.parts[i]->bits, layout.fields[i].size_bytes);
-        else
-            lower_unsupported(lowering, "an initial value that is computed from an address");
-    }
-}
-
-IrValue *lower_string(Lowering *lowering, const char *text) {
-    IsaVariable declared = {.name = "string",
-                            .space = ISA_CONSTANT,
-                            .size_bytes = (uint32_t)strlen(text) + 1,
-                            .element = {.size_bytes = 1},
-                            .initial = (const uint8_t *)text};
-    return ir_address(lowering->function, ir_add_variable(lowering->function, declared), 0);
+    for (uint32_t i = 0; i < layout.field_count; i++)
+        build_set_initial(&lowering->builder, variable,
+                          (uint32_t)offset_bytes + layout.fields[i].offset_bytes, layout.fields[i].size_bytes,
+                          value.parts[i]);
 }
 
 // The start of the variable in hand, but for the address.
@@ -141,9 +119,7 @@ static void define_variable(Lowering *lowering, Place place) {
     if (instr->word_count <= 4 || place.space > ISA_CONSTANT ||
         spirv_def(lowering->module, instr->words[4])->op == SpvOpConstantNull)
         return;
-    uint8_t *bytes = arena_alloc(&lowering->function->arena, place.type->size_bytes, 1);
-    write_initial(lowering, place.address->variable, bytes, 0, place.type, instr->words[4]);
-    place.address->variable->declared.initial = bytes;
+    write_initial(lowering, place.address->variable, 0, place.type, instr->words[4]);
 }
 
 void lower_global_variable(Lowering *lowering) {
