@@ -79,11 +79,11 @@ static void format_mnemonic(Text *text, const IsaInstr *instr) {
     const IsaAccess *access = &instr->access;
     text_format(text, "%s", isa_ops[instr->op].mnemonic);
     if (instr->op == OP_ATOMIC)
-        text_format(text, ".%s", atomic_names[instr->detail]);
+        text_format(text, ".%s", atomic_names[instr->atomic]);
     if (instr->flags & ISA_SYNC && instr->op != OP_BARRIER)
         text_format(text, ".sync");
     if (instr->op == OP_REDUCE || instr->op == OP_SCAN)
-        text_format(text, ".%s", isa_ops[instr->detail].mnemonic);
+        text_format(text, ".%s", isa_ops[instr->combine].mnemonic);
     if (instr->op == OP_BARRIER || instr->op == OP_FENCE)
         text_format(
             text, ".%s",
@@ -144,7 +144,7 @@ void isa_format_instr(Text *text, const IsaProgram *program, const IsaInstr *ins
         isa_format_operand(text, program, instr->src[ISA_SRC_GUARD], ISA_PRED);
     }
     if (instr->op == OP_SPECIAL)
-        text_format(text, ", %s", special_names[instr->detail]);
+        text_format(text, ", %s", special_names[instr->special]);
     if (instr->op == OP_JUMP || instr->op == OP_BRANCH) {
         separate(text, start, &written);
         text_format(text, "%u", instr->target);

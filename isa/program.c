@@ -15,7 +15,7 @@ IsaClass isa_instr_class(const IsaInstr *instr) {
 
 bool isa_writes_memory(const IsaInstr *instr) {
     return instr->op == OP_STORE || instr->op == OP_SPILL ||
-           (instr->op == OP_ATOMIC && instr->detail != ISA_ATOMIC_LOAD);
+           (instr->op == OP_ATOMIC && instr->atomic != ISA_ATOMIC_LOAD);
 }
 
 IsaOp isa_atomic_arithmetic(IsaAtomic atomic, bool is_wide) {

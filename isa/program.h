@@ -9,7 +9,9 @@
 #include "isa/opcodes.h"
 #include "isa/signature.h"
 
-enum { ISA_MAX_LANES = 64, ISA_MAX_RESULTS = 4, ISA_MAX_SOURCES = 7, ISA_MAX_ACCESS_BYTES = 16 };
+enum { ISA_MAX_LANES = 64, ISA_MAX_ACCESS_BYTES = 16 };
+// The most operands are those of a matrix product: fragments of 8, 4 and 4 elements, and a mask of lanes.
+enum { ISA_MAX_RESULTS = 4, ISA_MAX_SOURCES = 17 };
 #define ISA_NOWHERE UINT32_MAX // in place of an instruction's index
 
 // A pointer is a region's number above a signed 48-bit offset. Region 0 is null, the program's variables
@@ -45,6 +47,16 @@ typedef enum {
 typedef struct {
     IsaRow low, high; // high is ISA_NO_ROW for 32 bits; both are for an absent operand
 } IsaOperand;
+
+// A tuple is a run of an instruction's operands that hardware names by one register number: the elements of a
+// vector access, or a fragment of a matrix. They lie in adjacent registers, and the first's number within its
+// file is a multiple of isa_tuple_alignment. A 64-bit operand on its own is a tuple of two words. Constants
+// and spill slots are exempt, and no tuple mixes them with registers.
+//
+// Bit i is set if operand i continues the tuple of operand i - 1.
+typedef struct {
+    uint32_t dst, src;
+} IsaTuples;
 
 typedef struct {
     bool is_launch_word;
@@ -121,7 +133,7 @@ enum {
     ISA_COPY = 512,           // a store that is part of a copy of a struct, union, array or vector
     ISA_SET_ELSEWHERE = 1024, // an undefined value for a member that some other path sets
     // A barrier, ballot, shuffle or reduction whose last operand is a mask of lanes. It waits for those, and
-    // works over them alone. They may come to another instruction with the same op and `detail`.
+    // works over them alone. They may come to another instruction; see isa_can_meet.
     ISA_SYNC = 2048,
     ISA_LOOP_TEST = 4096, // a comparison on which it depends whether its loop goes round again
 };
@@ -132,15 +144,20 @@ typedef struct {
     uint8_t dst_count, src_count;
     IsaSync sync;
     IsaOperand dst[ISA_MAX_RESULTS], src[ISA_MAX_SOURCES];
+    IsaTuples tuples;
     IsaAccess access;
-    // An IsaSpecial; an IsaAtomic; the IsaOp that a reduction or scan combines with; an index into prints;
-    // for a ballot or shuffle with ISA_SYNC, a number for the function that the source called;
-    // for a move, spill or fill of one word of a 64-bit value, which word; for a store with ISA_COPY, a bit
-    // for each of its bytes that the copied type lets stay unset.
-    uint32_t detail;
-    uint32_t target;     // of a jump or branch
-    uint32_t reconverge; // the join where a branch's lanes meet again, or ISA_NOWHERE
-    uint32_t rejoin;     // an earlier one for those that do not break out of the loop, or ISA_NOWHERE
+    uint8_t special;        // the IsaSpecial that OP_SPECIAL reads
+    uint8_t atomic;         // the IsaAtomic that OP_ATOMIC does
+    uint16_t combine;       // the IsaOp with which a reduction or scan combines lanes
+    bool is_high_word;      // a move, spill or fill carries the upper half of a 64-bit value
+    uint32_t sync_function; // for a ballot or shuffle with ISA_SYNC, a number for the function that the
+                            // source called
+    uint32_t print;         // index into IsaProgram.prints
+    uint32_t spare_bytes;   // of a store with ISA_COPY; see padding.h
+    uint32_t zero_bits;     // those of an OP_UNDEFINED result that count as set, since they hold no value
+    uint32_t target;        // of a jump or branch
+    uint32_t reconverge;    // the join where a branch's lanes meet again, or ISA_NOWHERE
+    uint32_t rejoin;        // an earlier one for those that do not break out of the loop, or ISA_NOWHERE
     IsaLocation location;
     uint32_t live_registers;            // vector registers in use here
     const char *names[ISA_MAX_RESULTS]; // the source variable that each result is, or NULL
@@ -196,7 +213,7 @@ static inline bool isa_has_address(const IsaInstr *instr) {
 }
 
 static inline bool isa_is_compare_exchange(const IsaInstr *instr) {
-    return instr->op == OP_ATOMIC && instr->detail == ISA_ATOMIC_COMPARE_EXCHANGE;
+    return instr->op == OP_ATOMIC && instr->atomic == ISA_ATOMIC_COMPARE_EXCHANGE;
 }
 
 static inline bool isa_falls_through(const IsaInstr *instr) {
@@ -205,6 +222,20 @@ static inline bool isa_falls_through(const IsaInstr *instr) {
 
 static inline IsaOperand isa_member_mask(const IsaInstr *instr) {
     return instr->src[instr->src_count - 1];
+}
+
+// Whether lanes that wait at these two instructions with ISA_SYNC take part in one operation.
+static inline bool isa_can_meet(const IsaInstr *a, const IsaInstr *b) {
+    return a->op == b->op && a->combine == b->combine && a->sync_function == b->sync_function;
+}
+
+// How many operands the tuple has that starts at `first`. `continues` is a member of IsaTuples.
+static inline uint32_t isa_tuple_length(uint32_t continues, uint32_t first) {
+    return 1 + (uint32_t)__builtin_ctz(~(continues >> (first + 1)));
+}
+
+static inline uint32_t isa_tuple_alignment(uint32_t word_count) {
+    return word_count > 2 ? 4 : word_count;
 }
 
 static inline uint32_t isa_access_bytes(const IsaInstr *instr) {

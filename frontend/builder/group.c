@@ -52,7 +52,7 @@ IrValue *build_sum_warps(IrBuilder *b, IrValue *total) {
     add->src[ISA_SRC_BASE] = address;
     add->src[ISA_SRC_GUARD] = is_first_lane;
     add->src[ISA_SRC_DATA] = total;
-    add->detail = ISA_ATOMIC_ADD;
+    add->atomic = ISA_ATOMIC_ADD;
     add->flags = ISA_COLLECTIVE;
     add->access =
         (IsaAccess){.space = ISA_LOCAL, .element_bytes = 4, .element_count = 1, .alignment_bytes = 4};

@@ -96,7 +96,7 @@ unsigned build_copy_flag(const IrBuilder *b) {
     return b->function->target.optimize ? 0 : ISA_COPY;
 }
 
-// The `detail` of a store that is part of a copy of one or more of the type; see padding.h.
+// The `spare_bytes` of a store that is part of a copy of one or more of the type; see padding.h.
 static uint32_t exempt_bytes(const IsaSourceType *type, uint32_t offset_bytes, uint32_t size_bytes) {
     uint32_t exempt = 0;
     for (uint32_t i = 0; type && !type->is_solid && i < size_bytes; i++) {
@@ -134,7 +134,7 @@ void build_copy(IrBuilder *b, BuildPointer to, BuildPointer from, IrValue *size_
         for (uint32_t at = 0, chunk = 1U << lowest_bit(alignments); at < size_bytes->bits; at += chunk) {
             while (at + chunk > size_bytes->bits)
                 chunk /= 2;
-            copy_chunk(b, to, from, at, chunk)->detail = exempt_bytes(type, at, chunk);
+            copy_chunk(b, to, from, at, chunk)->spare_bytes = exempt_bytes(type, at, chunk);
         }
         return;
     }
@@ -145,6 +145,6 @@ void build_copy(IrBuilder *b, BuildPointer to, BuildPointer from, IrValue *size_
     IrInstr *store = copy_chunk(b, to, from, 0, chunk);
     // One store serves every chunk, so it exempts the bytes that any of them would.
     for (uint32_t at = 0; type && at < MIN(type->size_bytes, MAX_INSPECTED_BYTES); at += chunk)
-        store->detail |= exempt_bytes(type, at, chunk);
+        store->spare_bytes |= exempt_bytes(type, at, chunk);
     ir_end_loop(b, &loop, ir_wide(b, chunk));
 }

@@ -29,6 +29,6 @@ void build_printf(IrBuilder *b, IrValue *format, const BuildPrintArgument *argum
     IrInstr *print = ir_append(b, OP_PRINT, 2);
     print->src[0] = format;
     print->src[1] = ir_address(function, slots, 0);
-    print->detail = function->prints.count;
+    print->print = function->prints.count;
     LIST_PUSH(&function->arena, function->prints, (IsaPrint){types, count});
 }

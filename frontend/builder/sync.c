@@ -22,7 +22,7 @@ IrValue *build_atomic(IrBuilder *b, IsaAtomic kind, BuildPointer at, uint32_t si
         atomic->src[ISA_SRC_DATA] = operand;
     if (expected)
         atomic->src[ISA_SRC_DATA + 1] = expected;
-    atomic->detail = kind;
+    atomic->atomic = kind;
     atomic->sync = sync;
     atomic->access = (IsaAccess){.space = (uint8_t)at.space,
                                  .element_bytes = (uint8_t)size_bytes,

@@ -56,7 +56,7 @@ IrValue *build_shuffle(IrBuilder *b, IrValue *value, IrValue *lane) {
 IrValue *build_combine_lanes(IrBuilder *b, IsaOp how, IsaOp combine, IrValue *value, IrValue *identity,
                              IrValue *cluster) {
     IrValue *result = cross_lane(b, how, value->width, value, identity, cluster);
-    result->def->detail = combine;
+    result->def->combine = combine;
     return result;
 }
 
@@ -74,20 +74,20 @@ static IrInstr *append_sync(IrBuilder *b, IsaOp op, IrValue *members, IrValue *x
 
 IrValue *build_ballot_sync(IrBuilder *b, IrValue *members, IrValue *predicate, uint32_t function) {
     IrInstr *ballot = append_sync(b, OP_BALLOT, members, predicate, NULL);
-    ballot->detail = function;
+    ballot->sync_function = function;
     return ir_add_result(b->function, ballot, members->width);
 }
 
 IrValue *build_shuffle_sync(IrBuilder *b, IrValue *members, IrValue *value, IrValue *lane,
                             uint32_t function) {
     IrInstr *shuffle = append_sync(b, OP_SHUFFLE, members, value, lane);
-    shuffle->detail = function;
+    shuffle->sync_function = function;
     return ir_add_result(b->function, shuffle, value->width);
 }
 
 IrValue *build_reduce_sync(IrBuilder *b, IrValue *members, IsaOp combine, IrValue *value) {
     IrInstr *reduce = append_sync(b, OP_REDUCE, members, value, NULL);
-    reduce->detail = combine;
+    reduce->combine = combine;
     return ir_add_result(b->function, reduce, value->width);
 }
 

@@ -1,5 +1,7 @@
 #include "frontend/ir/build.h"
 
+#include <string.h>
+
 #include "base/bits.h"
 #include "frontend/ir/cfg.h"
 #include "frontend/ir/rewrite.h"
@@ -16,16 +18,15 @@ IrInstr *ir_append(IrBuilder *builder, IsaOp op, uint32_t src_count) {
 }
 
 IrInstr *ir_append_like(IrBuilder *builder, const IrInstr *model) {
-    IrInstr *instr = ir_append(builder, model->op, model->src_count);
-    instr->flags = model->flags;
-    instr->access = model->access;
-    instr->sync = model->sync;
-    instr->detail = model->detail;
-    instr->location = model->location;
-    for (uint32_t i = 0; i < model->src_count; i++)
-        instr->src[i] = model->src[i];
+    IrInstr *instr = ir_new_instr(builder->function, model->op, model->src_count);
+    IrValue **sources = instr->src;
+    *instr = *model;
+    instr->src = sources;
+    instr->dst_count = 0;
+    memcpy(sources, model->src, model->src_count * sizeof(IrValue *));
     for (uint32_t i = 0; i < model->dst_count; i++)
         ir_add_result(builder->function, instr, model->dst[i]->width)->name = model->dst[i]->name;
+    ir_insert(builder->block, builder->before, instr);
     return instr;
 }
 
@@ -124,7 +125,7 @@ IrValue *ir_deposit_bytes(IrBuilder *builder, IrValue *whole, IrWidth width, uin
 
 IrValue *ir_special(IrBuilder *builder, IsaSpecial special) {
     IrInstr *instr = ir_append(builder, OP_SPECIAL, 0);
-    instr->detail = special;
+    instr->special = special;
     return ir_add_result(builder->function, instr, IR_WORD);
 }
 

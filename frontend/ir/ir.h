@@ -63,7 +63,12 @@ struct IrInstr {
     uint32_t object;   // from pass_trace_pointers: the variable or parameter that it accesses; 0 if unknown
     bool is_exclusive; // no other parameter points at that object
     IsaSync sync;
-    uint32_t detail;
+    // As in IsaInstr. An access's tuples follow from its shape, so read them with ir_tuples.
+    IsaTuples tuples;
+    uint8_t special, atomic;
+    uint16_t combine;
+    bool is_high_word;
+    uint32_t sync_function, print, spare_bytes, zero_bits;
     IsaLocation location;
     uint32_t live_registers;
     IrBlock *block;

@@ -36,7 +36,7 @@ static bool differs_by_lane(const IrInstr *instr) {
     if (instr->flags & ISA_SYNC && instr->op != OP_SHUFFLE)
         return instr->src[instr->src_count - 1]->is_divergent;
     switch (instr->op) {
-    case OP_SPECIAL: return instr->detail < ISA_SPECIAL_GROUP_X;
+    case OP_SPECIAL: return instr->special < ISA_SPECIAL_GROUP_X;
     case OP_BALLOT: return false;
     case OP_SHUFFLE: return instr->src[1]->is_divergent;
     case OP_REDUCE: return !ir_equals(instr->src[2], ISA_MAX_LANES);

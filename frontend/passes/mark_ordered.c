@@ -9,12 +9,12 @@ static bool is_shared_by_groups(const IrInstr *instr) {
 }
 
 static bool commutes(const IrInstr *instr) {
-    return instr->op == OP_ATOMIC && !instr->dst_count && instr->detail >= ISA_ATOMIC_ADD &&
-           instr->detail < ISA_ATOMIC_FADD;
+    return instr->op == OP_ATOMIC && !instr->dst_count && instr->atomic >= ISA_ATOMIC_ADD &&
+           instr->atomic < ISA_ATOMIC_FADD;
 }
 
 static bool same_update(const IrInstr *a, const IrInstr *b) {
-    return a->detail == b->detail && a->access.element_bytes == b->access.element_bytes;
+    return a->atomic == b->atomic && a->access.element_bytes == b->access.element_bytes;
 }
 
 void pass_mark_ordered(IrFunction *function) {

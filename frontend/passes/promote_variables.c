@@ -254,7 +254,7 @@ static IrValue *initial_value(IrBuilder builder, const Piece *piece) {
     // Spare bits hold zeros, and so do the bits above a narrow piece, which would otherwise spoil its
     // neighbours.
     if (value->width == IR_WORD)
-        value->def->detail = (uint32_t)~value_bits;
+        value->def->zero_bits = (uint32_t)~value_bits;
     return value->width == IR_WIDE && ~value_bits ? ir_with(&builder, OP_AND64, value, value_bits) : value;
 }
 

@@ -45,7 +45,7 @@ static void sweep(IrFunction *function, IrInstr *instr, const bool *needed) {
     uint32_t needed_count = 0;
     for (uint32_t i = 0; i < instr->dst_count; i++)
         needed_count += needed[instr->dst[i]->id];
-    if (instr->op == OP_ATOMIC && !needed_count && instr->detail != ISA_ATOMIC_LOAD)
+    if (instr->op == OP_ATOMIC && !needed_count && instr->atomic != ISA_ATOMIC_LOAD)
         instr->dst_count = 0;
     if (is_root(instr))
         return;

@@ -10,11 +10,11 @@ static uint64_t hash_value(const IrValue *value) {
 // The first two operands add, so that their order does not matter.
 static uint64_t hash_instr(const IrInstr *instr) {
     uint64_t hash = hash_mix(instr->op, hash_value(instr->src[0]) + hash_value(instr->src[1]));
-    return hash_mix(hash_mix(hash, hash_value(instr->src[2])), instr->detail);
+    return hash_mix(hash_mix(hash, hash_value(instr->src[2])), instr->special);
 }
 
 static bool computes_same(const IrInstr *a, const IrInstr *b) {
-    if (a->op != b->op || a->detail != b->detail || (a->flags ^ b->flags) & ISA_NATIVE ||
+    if (a->op != b->op || a->special != b->special || (a->flags ^ b->flags) & ISA_NATIVE ||
         !ir_same(a->src[2], b->src[2]))
         return false;
     return (ir_same(a->src[0], b->src[0]) && ir_same(a->src[1], b->src[1])) ||

@@ -55,7 +55,7 @@ static void append_move(Edge *edge, IrValue *to, IrValue *from, uint32_t word) {
     }
     IrInstr *move = ir_append(&edge->builder, reads_slot ? OP_FILL : writes_slot ? OP_SPILL : OP_MOVE, 1);
     move->src[0] = from;
-    move->detail = word;
+    move->is_high_word = word;
     move->dst[move->dst_count++] = to;
     move->live_registers = edge->builder.before->live_registers;
 }

@@ -151,9 +151,9 @@ static void write_result(Recorder *recorder, Write write) {
     bool is_half =
         dst.high == ISA_NO_ROW && (instr->op == OP_MOVE || instr->op == OP_SPILL || instr->op == OP_FILL);
     write_value(recorder, &excerpt->variables[symbol], write, dst,
-                !is_half        ? 0
-                : instr->detail ? UINT32_MAX
-                                : ~(uint64_t)UINT32_MAX);
+                !is_half              ? 0
+                : instr->is_high_word ? UINT32_MAX
+                                      : ~(uint64_t)UINT32_MAX);
 }
 
 static void after_instruction(void *context, ExecWarp *warp, uint32_t pc, uint64_t mask) {

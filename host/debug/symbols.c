@@ -79,7 +79,7 @@ static uint32_t symbol_for(Arena *arena, Symbols *symbols, const char *name) {
 
 static void learn_type(Symbol *symbol, const IsaInstr *instr, IsaField type) {
     symbol->type.size_bytes =
-        MAX(symbol->type.size_bytes, instr->op == OP_MOVE && instr->detail ? 8 : type.size_bytes);
+        MAX(symbol->type.size_bytes, instr->op == OP_MOVE && instr->is_high_word ? 8 : type.size_bytes);
     if (symbol->type.kind == ISA_INTEGER)
         symbol->type.kind = type.kind;
 }

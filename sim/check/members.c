@@ -37,7 +37,7 @@ static void describe_absence(Finding *finding, const ExecWarp *warp, const ExecP
         fault =
             arena_format(strings, "calls with another mask, 0x%08" PRIx64, mask_of(warp, other_pc, missing));
         finding->other_note = "makes its call here";
-    } else if (warp->frame->meeting >> missing & 1 && other->op == own->op && other->detail == own->detail) {
+    } else if (warp->frame->meeting >> missing & 1 && isa_can_meet(other, own)) {
         finding->other_note = "makes its call here";
         finding->advice =
             "On this GPU the lanes of a mask cannot meet across a branch: make one call for all of "

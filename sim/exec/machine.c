@@ -162,7 +162,7 @@ static void fill_lane_values(ExecMachine *machine) {
 static bool shows_warps(const IsaProgram *program) {
     for (const IsaInstr *instr = program->instrs; instr < program->instrs + program->instr_count; instr++) {
         bool names_lane = instr->op == OP_SPECIAL &&
-                          (instr->detail == ISA_SPECIAL_LANE || instr->detail >= ISA_SPECIAL_WARP);
+                          (instr->special == ISA_SPECIAL_LANE || instr->special >= ISA_SPECIAL_WARP);
         bool shares = isa_has(instr->op, ISA_ACCESSES) &&
                       (instr->access.space == ISA_LOCAL || instr->access.space == ISA_GENERIC);
         if (names_lane || shares || instr->op == OP_PRINT || isa_has(instr->op, ISA_CROSS_LANE) ||

@@ -38,7 +38,7 @@ uint64_t exec_peers(const ExecWarp *warp, const ExecPath *path) {
     uint64_t peers = 0;
     EXEC_EACH_PATH(other, warp) {
         const IsaInstr *instr = exec_instr_of(warp, other);
-        bool is_alike = instr->op == own->op && instr->detail == own->detail;
+        bool is_alike = isa_can_meet(instr, own);
         if (is_waiting(other) && (warp->machine->launch.is_independent ? is_alike : instr == own))
             peers |= other->mask;
     }
@@ -90,7 +90,7 @@ static uint64_t combine(const IsaInstr *instr, const uint64_t *values, uint64_t 
             total |= (uint64_t)(values[lane] != 0) << lane;
         else
             total = lane == lowest_bit(lanes) ? values[lane]
-                                              : isa_evaluate(instr->detail, total, values[lane], 0);
+                                              : isa_evaluate(instr->combine, total, values[lane], 0);
     }
     bool has_narrow_ballot = instr->op == OP_BALLOT && instr->dst[0].high == ISA_NO_ROW;
     return has_narrow_ballot && lanes ? total >> (lowest_bit(lanes) & 32) : total;

@@ -64,13 +64,13 @@ FOR_ONE_SIZE void store(ExecWarp *warp, const IsaInstr *instr, const ExecAccess 
 }
 
 static uint64_t updated(const IsaInstr *instr, uint64_t old, uint64_t value, uint64_t expected) {
-    switch (instr->detail) {
+    switch (instr->atomic) {
     case ISA_ATOMIC_STORE:
     case ISA_ATOMIC_EXCHANGE: return value;
     case ISA_ATOMIC_COMPARE_EXCHANGE: return old == expected ? value : old;
     case ISA_ATOMIC_ADD: return old + value;
     default:
-        return isa_evaluate(isa_atomic_arithmetic(instr->detail, instr->access.element_bytes == 8), old,
+        return isa_evaluate(isa_atomic_arithmetic(instr->atomic, instr->access.element_bytes == 8), old,
                             value, 0);
     }
 }
@@ -92,7 +92,7 @@ static void update_shared(const ExecWarp *warp, const IsaInstr *instr, const Exe
         uint64_t value = exec_read(warp, instr->src[ISA_SRC_DATA], lane);
         if (instr->access.element_bytes == 8)
             UPDATE_SHARED(uint64_t, at, instr, value);
-        else if (instr->detail == ISA_ATOMIC_ADD)
+        else if (instr->atomic == ISA_ATOMIC_ADD)
             atomic_fetch_add_explicit((_Atomic(uint32_t) *)at, (uint32_t)value, memory_order_relaxed);
         else
             UPDATE_SHARED(uint32_t, at, instr, value);
@@ -115,11 +115,11 @@ FOR_ONE_SIZE void update(ExecWarp *warp, const IsaInstr *instr, const ExecAccess
         update_shared(warp, instr, access, view);
         return;
     }
-    if (size_bytes == 4 && instr->detail == ISA_ATOMIC_ADD && !instr->dst_count) {
+    if (size_bytes == 4 && instr->atomic == ISA_ATOMIC_ADD && !instr->dst_count) {
         count(exec_row(warp, instr->src[ISA_SRC_DATA].low), access, view);
         return;
     }
-    bool writes = isa_writes_memory(instr), compares = instr->detail == ISA_ATOMIC_COMPARE_EXCHANGE;
+    bool writes = isa_writes_memory(instr), compares = instr->atomic == ISA_ATOMIC_COMPARE_EXCHANGE;
     EACH_LANE (lane, access->mask) {
         uint8_t *at = address_of(view, access, lane);
         uint64_t old = read_bits(at, size_bytes);

@@ -153,7 +153,7 @@ static void print_format(Printer *printer, const char *at) {
 
 void exec_print(ExecWarp *warp, const ExecOp *op, uint64_t mask) {
     ExecMachine *machine = warp->group->machine;
-    const IsaPrint *print = &machine->launch.program->prints[op->instr->detail];
+    const IsaPrint *print = &machine->launch.program->prints[op->instr->print];
     EACH_LANE (lane, mask) {
         if (machine->printed_bytes > EXEC_MAX_PRINT_BYTES)
             return;

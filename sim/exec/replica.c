@@ -48,7 +48,7 @@ void exec_choose_replicas(ExecMachine *machine) {
 
 // A sum's replica starts at zero. The other updates come to the same if the first value takes part twice.
 static bool starts_at_zero(const IsaInstr *update) {
-    return update->detail == ISA_ATOMIC_ADD || update->detail == ISA_ATOMIC_XOR;
+    return update->atomic == ISA_ATOMIC_ADD || update->atomic == ISA_ATOMIC_XOR;
 }
 
 uint8_t *exec_replica(const ExecMachine *machine, ExecWorker *worker, uint32_t region_index) {
@@ -66,7 +66,7 @@ uint8_t *exec_replica(const ExecMachine *machine, ExecWorker *worker, uint32_t r
 
 static void merge(const ExecRegion *region, const uint8_t *replica) {
     size_t size_bytes = region->replicated_update->access.element_bytes;
-    IsaOp arithmetic = isa_atomic_arithmetic(region->replicated_update->detail, size_bytes == 8);
+    IsaOp arithmetic = isa_atomic_arithmetic(region->replicated_update->atomic, size_bytes == 8);
     for (size_t at = 0; at + size_bytes <= region->size_bytes; at += size_bytes) {
         uint64_t old = 0, part = 0;
         memcpy(&old, region->bytes + at, size_bytes);

@@ -58,7 +58,7 @@ static void run_reduce_or_scan(ExecWarp *warp, const ExecOp *op, uint64_t mask) 
         EACH_LANE (lane, cluster) {
             uint64_t value = source(warp, op, 0, lane);
             exec_write(warp, op->instr->dst[0], lane, total);
-            total = lane == lowest_bit(cluster) ? value : isa_evaluate(op->instr->detail, total, value, 0);
+            total = lane == lowest_bit(cluster) ? value : isa_evaluate(op->instr->combine, total, value, 0);
         }
         EACH_LANE (lane, op->instr->op == OP_REDUCE ? cluster : 0)
             exec_write(warp, op->instr->dst[0], lane, total);

@@ -131,9 +131,9 @@ static bool is_one(const IsaProgram *program, IsaOperand operand) {
 // A compiler can sum up a warp's operands first if it knows that they go to one address; and local memory can
 // count the lanes on each.
 static bool can_merge(const IsaProgram *program, const IsaInstr *instr) {
-    if (instr->op != OP_ATOMIC || instr->detail < ISA_ATOMIC_ADD || instr->detail >= ISA_ATOMIC_FADD)
+    if (instr->op != OP_ATOMIC || instr->atomic < ISA_ATOMIC_ADD || instr->atomic >= ISA_ATOMIC_FADD)
         return false;
-    bool counts_locally = instr->access.space == ISA_LOCAL && instr->detail == ISA_ATOMIC_ADD &&
+    bool counts_locally = instr->access.space == ISA_LOCAL && instr->atomic == ISA_ATOMIC_ADD &&
                           !instr->dst_count && is_one(program, instr->src[ISA_SRC_DATA]);
     return counts_locally ||
            (is_uniform(program, instr->src[ISA_SRC_BASE]) && is_uniform(program, instr->src[ISA_SRC_INDEX]));

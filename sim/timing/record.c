@@ -89,7 +89,7 @@ static void record_global(Recording *recording) {
     const IsaInstr *instr = recording->instr;
     TimingCounters *counters = recording->counters;
     bool is_request = recording->lanes.mask;
-    if (instr->op == OP_LOAD || (instr->op == OP_ATOMIC && instr->detail == ISA_ATOMIC_LOAD)) {
+    if (instr->op == OP_LOAD || (instr->op == OP_ATOMIC && instr->atomic == ISA_ATOMIC_LOAD)) {
         bool is_cached = instr->op == OP_LOAD && !(instr->flags & ISA_VOLATILE);
         counters->global_load_sectors +=
             record_lines(recording, is_cached ? TRACE_LOAD : TRACE_UNCACHED_LOAD);

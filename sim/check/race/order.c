@@ -382,7 +382,7 @@ static Clock *released_by(const Order *order, const MemoryOrder *memory, const E
 void order_release(Order *order, const ExecWarp *warp, const ExecAccess *access, uint64_t lane) {
     const IsaInstr *instr = watch_instr(warp->machine, access->pc);
     Signal signal = signal_of(order, warp, access, lane);
-    bool is_store = instr->op == OP_STORE || instr->detail == ISA_ATOMIC_STORE;
+    bool is_store = instr->op == OP_STORE || instr->atomic == ISA_ATOMIC_STORE;
     for (unsigned scope = ISA_SCOPE_WARP; scope <= signal.widest_scope; scope++) {
         uint64_t key = release_key(signal, warp, scope);
         EACH_MEMORY (memory, order) {

@@ -182,8 +182,8 @@ static bool is_from_plain_memory(const ExecMachine *machine, UnsetOrigin origin)
 
 // Spare bits count as set when they come from a variable of their type, but not from memory that was cast.
 static uint32_t exempt_in_store(const ExecMachine *machine, const IsaInstr *store, UnsetOrigin origin) {
-    uint32_t detail = store->flags & ISA_COPY ? store->detail : 0;
-    return detail | (is_from_plain_memory(machine, origin) ? detail >> ISA_PARTLY_SPARE_SHIFT : 0);
+    uint32_t spare = store->flags & ISA_COPY ? store->spare_bytes : 0;
+    return spare | (is_from_plain_memory(machine, origin) ? spare >> ISA_PARTLY_SPARE_SHIFT : 0);
 }
 
 void unset_copies_store(UnsetCopies *copies, const ExecWarp *warp, const ExecAccess *access, uint64_t lane,

@@ -165,7 +165,7 @@ static void store(const View *view) {
 
 static void update(const View *view) {
     const IsaInstr *instr = view->instr;
-    bool replaces = instr->detail == ISA_ATOMIC_STORE || instr->detail == ISA_ATOMIC_EXCHANGE;
+    bool replaces = instr->atomic == ISA_ATOMIC_STORE || instr->atomic == ISA_ATOMIC_EXCHANGE;
     bool is_clean = !(unset_data_lanes(view->warp, instr) & view->access->mask) && is_all_set(view);
     EACH_LANE (lane, is_clean ? 0 : view->access->mask) {
         Unset old = load_element(view, lane, 0), next = replaces ? (Unset){0} : old;

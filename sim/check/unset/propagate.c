@@ -144,8 +144,8 @@ static bool is_alike_in_lanes(const ExecWarp *warp, const IsaInstr *instr, uint6
 
 static Unset result_in_lane(const ExecWarp *warp, uint32_t pc, uint64_t mask, uint64_t lane) {
     const IsaInstr *instr = watch_instr(warp->machine, pc);
-    if (instr->op == OP_UNDEFINED) // its detail has the bits that are known to be zero
-        return (Unset){~(uint64_t)instr->detail, origin_here(warp, pc, lane, 0)};
+    if (instr->op == OP_UNDEFINED)
+        return (Unset){~(uint64_t)instr->zero_bits, origin_here(warp, pc, lane, 0)};
     if (instr->op == OP_SHUFFLE)
         return shuffled(warp, pc, mask, lane);
     return isa_has(instr->op, ISA_CROSS_LANE) ? combined(warp, instr, mask, lane)

@@ -29,7 +29,7 @@ ISA_VECTOR_OPS(HANDLER)
 
 static void run_special(ExecWarp *warp, const ExecOp *op, uint64_t mask) {
     const ExecMachine *machine = warp->machine;
-    uint32_t special = op->instr->detail, *result = exec_slot(warp, op->dst[0]);
+    uint32_t special = op->instr->special, *result = exec_slot(warp, op->dst[0]);
     if (special < ISA_SPECIAL_GROUP_X) {
         const uint32_t *row =
             machine->lane_values + ((size_t)warp->index * ISA_SPECIAL_GROUP_X + special) * machine->row_lanes;
