@@ -14,8 +14,10 @@ enum { ISA_MAX_LANES = 64, ISA_MAX_ACCESS_BYTES = 16 };
 enum { ISA_MAX_RESULTS = 4, ISA_MAX_SOURCES = 17 };
 #define ISA_NOWHERE UINT32_MAX // in place of an instruction's index
 
-// A pointer is a region's number above a signed 48-bit offset. Region 0 is null, the program's variables
-// follow from 1, and the launch numbers its buffers after them.
+// A pointer to global or constant memory is a flat address below 2^48; see sim/memory/space.h. A pointer to
+// local or private memory is tagged: a region's number above a signed 48-bit offset. Region 0 is null, the
+// program's variables follow from 1, and the launch numbers its arguments after them. A program holds tagged
+// pointers to its global and constant variables too, which become addresses when it is launched.
 enum { ISA_OFFSET_BITS = 48, ISA_MAX_REGIONS = 0x7fff };
 
 static inline uint64_t isa_pointer(uint32_t region, int64_t offset) {
@@ -61,6 +63,9 @@ typedef struct {
 typedef struct {
     bool is_launch_word;
     uint32_t value; // the bits, or the index of the launch word
+    // Not 0 where the value is a word of this pointer to a global or constant variable.
+    uint64_t pointer;
+    bool is_high_word;
 } IsaConstant;
 
 typedef struct {
@@ -163,6 +168,12 @@ typedef struct {
     const char *names[ISA_MAX_RESULTS]; // the source variable that each result is, or NULL
 } IsaInstr;
 
+// A tagged pointer within a variable's initial value.
+typedef struct {
+    uint32_t offset_bytes;
+    uint64_t pointer;
+} IsaInitialPointer;
+
 // Memory that the kernel declares. Variable i is region i + 1.
 typedef struct {
     const char *name;
@@ -173,6 +184,8 @@ typedef struct {
     IsaLayout element;      // the innermost element of an array; otherwise the whole
     const uint8_t *initial; // for global and constant variables; NULL means zeros
     uint32_t spirv_id;      // of its OpVariable; 0 for one that the compiler made
+    const IsaInitialPointer *pointers;
+    uint32_t pointer_count;
 } IsaVariable;
 
 // The arguments of one printf. Each scalar has an 8-byte slot; a float is stored as a double.

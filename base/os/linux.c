@@ -19,6 +19,24 @@ void *os_map_pages(size_t size_bytes) {
     return pages == MAP_FAILED ? NULL : pages;
 }
 
+// The address is only a hint to mmap, which so replaces nothing.
+void *os_map_pages_at(uintptr_t address, size_t size_bytes) {
+    void *wanted = (void *)address; // NOLINT(performance-no-int-to-ptr)
+    void *pages =
+        mmap(wanted, size_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (pages == wanted) {
+        (void)madvise(pages, size_bytes, MADV_DONTDUMP);
+        (void)madvise(pages, size_bytes, MADV_NOHUGEPAGE);
+    } else if (pages != MAP_FAILED) {
+        munmap(pages, size_bytes);
+    }
+    return pages == wanted ? pages : NULL;
+}
+
+void os_clear_pages(void *pages, size_t size_bytes) {
+    (void)madvise(pages, size_bytes, MADV_DONTNEED);
+}
+
 void os_prefer_huge_pages(void *pages, size_t size_bytes) {
     (void)madvise(pages, size_bytes, MADV_HUGEPAGE);
 }

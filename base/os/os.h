@@ -4,6 +4,7 @@
 #include <spawn.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #include "base/arena.h"
 
@@ -12,6 +13,10 @@ unsigned os_core_count(void);
 
 // Zeroed pages for which no swap is set aside, or NULL. Release them with munmap.
 void *os_map_pages(size_t size_bytes);
+// The same at exactly this address, or NULL if anything is there. They are left out of core dumps.
+void *os_map_pages_at(uintptr_t address, size_t size_bytes);
+// Gives the pages back to the system. They stay mapped, and read as zeros.
+void os_clear_pages(void *pages, size_t size_bytes);
 void os_prefer_huge_pages(void *pages, size_t size_bytes);
 
 // The running program's own file; NULL if the system will not say.

@@ -20,20 +20,25 @@ typedef struct {
     bool *is_join;                    // by block
 } Emitter;
 
-static IsaRow constant_row(Emitter *emitter, bool is_launch_word, uint32_t value) {
-    uint64_t slot = hash_mix(is_launch_word, value) % CONSTANT_SLOTS;
+static IsaRow row_for(Emitter *emitter, IsaConstant constant) {
+    uint64_t slot = hash_mix(constant.pointer + constant.is_launch_word, constant.value) % CONSTANT_SLOTS;
     for (; emitter->constant_rows[slot]; slot = (slot + 1) % CONSTANT_SLOTS) {
         const IsaConstant *known =
             &emitter->constants.items[emitter->constant_rows[slot] - ISA_FIRST_CONSTANT];
-        if (known->is_launch_word == is_launch_word && known->value == value)
+        if (known->is_launch_word == constant.is_launch_word && known->value == constant.value &&
+            known->pointer == constant.pointer && known->is_high_word == constant.is_high_word)
             return emitter->constant_rows[slot];
     }
     if (emitter->constants.count == MAX_CONSTANTS)
         FAIL(emitter->function->failure, "the kernel has more than the limit of %d different constants",
              MAX_CONSTANTS);
     emitter->constant_rows[slot] = (IsaRow)(ISA_FIRST_CONSTANT + emitter->constants.count);
-    LIST_PUSH(&emitter->program->arena, emitter->constants, (IsaConstant){is_launch_word, value});
+    LIST_PUSH(&emitter->program->arena, emitter->constants, constant);
     return emitter->constant_rows[slot];
+}
+
+static IsaRow constant_row(Emitter *emitter, bool is_launch_word, uint32_t value) {
+    return row_for(emitter, (IsaConstant){.is_launch_word = is_launch_word, .value = value});
 }
 
 static uint32_t reserve(Emitter *emitter, uint32_t *total_bytes, const IsaVariable *variable,
@@ -82,10 +87,16 @@ static void copy_initial_contents(Emitter *emitter) {
             continue;
         uint8_t *bytes =
             arena_copy(&emitter->program->arena, source->declared.initial, source->declared.size_bytes, 1);
+        IsaInitialPointer *pointers =
+            ARENA_NEW(&emitter->program->arena, IsaInitialPointer, source->initial_pointers.count);
         LIST_EACH (pointer, source->initial_pointers) {
             uint64_t bits = pointer_bits(emitter, pointer->address);
             memcpy(bytes + pointer->offset_bytes, &bits, sizeof bits);
+            pointers[pointer - source->initial_pointers.items] =
+                (IsaInitialPointer){pointer->offset_bytes, bits};
         }
+        emitter->variables.items[i].pointers = pointers;
+        emitter->variables.items[i].pointer_count = source->initial_pointers.count;
         emitter->variables.items[i].initial = bytes;
     }
 }
@@ -99,8 +110,11 @@ static IsaRow row_of(Emitter *emitter, const IrValue *value, uint32_t word) {
         return constant_row(emitter, true, (uint32_t)value->bits + word);
     if (value->kind == IR_CONSTANT)
         return constant_row(emitter, false, (uint32_t)(value->bits >> 32 * word));
-    return constant_row(emitter, false,
-                        (uint32_t)(pointer_bits(emitter, value) >> 32 * (word + value->registers[0])));
+    uint64_t pointer = pointer_bits(emitter, value);
+    bool is_high = word + value->registers[0], is_tagged = value->variable->declared.space >= ISA_LOCAL;
+    return row_for(emitter, (IsaConstant){.value = (uint32_t)(pointer >> 32 * is_high),
+                                          .pointer = is_tagged ? 0 : pointer,
+                                          .is_high_word = is_high && !is_tagged});
 }
 
 static IsaOperand operand_of(Emitter *emitter, const IrValue *value) {
