@@ -1,9 +1,13 @@
+#include <dirent.h>
 #include <fcntl.h>
+#include <linux/futex.h>
 #include <sched.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "base/os/os.h"
@@ -11,6 +15,50 @@
 unsigned os_core_count(void) {
     cpu_set_t cores;
     return sched_getaffinity(0, sizeof cores, &cores) ? 1 : (unsigned)CPU_COUNT(&cores);
+}
+
+// Reads the numbers at the start of one of a thread's files. False where there is no such file.
+static bool read_thread_numbers(long thread, const char *name, uint64_t *numbers, size_t count) {
+    char text[256];
+    (void)snprintf(text, sizeof text, "/proc/self/task/%ld/%s", thread, name);
+    int file = open(text, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return false;
+    ssize_t length = read(file, text, sizeof text - 1);
+    close(file);
+    text[length > 0 ? length : 0] = '\0';
+    char *next = text;
+    for (size_t i = 0; i < count; i++)
+        numbers[i] = strtoull(next, &next, 0);
+    return length > 0;
+}
+
+static bool thread_sleeps(long thread) {
+    enum { NUMBER, ADDRESS, OPERATION, VALUE, TIMEOUT, COUNT };
+    uint64_t call[COUNT];
+    if (!read_thread_numbers(thread, "syscall", call, COUNT))
+        return true;
+    int operation = (int)call[OPERATION] & FUTEX_CMD_MASK;
+    return call[NUMBER] == SYS_futex && (operation == FUTEX_WAIT || operation == FUTEX_WAIT_BITSET) &&
+           !call[TIMEOUT];
+}
+
+bool os_other_threads_sleep(uint64_t *stamp) {
+    DIR *threads = opendir("/proc/self/task");
+    bool all_sleep = true;
+    *stamp = 0;
+    for (const struct dirent *entry; all_sleep && threads && (entry = readdir(threads));) {
+        long thread = strtol(entry->d_name, NULL, 10);
+        if (!thread || thread == gettid())
+            continue;
+        uint64_t running_ns = 0;
+        read_thread_numbers(thread, "schedstat", &running_ns, 1);
+        *stamp += running_ns + (uint64_t)thread;
+        all_sleep = thread_sleeps(thread);
+    }
+    if (threads)
+        closedir(threads);
+    return all_sleep;
 }
 
 void *os_map_pages(size_t size_bytes) {

@@ -11,6 +11,11 @@
 // The cores that this process may run on.
 unsigned os_core_count(void);
 
+// Whether every other thread of this process sleeps until some thread wakes it, with no time limit. `*stamp`
+// gets a number that changes whenever one of them runs. A thread of which the system tells nothing counts as
+// asleep.
+bool os_other_threads_sleep(uint64_t *stamp);
+
 // Zeroed pages for which no swap is set aside, or NULL. Release them with munmap.
 void *os_map_pages(size_t size_bytes);
 // The same at exactly this address, or NULL if anything is there. They are left out of core dumps.

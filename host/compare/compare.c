@@ -67,7 +67,7 @@ Plan *compare_load_plan(const char *path, const LaunchOptions *launch_options, c
 
 // A profile that has been changed is of no device.
 static bool profile_is_of_device(const Comparison *comparison, const PlanStep *step) {
-    const Device *device = &comparison->run.result->device;
+    const RealDevice *device = &comparison->run.result->device;
     return device->kind != DEVICE_SIMULATOR && step->gpu.device[0] &&
            strcmp(step->gpu.device, device->name) == 0;
 }

@@ -8,7 +8,7 @@ const char *const device_api_names[DEVICE_API_COUNT] = {"OpenCL", "Vulkan"};
 const char *const device_kind_names[DEVICE_KIND_COUNT] = {"GPU", "accelerator", "CPU", "simulator"};
 
 // A CPU's name may hold "gpu", so the names of the kinds match only kinds.
-static bool matches(const Device *device, const char *wanted) {
+static bool matches(const RealDevice *device, const char *wanted) {
     for (DeviceKind kind = 0; kind < DEVICE_KIND_COUNT; kind++) {
         if (strcasecmp(wanted, device_kind_names[kind]) == 0)
             return device->kind == kind;
@@ -40,7 +40,7 @@ bool device_choose(const DeviceList *list, const char *wanted, uint32_t *index, 
     return report_no_match(list, wanted, error);
 }
 
-void device_format(Text *text, const Device *device) {
+void device_format(Text *text, const RealDevice *device) {
     text_format(text, "%s (%s; %s on %s, driver %s)", device->name, device_kind_names[device->kind],
                 device_api_names[device->api], device->platform, device->driver);
 }

@@ -20,10 +20,10 @@ typedef struct {
     DeviceKind kind;
     char name[DEVICE_NAME_BYTES], platform[DEVICE_NAME_BYTES], driver[DEVICE_NAME_BYTES];
     uint32_t sub_group_size; // 0 where the driver does not say
-} Device;
+} RealDevice;
 
 typedef struct {
-    Device devices[DEVICE_MAX_COUNT];
+    RealDevice devices[DEVICE_MAX_COUNT];
     uint32_t count;
 } DeviceList;
 
@@ -31,6 +31,6 @@ typedef struct {
 // lists the devices that there are.
 bool device_choose(const DeviceList *list, const char *wanted, uint32_t *index, Error *error);
 // Appends "NVIDIA H100 (GPU; OpenCL on NVIDIA CUDA, driver 580.1)".
-void device_format(Text *text, const Device *device);
-// Copies a driver's string into one of a Device's, as one line of ASCII without spaces around it.
+void device_format(Text *text, const RealDevice *device);
+// Copies a driver's string into one of a RealDevice's, as one line of ASCII without spaces around it.
 void device_set_name(char name[DEVICE_NAME_BYTES], const char *text);

@@ -11,7 +11,7 @@
 
 #define MAGIC "simt recording "
 
-json_t *recording_device_json(const Device *device) {
+json_t *recording_device_json(const RealDevice *device) {
     return json_pack("{ss,ss,ss,ss,ss,si}", "name", device->name, "kind", device_kind_names[device->kind],
                      "api", device_api_names[device->api], "platform", device->platform, "driver",
                      device->driver, "sub_group_size", (int)device->sub_group_size);
@@ -65,7 +65,7 @@ static bool find_name(const char *const *names, unsigned count, const char *name
     return false;
 }
 
-static bool read_device(json_t *json, Device *device) {
+static bool read_device(json_t *json, RealDevice *device) {
     const char *name = NULL, *kind = NULL, *api = NULL, *platform = NULL, *driver = NULL;
     int sub_group_size = 0;
     if (json_unpack(json, "{ss,ss,ss,ss,ss,si}", "name", &name, "kind", &kind, "api", &api, "platform",

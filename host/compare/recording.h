@@ -13,4 +13,4 @@ bool recording_write(const char *path, const Run *run, json_t *fingerprint, Erro
 bool recording_read(const char *path, Run *run, const json_t *fingerprint, Error *error);
 
 // As recordings and reports both have it.
-json_t *recording_device_json(const Device *device);
+json_t *recording_device_json(const RealDevice *device);

@@ -20,7 +20,7 @@ typedef struct {
 
 // All that a run or a recording gives, in pages that children share.
 typedef struct {
-    Device device;
+    RealDevice device;
     bool has_cold_caches;
     char lacks[512]; // what the source uses and the device does not offer; set even where the run then fails
     RunStep steps[];

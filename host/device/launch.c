@@ -42,8 +42,8 @@ static bool run_over(Runner *runner, RunKind kind, const Launch *memory, ExecRes
         exec.variable_memory = launch_variable_table(memory->variables, exec.program, &arena);
     bool has_run = kind == RUN_PLAIN     ? run_plain(exec, result, runner->error)
                    : kind == RUN_CHECKED ? check_run(&exec, result, runner->error)
-                                         : timing_run(&exec, memory->gpu, NULL, &runner->outcome->timing,
-                                                      result, runner->error);
+                                         : timing_run(&exec, memory->gpu, memory->listener,
+                                                      &runner->outcome->timing, result, runner->error);
     arena_release(&arena);
     if (!has_run)
         return false;

@@ -11,6 +11,15 @@
 #include "sim/gpus/gpu.h"
 #include "sim/timing/timing.h"
 
+typedef struct Device Device;
+
+// What a timed launch finds in L2.
+typedef enum {
+    LAUNCH_L2_COLD,   // nothing; and it leaves the device's L2 alone
+    LAUNCH_L2_WARM,   // what the same launch would have left; likewise
+    LAUNCH_L2_DEVICE, // what the device's earlier commands left. The launch's GPU must be the device's
+} LaunchL2;
+
 // A zeroed LaunchSettings gives the defaults.
 typedef struct {
     bool no_check, no_timing;
@@ -19,6 +28,7 @@ typedef struct {
     uint64_t instruction_budget; // as in ExecLaunch
     uint64_t seed;               // likewise. Timing has none, so a seeded run gives the results
     ExecSimd simd;
+    LaunchL2 l2;
 } LaunchSettings;
 
 typedef struct {
@@ -29,8 +39,9 @@ typedef struct {
     const ExecArgument *arguments; // one for each parameter, in the caller's memory
     LaunchVariables *variables;    // optional
     LaunchSettings settings;
-    Pool *pool;
-    ExecProgress *progress; // optional; each group counts launch_pass_count times
+    Pool *pool;                     // for launch_prepare; a device uses its own
+    const TimingListener *listener; // optional; it hears the run that gives the times
+    ExecProgress *progress;         // optional; each group counts launch_pass_count times
 } Launch;
 
 typedef struct {

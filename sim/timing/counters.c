@@ -88,7 +88,7 @@ static void gather_instructions(const Model *model, TimingResult *result) {
 static void gather_units(const Model *model, TimingResult *result) {
     const Gpu *gpu = model->gpu;
     uint64_t end_cycle = 0, unit_cycles = 0;
-    for (const Unit *unit = model->units; unit < model->units + gpu->compute_units; unit++) {
+    for (const Unit *unit = model->units; unit < model->units + model->unit_count; unit++) {
         uint64_t last_cycle =
             unit->group_count ? MAX(model->epoch_end_cycle, unit->first_cycle) : unit->last_cycle;
         end_cycle = MAX(end_cycle, MAX(last_cycle, unit->memory.last_write_cycle));
@@ -106,7 +106,8 @@ static void gather_units(const Model *model, TimingResult *result) {
 
 static void gather_slices(const Model *model, TimingCounters *counters) {
     uint64_t sectors = 0, hits = 0;
-    for (const L2Slice *slice = model->l2.slices; slice < model->l2.slices + model->gpu->l2_slices; slice++) {
+    for (const L2Slice *slice = model->l2->slices; slice < model->l2->slices + model->gpu->l2_slices;
+         slice++) {
         sectors += slice->sectors;
         hits += slice->hits;
         counters->dram_read_bytes += (double)(slice->dram_read_sectors * model->gpu->sector_bytes);

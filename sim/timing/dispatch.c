@@ -25,7 +25,7 @@ static void make_slots(void *context, uint64_t index, unsigned worker) {
 }
 
 void dispatch_first_groups(Model *model) {
-    uint64_t unit_count = MIN(model->gpu->compute_units, first_group_count(model));
+    uint64_t unit_count = model->unit_count;
     pool_for_each(model->machine->launch.pool, unit_count, 1, make_slots, model);
     for (uint64_t i = 0; i < first_group_count(model); i++) {
         Unit *unit = &model->units[i % unit_count];

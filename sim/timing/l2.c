@@ -50,6 +50,34 @@ void l2_release(L2 *l2) {
     free(l2->slices);
 }
 
+static void forget_arrivals(L2 *l2) {
+    for (CacheSet *set = l2->sets; set < l2->sets + (size_t)l2->gpu->l2_slices * l2->set_count; set++) {
+        for (unsigned way = 0; way < CACHE_WAYS; way++)
+            set->lines[way].ready_cycle = 0;
+    }
+    l2->launch_cycle = 0;
+}
+
+void l2_begin_launch(L2 *l2) {
+    for (L2Slice *slice = l2->slices; slice < l2->slices + l2->gpu->l2_slices; slice++) {
+        l2->launch_cycle = MAX(l2->launch_cycle, slice->last_ready_cycle);
+        *slice = (L2Slice){.cache = slice->cache};
+    }
+    if (l2->launch_cycle > CACHE_UNKNOWN_CYCLE / 2) // the tags' count would soon overflow
+        forget_arrivals(l2);
+}
+
+void l2_install(const L2 *l2, uint32_t line, unsigned sectors, bool is_dirty) {
+    L2Request request = {.line = line};
+    l2_route(l2, &request);
+    if (!request.set)
+        return;
+    CacheLine evicted,
+        *cached = cache_use(&l2->slices[request.slice].cache, request.set, request.tag, &evicted);
+    cached->valid |= sectors;
+    cached->dirty |= is_dirty ? sectors : 0;
+}
+
 static unsigned whole_bursts(const Gpu *gpu, unsigned sectors) {
     unsigned burst_sectors = MIN(gpu->dram_burst_sectors, gpu->line_sectors), bursts = 0;
     for (unsigned first = 0; first < gpu->line_sectors; first += burst_sectors) {
@@ -64,43 +92,46 @@ typedef struct {
     const L2 *l2;
     L2Slice *slice;
     uint64_t epoch_cycle, cycle;
-} Visit;
+} SliceAccess;
 
 // Returns the cycle in which the transfer starts.
-static uint64_t use_dram(const Visit *visit, uint64_t ticks, uint64_t least_ticks) {
-    return server_take_unordered(&visit->slice->dram, visit->epoch_cycle, visit->cycle,
+static uint64_t use_dram(const SliceAccess *access, uint64_t ticks, uint64_t least_ticks) {
+    return server_take_unordered(&access->slice->dram, access->epoch_cycle, access->cycle,
                                  MAX(ticks, least_ticks));
 }
 
-static uint64_t read_dram(const Visit *visit, unsigned sectors) {
-    server_take(&visit->slice->writer, visit->epoch_cycle,
-                timing_count_sectors(sectors) * visit->l2->fill_ticks);
-    visit->slice->dram_read_sectors += timing_count_sectors(sectors);
-    return use_dram(visit, timing_count_sectors(sectors) * visit->l2->dram_read_ticks,
-                    visit->l2->dram_least_read_ticks);
+static uint64_t read_dram(const SliceAccess *access, unsigned sectors) {
+    server_take(&access->slice->writer, access->epoch_cycle,
+                timing_count_sectors(sectors) * access->l2->fill_ticks);
+    access->slice->dram_read_sectors += timing_count_sectors(sectors);
+    return use_dram(access, timing_count_sectors(sectors) * access->l2->dram_read_ticks,
+                    access->l2->dram_least_read_ticks);
 }
 
 // Returns the cycle from which the line's place is free.
-static uint64_t write_back(const Visit *visit, CacheLine line) {
+static uint64_t write_back(const SliceAccess *access, CacheLine line) {
     if (!line.dirty)
-        return visit->cycle;
+        return access->cycle;
     if (line.dirty & ~line.valid)
-        read_dram(visit, line.dirty & ~line.valid);
-    visit->slice->dram_write_sectors += timing_count_sectors(line.dirty);
-    return use_dram(visit, timing_count_sectors(line.dirty) * visit->l2->dram_write_ticks,
-                    visit->l2->dram_least_write_ticks);
+        read_dram(access, line.dirty & ~line.valid);
+    access->slice->dram_write_sectors += timing_count_sectors(line.dirty);
+    return use_dram(access, timing_count_sectors(line.dirty) * access->l2->dram_write_ticks,
+                    access->l2->dram_least_write_ticks);
 }
 
 // Returns the cycle in which the sectors reach the compute unit.
-static uint64_t read_line(const Visit *visit, CacheLine *line, const L2Request *request) {
-    const L2 *l2 = visit->l2;
+static uint64_t read_line(const SliceAccess *access, CacheLine *line, const L2Request *request) {
+    const L2 *l2 = access->l2;
     if (request->sectors & ~line->valid) {
         unsigned fetched = whole_bursts(l2->gpu, request->sectors & ~line->valid) & ~line->valid;
         uint64_t latency =
             l2->dram_least_latency + ((hash_mix(1, request->line) >> 32) * l2->dram_latency_range >> 32);
-        cache_expect(line, fetched, visit->cycle, read_dram(visit, fetched) + latency);
+        uint64_t ready_cycle = l2->launch_cycle + read_dram(access, fetched) + latency;
+        cache_expect(line, fetched, l2->launch_cycle + access->cycle, ready_cycle);
+        access->slice->last_ready_cycle = MAX(access->slice->last_ready_cycle, ready_cycle);
     }
-    return MAX(visit->cycle + l2->gpu->l2_latency, cache_ready_cycle(line, request->sectors));
+    uint64_t hit_cycle = l2->launch_cycle + access->cycle + l2->gpu->l2_latency;
+    return MAX(hit_cycle, cache_ready_cycle(line, request->sectors)) - l2->launch_cycle;
 }
 
 void l2_route(const L2 *l2, L2Request *request) {
@@ -112,7 +143,7 @@ void l2_route(const L2 *l2, L2Request *request) {
 }
 
 // A run of atomics on one line looks it up only once.
-static Visit arrive(const L2 *l2, const L2Request *request, uint64_t epoch_cycle) {
+static SliceAccess arrive(const L2 *l2, const L2Request *request, uint64_t epoch_cycle) {
     L2Slice *slice = &l2->slices[request->slice];
     bool is_atomic = request->operation == L2_ATOMIC;
     uint64_t ticks = (is_atomic ? request->updates : timing_count_sectors(request->sectors)) *
@@ -123,21 +154,21 @@ static Visit arrive(const L2 *l2, const L2Request *request, uint64_t epoch_cycle
     uint64_t cycle = server_take_unordered(&slice->port, epoch_cycle, request->cycle, ticks);
     if (request->operation != L2_READ)
         cycle = server_take_unordered(&slice->writer, epoch_cycle, cycle, ticks);
-    return (Visit){l2, slice, epoch_cycle, cycle};
+    return (SliceAccess){l2, slice, epoch_cycle, cycle};
 }
 
 static void serve(const L2 *l2, L2Request *request, uint64_t epoch_cycle) {
-    Visit visit = arrive(l2, request, epoch_cycle);
-    L2Slice *slice = visit.slice;
+    SliceAccess access = arrive(l2, request, epoch_cycle);
+    L2Slice *slice = access.slice;
     bool reads = request->operation == L2_READ || request->operation == L2_ATOMIC;
     unsigned written = request->operation == L2_READ ? 0 : request->sectors;
     CacheLine uncached = {0}, *line = &uncached, evicted = {.valid = written, .dirty = written};
     if (request->set)
         line = cache_use(&slice->cache, request->set, request->tag, &evicted);
-    uint64_t room_cycle = write_back(&visit, evicted);
+    uint64_t room_cycle = write_back(&access, evicted);
     request->hits = (uint8_t)timing_count_sectors(request->sectors &
                                                   (reads || line == &uncached ? line->valid : written));
-    request->cycle = reads ? read_line(&visit, line, request) : room_cycle;
+    request->cycle = reads ? read_line(&access, line, request) : room_cycle;
     line->valid |= request->operation == L2_PARTIAL_WRITE ? written & line->dirty : written;
     line->dirty |= written;
     slice->sectors += timing_count_sectors(request->sectors);

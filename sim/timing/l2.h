@@ -29,6 +29,7 @@ typedef struct {
     alignas(CACHE_LINE_BYTES) Cache cache;
     Server port, writer, dram; // the writer takes what is written and what DRAM delivers
     uint32_t last_tag;
+    uint64_t last_ready_cycle; // of any of its lines
     uint64_t sectors, hits, dram_read_sectors, dram_write_sectors;
 } L2Slice;
 
@@ -43,12 +44,19 @@ typedef struct {
     uint64_t fill_ticks, dram_read_ticks, dram_write_ticks; // for a sector
     uint64_t dram_least_read_ticks, dram_least_write_ticks;
     uint32_t dram_least_latency, dram_latency_range;
+    // Each launch counts its cycles from 0, but the tags count on, so that none has to be cleared in between.
+    uint64_t launch_cycle; // by the tags' count
 } L2;
 
 // `tags` is zeroed memory of l2_tag_bytes, which must outlive the L2.
 size_t l2_tag_bytes(const Gpu *gpu);
 L2 l2_make(const Gpu *gpu, void *tags);
 void l2_release(L2 *l2);
+
+// Makes the slices idle and their counts zero. The lines stay, and those on their way have arrived.
+void l2_begin_launch(L2 *l2);
+// Puts sectors there between launches, at no cost.
+void l2_install(const L2 *l2, uint32_t line, unsigned sectors, bool is_dirty);
 
 // Fills in the slice, the set and the tag from the line.
 void l2_route(const L2 *l2, L2Request *request);

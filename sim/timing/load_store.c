@@ -11,7 +11,7 @@ typedef struct {
     uint64_t cycle; // in which its current line is handled
     uint64_t ready_cycle;
     uint32_t load; // its place in `loads`, once it has one
-} Passage;
+} MemoryInstruction;
 
 LoadStore load_store_make(const L2 *l2, Cache l1, uint32_t queue_count) {
     const Gpu *gpu = l2->gpu;
@@ -36,13 +36,13 @@ void load_store_release(LoadStore *unit) {
         free(unit->queues[i].items);
 }
 
-static uint32_t pending_load(LoadStore *unit, Passage *passage) {
-    if (passage->load == NO_LOAD) {
-        passage->load = unit->loads.count;
+static uint32_t pending_load(LoadStore *unit, MemoryInstruction *instruction) {
+    if (instruction->load == NO_LOAD) {
+        instruction->load = unit->loads.count;
         LIST_PUSH(NULL, unit->loads,
-                  (PendingLoad){.warp = passage->accessor->warp, .pc = passage->accessor->pc});
+                  (PendingLoad){.warp = instruction->accessor->warp, .pc = instruction->accessor->pc});
     }
-    return passage->load;
+    return instruction->load;
 }
 
 // Warps that all set one flag do not each reach L2: a write joins one to the same sectors that is on its way.
@@ -53,12 +53,12 @@ static bool merges_with_last_write(LoadStore *unit, TimingLine line) {
 }
 
 // The way back is booked at once too, which limits its rate without an order among the answers.
-static void send(LoadStore *unit, Passage *passage, L2Operation operation, TimingLine line) {
+static void send(LoadStore *unit, MemoryInstruction *instruction, L2Operation operation, TimingLine line) {
     uint64_t sectors = timing_count_sectors(line.sectors);
     uint64_t sent_sectors =
         operation == L2_READ ? 0 : sectors + (operation == L2_PARTIAL_WRITE); // one for the masks
-    bool is_awaited = operation == L2_READ || passage->accessor->has_result;
-    uint64_t cycle = server_take(&unit->to_l2, passage->cycle,
+    bool is_awaited = operation == L2_READ || instruction->accessor->has_result;
+    uint64_t cycle = server_take(&unit->to_l2, instruction->cycle,
                                  MAX(unit->port_request_ticks, sent_sectors * unit->port_write_ticks));
     if (is_awaited)
         cycle = server_take(&unit->from_l2, cycle, sectors * unit->port_read_ticks);
@@ -66,7 +66,7 @@ static void send(LoadStore *unit, Passage *passage, L2Operation operation, Timin
         return;
     L2Request request = {.cycle = cycle,
                          .line = line.line,
-                         .owner = is_awaited ? pending_load(unit, passage) : NO_LOAD,
+                         .owner = is_awaited ? pending_load(unit, instruction) : NO_LOAD,
                          .operation = (uint8_t)operation,
                          .sectors = line.sectors,
                          .updates = line.updates};
@@ -75,42 +75,42 @@ static void send(LoadStore *unit, Passage *passage, L2Operation operation, Timin
     unit->request_count++;
 }
 
-static void load_line(LoadStore *unit, Passage *passage, TimingLine wanted) {
+static void load_line(LoadStore *unit, MemoryInstruction *instruction, TimingLine wanted) {
     CacheLine evicted;
     CacheLine *line = cache_use(&unit->l1, cache_set_of(&unit->l1, wanted.line), wanted.line, &evicted);
     unsigned present = wanted.sectors & line->valid;
     uint64_t ready_cycle = cache_ready_cycle(line, present);
-    passage->accessor->stats->l1_hits += timing_count_sectors(present);
+    instruction->accessor->stats->l1_hits += timing_count_sectors(present);
     if (ready_cycle == CACHE_UNKNOWN_CYCLE) {
-        MergedLoad merged = {wanted.line, pending_load(unit, passage)};
+        MergedLoad merged = {wanted.line, pending_load(unit, instruction)};
         LIST_PUSH(NULL, unit->merged, merged);
     } else {
-        passage->ready_cycle = MAX(passage->ready_cycle, ready_cycle);
+        instruction->ready_cycle = MAX(instruction->ready_cycle, ready_cycle);
     }
     wanted.sectors &= ~present;
     if (wanted.sectors) {
-        cache_expect(line, wanted.sectors, passage->cycle, CACHE_UNKNOWN_CYCLE);
-        send(unit, passage, L2_READ, wanted);
+        cache_expect(line, wanted.sectors, instruction->cycle, CACHE_UNKNOWN_CYCLE);
+        send(unit, instruction, L2_READ, wanted);
     }
 }
 
-static void store_line(LoadStore *unit, Passage *passage, TimingLine line, bool is_private) {
+static void store_line(LoadStore *unit, MemoryInstruction *instruction, TimingLine line, bool is_private) {
     CacheLine evicted;
     bool is_whole = line.bytes >= timing_count_sectors(line.sectors) * unit->gpu->sector_bytes;
     if (unit->l1.set_count && (is_whole || is_private))
         cache_use(&unit->l1, cache_set_of(&unit->l1, line.line), line.line, &evicted)->valid |= line.sectors;
-    send(unit, passage, is_whole ? L2_WRITE : L2_PARTIAL_WRITE, line);
+    send(unit, instruction, is_whole ? L2_WRITE : L2_PARTIAL_WRITE, line);
 }
 
-static void access_line(LoadStore *unit, Passage *passage, TraceKind kind, TimingLine line) {
+static void access_line(LoadStore *unit, MemoryInstruction *instruction, TraceKind kind, TimingLine line) {
     if (kind == TRACE_ATOMIC)
-        send(unit, passage, L2_ATOMIC, line);
+        send(unit, instruction, L2_ATOMIC, line);
     else if (kind == TRACE_STORE || kind == TRACE_PRIVATE_STORE)
-        store_line(unit, passage, line, kind == TRACE_PRIVATE_STORE);
+        store_line(unit, instruction, line, kind == TRACE_PRIVATE_STORE);
     else if (unit->l1.set_count && kind != TRACE_UNCACHED_LOAD)
-        load_line(unit, passage, line);
+        load_line(unit, instruction, line);
     else if (kind != TRACE_CONSTANT_LOAD) // a GPU without L1 still has a cache for constants
-        send(unit, passage, L2_READ, line);
+        send(unit, instruction, L2_READ, line);
 }
 
 static uint64_t pipeline_ticks(const LoadStore *unit, TraceAccess access) {
@@ -143,24 +143,25 @@ void load_store_prefetch(const LoadStore *unit, const Trace *trace) {
 }
 
 AccessOutcome load_store_access(LoadStore *unit, Trace *trace, const Accessor *accessor, uint64_t cycle) {
-    Passage passage = {.accessor = accessor, .load = NO_LOAD};
+    MemoryInstruction instruction = {.accessor = accessor, .load = NO_LOAD};
     TraceAccess access;
     do {
         const TraceEntry *entries = &trace->entries.items[trace->next_entry];
         access = entries[0].access;
         trace->next_entry += 1 + access.line_count;
         uint64_t ticks = pipeline_ticks(unit, access);
-        passage.cycle = server_take(&unit->pipeline, entry_cycle(unit, cycle), ticks);
+        instruction.cycle = server_take(&unit->pipeline, entry_cycle(unit, cycle), ticks);
         uint64_t further_cycles = (ticks - MIN(ticks, unit->pass_ticks)) / TICKS_PER_CYCLE;
-        passage.ready_cycle =
-            MAX(passage.ready_cycle, passage.cycle + further_cycles + hit_latency(unit->gpu, access.kind));
+        instruction.ready_cycle = MAX(instruction.ready_cycle, instruction.cycle + further_cycles +
+                                                                   hit_latency(unit->gpu, access.kind));
         for (uint32_t i = 1; i <= access.line_count; i++)
-            access_line(unit, &passage, access.kind, entries[i].line);
+            access_line(unit, &instruction, access.kind, entries[i].line);
     } while (access.continues);
-    if (passage.load != NO_LOAD)
-        unit->loads.items[passage.load].ready_cycle = passage.ready_cycle;
-    return (AccessOutcome){passage.cycle,
-                           passage.load == NO_LOAD ? passage.ready_cycle : TIMING_NEVER + passage.load,
+    if (instruction.load != NO_LOAD)
+        unit->loads.items[instruction.load].ready_cycle = instruction.ready_cycle;
+    return (AccessOutcome){instruction.cycle,
+                           instruction.load == NO_LOAD ? instruction.ready_cycle
+                                                       : TIMING_NEVER + instruction.load,
                            access.kind < TRACE_CONSTANT_LOAD ? TIMING_LOCAL_MEMORY : TIMING_GLOBAL_MEMORY};
 }
 

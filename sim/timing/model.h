@@ -6,6 +6,7 @@
 #pragma once
 
 #include "sim/exec/observer.h"
+#include "sim/timing/l2_contents.h"
 #include "sim/timing/load_store.h"
 #include "sim/timing/scheduler.h"
 #include "sim/timing/scoreboard.h"
@@ -27,7 +28,7 @@ typedef struct {
     Wait operands;               // of `op`
     Scoreboard scoreboard;
     Scheduler *scheduler;
-    uint32_t seat;
+    uint32_t candidate;
     uint8_t state;        // WarpState
     bool is_marked;       // the trace shows the barrier or the end that the executor's warp has reached
     bool stopped_at_poll; // the last instruction that it executed was an access
@@ -125,9 +126,12 @@ struct Model {
     uint32_t first_private_line, private_lines; // of the first warp, and for each
     uint64_t epoch_cycle, epoch_end_cycle;
     uint64_t issued;
-    Unit *units;
+    Unit *units; // only those that get a group
+    uint32_t unit_count;
     LIST(Unit *) busy_units; // in order
-    L2 l2;
+    TimingL2 *contents;
+    L2 *l2;            // of those
+    CacheSet *l1_sets; // of all units
     Dispatcher dispatcher;
     Feed feed;
     Lookahead lookahead;

@@ -2,58 +2,63 @@
 
 #include <string.h>
 
-enum { SEAT_BITS = 15, SEATS_PER_LOOK = 16 };
-#define NO_SEAT UINT32_MAX
+enum { CANDIDATE_BITS = 15, CANDIDATES_PER_LOOK = 16 };
+#define NO_CANDIDATE UINT32_MAX
 
-Scheduler scheduler_make(GpuScheduler policy, Seat *seats) {
-    return (Scheduler){.next_cycle = TIMING_NEVER, .last_seat = NO_SEAT, .policy = policy, .seats = seats};
+Scheduler scheduler_make(GpuScheduler policy, Candidate *candidates) {
+    return (Scheduler){.next_cycle = TIMING_NEVER,
+                       .last_candidate = NO_CANDIDATE,
+                       .policy = policy,
+                       .candidates = candidates};
 }
 
 uint32_t scheduler_add(Scheduler *scheduler, uint32_t warp) {
-    scheduler->seats[scheduler->seat_count] = (Seat){.ready_cycle = TIMING_NEVER, .warp = warp};
-    return scheduler->seat_count++;
+    scheduler->candidates[scheduler->candidate_count] =
+        (Candidate){.ready_cycle = TIMING_NEVER, .warp = warp};
+    return scheduler->candidate_count++;
 }
 
-void scheduler_remove(Scheduler *scheduler, uint32_t seat) {
-    memmove(&scheduler->seats[seat], &scheduler->seats[seat + 1],
-            (--scheduler->seat_count - seat) * sizeof(Seat));
-    if (scheduler->last_seat == seat && scheduler->policy == GPU_GREEDY_THEN_OLDEST)
-        scheduler->last_seat = NO_SEAT;
-    else if (scheduler->last_seat != NO_SEAT && scheduler->last_seat >= seat)
-        scheduler->last_seat--;
+void scheduler_remove(Scheduler *scheduler, uint32_t candidate) {
+    memmove(&scheduler->candidates[candidate], &scheduler->candidates[candidate + 1],
+            (--scheduler->candidate_count - candidate) * sizeof(Candidate));
+    if (scheduler->last_candidate == candidate && scheduler->policy == GPU_GREEDY_THEN_OLDEST)
+        scheduler->last_candidate = NO_CANDIDATE;
+    else if (scheduler->last_candidate != NO_CANDIDATE && scheduler->last_candidate >= candidate)
+        scheduler->last_candidate--;
 }
 
 static inline uint64_t issue_cycle(const Scheduler *scheduler, uint32_t index) {
-    const Seat *seat = &scheduler->seats[index];
-    uint64_t cycle = MAX(seat->ready_cycle, scheduler->pipeline_free_cycles[seat->pipeline]);
+    const Candidate *candidate = &scheduler->candidates[index];
+    uint64_t cycle = MAX(candidate->ready_cycle, scheduler->pipeline_free_cycles[candidate->pipeline]);
     return MAX(cycle, scheduler->free_cycle);
 }
 
-// Chooses the first of these seats that can issue soonest, if that is before the choice so far.
+// Chooses the first of these candidates that can issue soonest, if that is before the choice so far.
 static inline void consider(Scheduler *scheduler, uint32_t first, uint32_t end) {
-    for (; first < end && scheduler->next_cycle > scheduler->free_cycle; first += SEATS_PER_LOOK) {
+    for (; first < end && scheduler->next_cycle > scheduler->free_cycle; first += CANDIDATES_PER_LOOK) {
         uint64_t best = UINT64_MAX;
-        for (uint32_t seat = first; seat < MIN(end, first + SEATS_PER_LOOK); seat++) {
-            uint64_t rank = issue_cycle(scheduler, seat) << SEAT_BITS | seat;
+        for (uint32_t candidate = first; candidate < MIN(end, first + CANDIDATES_PER_LOOK); candidate++) {
+            uint64_t rank = issue_cycle(scheduler, candidate) << CANDIDATE_BITS | candidate;
             best = MIN(best, rank);
         }
-        bool is_sooner = best >> SEAT_BITS < scheduler->next_cycle;
-        scheduler->next_seat = is_sooner ? (uint32_t)(best & low_bits(SEAT_BITS)) : scheduler->next_seat;
-        scheduler->next_cycle = MIN(best >> SEAT_BITS, scheduler->next_cycle);
+        bool is_sooner = best >> CANDIDATE_BITS < scheduler->next_cycle;
+        scheduler->next_candidate =
+            is_sooner ? (uint32_t)(best & low_bits(CANDIDATE_BITS)) : scheduler->next_candidate;
+        scheduler->next_cycle = MIN(best >> CANDIDATE_BITS, scheduler->next_cycle);
     }
 }
 
 void scheduler_choose(Scheduler *scheduler) {
-    uint32_t last = scheduler->last_seat;
+    uint32_t last = scheduler->last_candidate;
     scheduler->next_cycle = TIMING_NEVER;
     if (scheduler->policy == GPU_ROUND_ROBIN) {
-        consider(scheduler, last + 1, scheduler->seat_count);
+        consider(scheduler, last + 1, scheduler->candidate_count);
         consider(scheduler, 0, last + 1);
         return;
     }
-    if (last != NO_SEAT) {
-        scheduler->next_seat = last;
+    if (last != NO_CANDIDATE) {
+        scheduler->next_candidate = last;
         scheduler->next_cycle = issue_cycle(scheduler, last);
     }
-    consider(scheduler, 0, scheduler->seat_count);
+    consider(scheduler, 0, scheduler->candidate_count);
 }

@@ -5,30 +5,31 @@
 #include "sim/timing/costs.h"
 #include "sim/timing/server.h"
 
+// A warp that competes for the issue slot.
 typedef struct {
     uint64_t ready_cycle; // TIMING_NEVER while unknown
     uint32_t pipeline;
     uint32_t warp; // the caller's number for it
-} Seat;
+} Candidate;
 
 typedef struct {
     uint64_t next_cycle; // of the next issue, as of the last scheduler_choose
-    uint32_t next_seat;
-    uint32_t last_seat; // that issued; none where it is past the seats
-    uint32_t seat_count;
+    uint32_t next_candidate;
+    uint32_t last_candidate; // that issued; none where it is past the candidates
+    uint32_t candidate_count;
     GpuScheduler policy;
-    uint64_t free_cycle; // of the issue slot
-    Seat *seats;         // oldest first; not owned
+    uint64_t free_cycle;   // of the issue slot
+    Candidate *candidates; // oldest first; not owned
     uint64_t pipeline_free_cycles[PIPELINE_CHOICES];
     Server pipelines[GPU_PIPELINE_COUNT];
 } Scheduler;
 
-Scheduler scheduler_make(GpuScheduler policy, Seat *seats);
-// Seats a warp that is not ready yet, and returns its seat.
+Scheduler scheduler_make(GpuScheduler policy, Candidate *candidates);
+// Adds a warp that is not ready yet, and returns its number among the candidates.
 uint32_t scheduler_add(Scheduler *scheduler, uint32_t warp);
-// The later seats move down by one.
-void scheduler_remove(Scheduler *scheduler, uint32_t seat);
-// Sets next_cycle and next_seat. Call it after any change.
+// The later candidates move down by one.
+void scheduler_remove(Scheduler *scheduler, uint32_t candidate);
+// Sets next_cycle and next_candidate. Call it after any change.
 void scheduler_choose(Scheduler *scheduler);
 
 // Books the issue slot and the pipeline for the chosen warp's instruction.
@@ -42,7 +43,7 @@ static inline void scheduler_issue(Scheduler *scheduler, const TimedOp *op) {
     free_cycles[pipeline] = server_free_cycle(&scheduler->pipelines[pipeline]);
     free_cycles[PIPELINE_EITHER] = MIN(free_cycles[GPU_PIPELINE_INT], free_cycles[GPU_PIPELINE_MULTIPLY]);
     scheduler->free_cycle = scheduler->next_cycle + op->issue_cycles;
-    scheduler->last_seat = scheduler->next_seat;
+    scheduler->last_candidate = scheduler->next_candidate;
 }
 
 // Keeps further instructions out of the memory pipeline until `cycle`.

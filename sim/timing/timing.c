@@ -1,6 +1,7 @@
 // Sets a timed run up, and advances it an epoch at a time.
 #include <stdlib.h>
 
+#include "base/unwind.h"
 #include "sim/timing/model.h"
 
 enum { REQUESTS_WORTH_THREADS = 512 };
@@ -28,7 +29,7 @@ static void serve_queue(void *context, uint64_t queue, unsigned worker) {
         const RequestQueue *requests =
             &model->busy_units.items[i < count ? i : i - count]->memory.queues[queue];
         if (requests->count)
-            l2_serve(&model->l2, requests->items, requests->count, model->epoch_cycle);
+            l2_serve(model->l2, requests->items, requests->count, model->epoch_cycle);
     }
 }
 
@@ -73,29 +74,36 @@ static uint32_t l1_set_count(const Model *model) {
                            gpu->line_sectors);
 }
 
-static void make_units(Model *model, CacheSet *l1_sets) {
+static size_t l1_tag_bytes(const Model *model) {
+    return (size_t)model->unit_count * l1_set_count(model) * sizeof(CacheSet);
+}
+
+static void make_units(Model *model) {
     uint32_t queue_count = 1, set_count = l1_set_count(model);
     while (queue_count < MIN(pool_worker_count(model->machine->launch.pool), LOAD_STORE_MAX_QUEUES))
         queue_count *= 2;
-    model->units = alloc_aligned(model->gpu->compute_units, sizeof(Unit));
-    for (uint32_t i = 0; i < model->gpu->compute_units; i++) {
-        Cache l1 = {.sets = l1_sets + (size_t)i * set_count, .set_count = set_count};
+    model->l1_sets = alloc_pages(l1_tag_bytes(model));
+    if (!model->l1_sets)
+        unwind_out_of_memory();
+    model->units = alloc_aligned(model->unit_count, sizeof(Unit));
+    for (uint32_t i = 0; i < model->unit_count; i++) {
+        Cache l1 = {.sets = model->l1_sets + (size_t)i * set_count, .set_count = set_count};
         model->units[i] =
             (Unit){.model = model,
                    .index = i,
                    .listener = model->listener->warp && model->listener->unit == i ? model->listener : NULL,
-                   .memory = load_store_make(&model->l2, l1, queue_count)};
+                   .memory = load_store_make(model->l2, l1, queue_count)};
     }
 }
 
-static void make_model(Model *model, char *tags) {
+static void make_model(Model *model) {
     unsigned worker_count = pool_worker_count(model->machine->launch.pool);
     model->ops = costs_decode(&model->arena, model->gpu, model->program);
-    model->l2 = l2_make(model->gpu, tags);
+    l2_begin_launch(model->l2);
     model->tallies = alloc_aligned(worker_count, sizeof(Tally));
     for (unsigned i = 0; i < worker_count; i++)
         model->tallies[i].stats = alloc_zeroed(model->program->instr_count + 1, sizeof(TimingStats));
-    make_units(model, (CacheSet *)(tags + l2_tag_bytes(model->gpu)));
+    make_units(model);
     record_attach(model);
 }
 
@@ -104,44 +112,42 @@ static void release_unit(void *context, uint64_t index, unsigned worker) {
     unit_release(&((Model *)context)->units[index]);
 }
 
-static void release_model(Model *model) {
-    feed_abandon(model);
-    pool_for_each(model->machine->launch.pool, MIN(model->gpu->compute_units, model->machine->group_count), 1,
-                  release_unit, model);
-    for (unsigned i = 0; i < pool_worker_count(model->machine->launch.pool); i++)
+// The model may be only partly made, if memory ran out.
+static void release_model(void *context) {
+    Model *model = context;
+    Pool *pool = model->machine->launch.pool;
+    pool_for_each(pool, model->units ? model->unit_count : 0, 1, release_unit, model);
+    for (unsigned i = 0; model->tallies && i < pool_worker_count(pool); i++)
         free(model->tallies[i].stats);
     free(model->tallies);
     free(model->units);
-    l2_release(&model->l2);
+    free_pages(model->l1_sets, l1_tag_bytes(model));
     arena_release(&model->arena);
 }
 
-// The caches' tags are fresh pages, so a small launch pays only for those that it touches.
-static bool run_model(Model *model, TimingResult *timing, Error *error) {
-    size_t tag_bytes =
-        l2_tag_bytes(model->gpu) + (size_t)model->gpu->compute_units * l1_set_count(model) * sizeof(CacheSet);
-    char *tags = model->machine->group_count < model->gpu->compute_units ? alloc_sparse_pages(tag_bytes)
-                                                                         : alloc_pages(tag_bytes);
-    if (!tags)
-        return error_set(error,
-                         "the caches of %s need %zu bytes of this computer's memory, which were refused",
-                         model->gpu->name, tag_bytes);
-    make_model(model, tags);
+static void run_model(Model *model, TimingResult *timing) {
+    Cleanup owned;
+    cleanup_push(&owned, release_model, model);
+    make_model(model);
     dispatch_first_groups(model);
     while (model->busy_units.count && !model->feed.is_stopped) {
         run_epoch(model);
         find_next_epoch(model);
     }
+    feed_abandon(model);
     *timing = counters_gather(model);
-    release_model(model);
-    free_pages(tags, tag_bytes);
-    return true;
+    cleanup_run(&owned);
 }
 
-bool timing_run(const ExecLaunch *launch, const Gpu *gpu, const TimingListener *listener,
-                TimingResult *timing, ExecResult *executed, Error *error) {
+bool timing_run_with_l2(const ExecLaunch *launch, TimingL2 *l2, const TimingListener *listener,
+                        TimingResult *timing, ExecResult *executed, Error *error) {
     static const TimingListener nobody;
-    Model model = {.gpu = gpu, .program = launch->program, .listener = listener ? listener : &nobody};
+    const Gpu *gpu = &l2->gpu;
+    Model model = {.gpu = gpu,
+                   .program = launch->program,
+                   .listener = listener ? listener : &nobody,
+                   .contents = l2,
+                   .l2 = &l2->l2};
     if (!gpu_occupancy(gpu, launch->program, exec_group_size(&launch->grid),
                        exec_local_bytes(launch->program, launch->arguments), &model.occupancy, error))
         return false;
@@ -153,9 +159,24 @@ bool timing_run(const ExecLaunch *launch, const Gpu *gpu, const TimingListener *
     model.machine = exec_create(&on_gpu, error);
     if (!model.machine)
         return false;
-    bool has_run = run_model(&model, timing, error);
+    model.unit_count = (uint32_t)MIN(gpu->compute_units, model.machine->group_count);
+    run_model(&model, timing);
     *executed = exec_finish(model.machine);
-    if (!has_run)
-        exec_result_release(executed);
+    return true;
+}
+
+static void destroy_l2(void *l2) {
+    timing_l2_destroy(l2);
+}
+
+// The tags are fresh pages, so a small launch pays only for those that it touches.
+bool timing_run(const ExecLaunch *launch, const Gpu *gpu, const TimingListener *listener,
+                TimingResult *timing, ExecResult *executed, Error *error) {
+    bool is_small = exec_group_count(&launch->grid) < gpu->compute_units;
+    TimingL2 *l2 = is_small ? l2_contents_create_sparse(gpu) : timing_l2_create(gpu);
+    Cleanup owned;
+    cleanup_push(&owned, destroy_l2, l2);
+    bool has_run = timing_run_with_l2(launch, l2, listener, timing, executed, error);
+    cleanup_run(&owned);
     return has_run;
 }

@@ -1,9 +1,10 @@
-// The timing model: runs a launch, and counts the cycles that a GPU would take over it, from cold caches.
+// The timing model: runs a launch, and counts the cycles that a GPU would take over it.
 // The figures are the same on any host and any number of threads.
 #pragma once
 
 #include "sim/exec/exec.h"
 #include "sim/gpus/gpu.h"
+#include "sim/memory/space.h"
 
 // clang-format off
 
@@ -125,9 +126,22 @@ typedef struct {
     void (*warp)(void *context, const TimingWarpSpan *span); // for the warps of `unit`
 } TimingListener;
 
-// Runs the launch in place of exec_run_all. The GPU decides the launch's warp_size, is_independent and
-// resident_groups, and its seed is ignored. `listener` may be NULL. On success the caller releases both
-// results; unless executed->is_complete, the figures cover only what ran.
+// What a GPU's L2 holds between launches. Use it from one thread at a time, and with one MemorySpace.
+typedef struct TimingL2 TimingL2;
+
+// It is empty.
+TimingL2 *timing_l2_create(const Gpu *gpu);
+// Accepts NULL.
+void timing_l2_destroy(TimingL2 *l2);
+// Leaves there what a copy that reads or writes these bytes would.
+void timing_l2_touch(TimingL2 *l2, const MemoryAllocation *allocation, MemorySpan span, bool is_write);
+
+// Runs the launch, from cold caches, in place of exec_run_all. The GPU decides the launch's warp_size,
+// is_independent and resident_groups, and its seed is ignored. `listener` may be NULL. On success the caller
+// releases both results; unless executed->is_complete, the figures cover only what ran.
 bool timing_run(const ExecLaunch *launch, const Gpu *gpu, const TimingListener *listener,
                 TimingResult *timing, ExecResult *executed, Error *error);
+// The same on the GPU of an L2, which the launch finds as it was left. L1 is always cold.
+bool timing_run_with_l2(const ExecLaunch *launch, TimingL2 *l2, const TimingListener *listener,
+                        TimingResult *timing, ExecResult *executed, Error *error);
 void timing_result_release(TimingResult *result);

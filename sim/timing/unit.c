@@ -29,15 +29,15 @@ static inline void charge(const Unit *unit, Warp *warp, Wait wait) {
 
 // Shows the scheduler the warp's next instruction.
 static inline void offer(Warp *warp) {
-    Seat *seat = &warp->scheduler->seats[warp->seat];
+    Candidate *candidate = &warp->scheduler->candidates[warp->candidate];
     warp->operands = scoreboard_wait(&warp->scoreboard, warp->op, warp->cycle);
-    seat->ready_cycle = MAX(warp->operands.until_cycle, warp->cycle);
-    seat->pipeline = warp->op->pipeline;
+    candidate->ready_cycle = MAX(warp->operands.until_cycle, warp->cycle);
+    candidate->pipeline = warp->op->pipeline;
 }
 
 static void set_aside(Warp *warp, WarpState state) {
     warp->state = (uint8_t)state;
-    warp->scheduler->seats[warp->seat].ready_cycle = TIMING_NEVER;
+    warp->scheduler->candidates[warp->candidate].ready_cycle = TIMING_NEVER;
 }
 
 static void choose_all(Unit *unit) {
@@ -47,9 +47,9 @@ static void choose_all(Unit *unit) {
 
 static void end_warp(Unit *unit, Warp *warp) {
     Scheduler *scheduler = warp->scheduler;
-    scheduler_remove(scheduler, warp->seat);
-    for (uint32_t seat = warp->seat; seat < scheduler->seat_count; seat++)
-        unit->warps[scheduler->seats[seat].warp].seat = seat;
+    scheduler_remove(scheduler, warp->candidate);
+    for (uint32_t candidate = warp->candidate; candidate < scheduler->candidate_count; candidate++)
+        unit->warps[scheduler->candidates[candidate].warp].candidate = candidate;
     warp->state = WARP_ABSENT;
     Group *group = warp->group;
     group->end_cycle = MAX(group->end_cycle, warp->cycle);
@@ -182,7 +182,7 @@ static void run_scheduler(Unit *unit, Scheduler *scheduler, uint64_t others_cycl
     uint64_t end_cycle =
         MIN(model->epoch_end_cycle, others_cycle + model->gpu->costs[ISA_CLASS_BARRIER].latency_cycles);
     while (scheduler->next_cycle < end_cycle) {
-        Warp *warp = &unit->warps[scheduler->seats[scheduler->next_seat].warp];
+        Warp *warp = &unit->warps[scheduler->candidates[scheduler->next_candidate].warp];
         if (warp->op->pipeline == GPU_PIPELINE_MEMORY && scheduler->next_cycle > others_cycle)
             return;
         issue(unit, scheduler, warp);
@@ -236,7 +236,7 @@ static void start_group(Unit *unit, Group *group) {
         warp->cycle =
             server_take(&unit->warp_starter, group->start_cycle, ticks_of(model->gpu->warp_start_cycles));
         warp->scheduler = scheduler_for(unit, group, i);
-        warp->seat = scheduler_add(warp->scheduler, (uint32_t)(warp - unit->warps));
+        warp->candidate = scheduler_add(warp->scheduler, (uint32_t)(warp - unit->warps));
         warp->op = warp->last_op = &model->ops[model->program->instr_count];
         warp->mask = low_bits(MIN(model->gpu->warp_size,
                                   exec_group_size(&model->machine->launch.grid) - i * model->gpu->warp_size));
@@ -296,9 +296,10 @@ void unit_make_slots(Unit *unit, uint32_t count) {
     unit->groups = ARENA_NEW(&unit->arena, Group, occupancy->groups);
     unit->warps = ARENA_NEW(&unit->arena, Warp, occupancy->warps);
     unit->schedulers = ARENA_NEW(&unit->arena, Scheduler, model->gpu->schedulers);
-    uint64_t seats = count * divide_up(occupancy->warps_per_group, model->gpu->schedulers);
+    uint64_t candidates = count * divide_up(occupancy->warps_per_group, model->gpu->schedulers);
     for (uint32_t i = 0; i < model->gpu->schedulers; i++)
-        unit->schedulers[i] = scheduler_make(model->gpu->scheduler, ARENA_NEW(&unit->arena, Seat, seats));
+        unit->schedulers[i] =
+            scheduler_make(model->gpu->scheduler, ARENA_NEW(&unit->arena, Candidate, candidates));
     uint32_t row_count = costs_row_count(model->program);
     for (uint32_t slot = 0; slot < count; slot++) {
         Group *group = &unit->groups[slot];

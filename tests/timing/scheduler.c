@@ -22,10 +22,10 @@ static const Case cases[] = {
 
 TEST_EACH(warps_issue_in_the_order_of_the_policy, cases) {
     const Case *wanted = &cases[_i];
-    Seat seats[WARPS];
-    Scheduler scheduler = scheduler_make(wanted->policy, seats);
+    Candidate candidates[WARPS];
+    Scheduler scheduler = scheduler_make(wanted->policy, candidates);
     for (uint32_t warp = 0; warp < WARPS; warp++)
-        seats[scheduler_add(&scheduler, warp)] = (Seat){0, wanted->pipeline, warp};
+        candidates[scheduler_add(&scheduler, warp)] = (Candidate){0, wanted->pipeline, warp};
     TimedOp op = {.issue_cycles = 1,
                   .pipeline = wanted->pipeline,
                   .pipeline_ticks = wanted->pipeline_cycles * TICKS_PER_CYCLE};
@@ -35,23 +35,24 @@ TEST_EACH(warps_issue_in_the_order_of_the_policy, cases) {
     for (int i = 0; i < ISSUES; i++) {
         scheduler_choose(&scheduler);
         scheduler_issue(&scheduler, &op);
-        Seat *seat = &seats[scheduler.next_seat];
-        issues[scheduler.next_cycle] = (char)('0' + seat->warp);
-        seat->ready_cycle = scheduler.next_cycle + (counts[seat->warp]++ % 2 ? wanted->latency_cycles : 1);
+        Candidate *candidate = &candidates[scheduler.next_candidate];
+        issues[scheduler.next_cycle] = (char)('0' + candidate->warp);
+        candidate->ready_cycle =
+            scheduler.next_cycle + (counts[candidate->warp]++ % 2 ? wanted->latency_cycles : 1);
     }
     issues[scheduler.next_cycle + 1] = '\0';
     ck_assert_str_eq(issues, wanted->issues);
 }
 
 TEST(round_robin_goes_on_after_a_warp_that_left) {
-    Seat seats[WARPS];
-    Scheduler scheduler = scheduler_make(GPU_ROUND_ROBIN, seats);
+    Candidate candidates[WARPS];
+    Scheduler scheduler = scheduler_make(GPU_ROUND_ROBIN, candidates);
     for (uint32_t warp = 0; warp < WARPS; warp++)
-        seats[scheduler_add(&scheduler, warp)].ready_cycle = 0;
-    scheduler.last_seat = 1;
+        candidates[scheduler_add(&scheduler, warp)].ready_cycle = 0;
+    scheduler.last_candidate = 1;
     scheduler_remove(&scheduler, 1);
     scheduler_choose(&scheduler);
-    ck_assert_uint_eq(seats[scheduler.next_seat].warp, 2);
+    ck_assert_uint_eq(candidates[scheduler.next_candidate].warp, 2);
 }
 
 TEST(a_server_keeps_fractions_of_a_cycle) {

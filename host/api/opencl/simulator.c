@@ -9,7 +9,7 @@
 #include "base/version.h"
 #include "host/api/opencl/lock.h"
 #include "host/api/opencl/log.h"
-#include "host/api/opencl/numeric.h"
+#include "host/device/numeric.h"
 
 // OpenCL 1.2 lets one object take a quarter of the memory, and at least this.
 #define LEAST_OBJECT_LIMIT_BYTES (UINT64_C(128) << 20)

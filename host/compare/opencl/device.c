@@ -109,10 +109,10 @@ static DeviceKind kind_of(const OpenclDevice *device, const char *platform) {
                                        : DEVICE_ACCELERATOR;
 }
 
-static Device describe(const OpenclDevice *device) {
+static RealDevice describe(const OpenclDevice *device) {
     char platform[DEVICE_NAME_BYTES] = "";
     device->api.GetPlatformInfo(device->platform, CL_PLATFORM_NAME, sizeof platform - 1, platform, NULL);
-    Device info = {.api = DEVICE_OPENCL, .kind = kind_of(device, platform)};
+    RealDevice info = {.api = DEVICE_OPENCL, .kind = kind_of(device, platform)};
     Arena arena = {0};
     device_set_name(info.platform, platform);
     device_set_name(info.name, opencl_device_text(device, CL_DEVICE_NAME, &arena));

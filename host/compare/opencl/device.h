@@ -33,7 +33,7 @@ typedef struct {
 
 typedef struct {
     OpenclApi api;
-    Device info;
+    RealDevice info;
     cl_platform_id platform;
     cl_device_id id;
     cl_context context;

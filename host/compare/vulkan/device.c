@@ -67,7 +67,7 @@ static DeviceKind kind_of(VkPhysicalDeviceType type) {
     return type == VK_PHYSICAL_DEVICE_TYPE_OTHER ? DEVICE_ACCELERATOR : DEVICE_GPU;
 }
 
-static Device describe(VulkanDevice *device) {
+static RealDevice describe(VulkanDevice *device) {
     device->float_controls = (VkPhysicalDeviceFloatControlsProperties){
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FLOAT_CONTROLS_PROPERTIES};
     VkPhysicalDeviceDriverProperties driver = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES,
@@ -79,9 +79,9 @@ static Device describe(VulkanDevice *device) {
     device->api.GetPhysicalDeviceProperties2(device->physical, &all);
     device->properties = all.properties;
     device->sub_group_operations = sub_group.supportedOperations;
-    Device info = {.api = DEVICE_VULKAN,
-                   .kind = kind_of(all.properties.deviceType),
-                   .sub_group_size = sub_group.subgroupSize};
+    RealDevice info = {.api = DEVICE_VULKAN,
+                       .kind = kind_of(all.properties.deviceType),
+                       .sub_group_size = sub_group.subgroupSize};
     device_set_name(info.name, all.properties.deviceName);
     // The driver gives only the name of the rasteriser that it is built on.
     device_set_name(info.platform,

@@ -5,8 +5,8 @@
 #include "host/api/opencl/device.h"
 #include "host/api/opencl/info.h"
 #include "host/api/opencl/kernel/kernel.h"
-#include "host/api/opencl/numeric.h"
 #include "host/api/opencl/simulator.h"
+#include "host/device/numeric.h"
 
 cl_int clGetKernelInfo(cl_kernel kernel, cl_kernel_info name, size_t room, void *value, size_t *size) {
     Call call = CALL_BEGIN;

@@ -11,8 +11,8 @@
 #include "host/api/opencl/kernel/limits.h"
 #include "host/api/opencl/log.h"
 #include "host/api/opencl/memory/memory.h"
-#include "host/api/opencl/numeric.h"
 #include "host/api/opencl/simulator.h"
+#include "host/device/numeric.h"
 
 typedef struct {
     cl_mem memory; // held; NULL where the argument is none

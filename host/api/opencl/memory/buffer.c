@@ -26,7 +26,8 @@ cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size_bytes,
     if (object_check(&call, &context_class, context) && memory_check_flags(&call, flags, host_bytes) &&
         REQUIRE(&call, size_bytes && size_bytes <= simulator->max_object_bytes, CL_INVALID_BUFFER_SIZE,
                 "a buffer has from 1 to %" PRIu64 " bytes, not %zu", simulator->max_object_bytes, size_bytes))
-        buffer = memory_create(&call, (MemoryRequest){CL_MEM_OBJECT_BUFFER, flags, size_bytes, host_bytes});
+        buffer =
+            memory_create(&call, (MemoryDescription){CL_MEM_OBJECT_BUFFER, flags, size_bytes, host_bytes});
     if (buffer && flags & CL_MEM_COPY_HOST_PTR)
         memcpy(memory_bytes(buffer), host_bytes, size_bytes);
     return call_end_with(&call, buffer, status);
@@ -45,7 +46,8 @@ cl_mem clCreateSubBuffer(cl_mem parent, cl_mem_flags flags, cl_buffer_create_typ
         buffer_check_range(&call, parent, region->origin, region->size) &&
         REQUIRE(&call, region->origin % DEVICE_ALIGNMENT_BYTES == 0, CL_MISALIGNED_SUB_BUFFER_OFFSET,
                 "the origin, %zu, is not a multiple of %d bytes", region->origin, DEVICE_ALIGNMENT_BYTES))
-        buffer = memory_create_view(&call, (MemoryRequest){CL_MEM_OBJECT_BUFFER, flags, region->size, NULL},
-                                    parent, region->origin);
+        buffer =
+            memory_create_view(&call, (MemoryDescription){CL_MEM_OBJECT_BUFFER, flags, region->size, NULL},
+                               parent, region->origin);
     return call_end_with(&call, buffer, status);
 }

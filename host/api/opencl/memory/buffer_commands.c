@@ -1,6 +1,7 @@
 // Reading, writing, copying and filling buffers.
 #include "base/bits.h"
 #include "host/api/opencl/memory/buffer.h"
+#include "host/api/opencl/memory/pitch.h"
 #include "host/api/opencl/memory/transfer.h"
 
 // One side of a rectangular transfer as the program gives it.
@@ -23,7 +24,7 @@ static bool take_box(Call *call, Rectangle rectangle, const size_t *region, Box 
         !REQUIRE(call, region[0] && region[1] && region[2], CL_INVALID_VALUE, "the region has a size of 0"))
         return false;
     *box = (Box){.size = {region[0], region[1], region[2]}};
-    if (!box_take_pitches(call, rectangle.row_pitch, rectangle.slice_pitch, box))
+    if (!pitch_take(call, rectangle.row_pitch, rectangle.slice_pitch, box))
         return false;
     box->offset_bytes = box_offset(rectangle.origin, box->pitch_bytes);
     return REQUIRE(call, box->pitch_bytes[1] % box->pitch_bytes[0] == 0, CL_INVALID_VALUE,

@@ -2,8 +2,8 @@
 // them, and host reads of bytes that nothing wrote. They need the device lock, and report only certainties.
 #pragma once
 
-#include "host/api/opencl/memory/box.h"
 #include "host/api/opencl/queue/command.h"
+#include "host/device/box.h"
 #include "sim/exec/exec.h"
 
 typedef struct {

@@ -7,6 +7,7 @@
 #include "host/api/opencl/info.h"
 #include "host/api/opencl/memory/buffer.h"
 #include "host/api/opencl/memory/image_format.h"
+#include "host/api/opencl/memory/pitch.h"
 #include "host/api/opencl/simulator.h"
 
 enum { FLAT = DEVICE_MAX_IMAGE_2D, DEEP = DEVICE_MAX_IMAGE_3D, LAYERS = DEVICE_MAX_IMAGE_LAYERS };
@@ -58,10 +59,9 @@ bool image_take_box(Call *call, cl_mem image, const size_t *origin, const size_t
 
 bool image_take_pitches(Call *call, cl_mem_object_type type, size_t row_pitch, size_t slice_pitch, Box *box) {
     if (type != CL_MEM_OBJECT_IMAGE1D_ARRAY)
-        return box_take_pitches(call, row_pitch, slice_pitch, box);
+        return pitch_take(call, row_pitch, slice_pitch, box);
     Box layer = box_of_range(0, box->size[0]);
-    return box_take_pitches(call, row_pitch, slice_pitch, &layer) &&
-           box_take_pitches(call, layer.pitch_bytes[1], 0, box);
+    return pitch_take(call, row_pitch, slice_pitch, &layer) && pitch_take(call, layer.pitch_bytes[1], 0, box);
 }
 
 static bool has_slices(const ImageKind *kind) {
@@ -113,7 +113,7 @@ static bool take_host_box(Call *call, const cl_image_desc *description, const Is
                    CL_INVALID_IMAGE_DESCRIPTOR, "the pitches must be whole texels and whole rows");
 }
 
-static cl_mem create_over_buffer(Call *call, MemoryRequest request, cl_mem buffer) {
+static cl_mem create_over_buffer(Call *call, MemoryDescription request, cl_mem buffer) {
     if (!buffer_check(call, buffer) || !buffer_check_range(call, buffer, 0, request.size_bytes)) {
         (void)CALL_CHANGE_STATUS(call, CL_INVALID_IMAGE_DESCRIPTOR);
         return NULL;
@@ -132,8 +132,8 @@ static cl_mem create(Call *call, cl_context context, cl_mem_flags flags, const c
     Box own = host;
     if (!(flags & CL_MEM_USE_HOST_PTR))
         image_take_pitches(call, description->image_type, 0, 0, &own);
-    MemoryRequest request = {description->image_type, flags, box_product(own.pitch_bytes[1], own.size[2]),
-                             host_bytes};
+    MemoryDescription request = {description->image_type, flags, box_product(own.pitch_bytes[1], own.size[2]),
+                                 host_bytes};
     if (!REQUIRE(call, request.size_bytes <= simulator->max_object_bytes, CL_INVALID_IMAGE_SIZE,
                  "the image takes %zu bytes; the limit is %" PRIu64, request.size_bytes,
                  simulator->max_object_bytes))

@@ -2,8 +2,8 @@
 // although OpenCL steps through them with the slice pitch.
 #pragma once
 
-#include "host/api/opencl/memory/box.h"
 #include "host/api/opencl/memory/memory.h"
+#include "host/device/box.h"
 
 typedef struct {
     cl_mem_object_type type;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "host/api/opencl/api.h"
-#include "host/api/opencl/memory/box.h"
+#include "host/device/box.h"
 
 // Guarded by the state lock. It lasts from the call that maps until the command that unmaps has ended.
 typedef struct Mapping {

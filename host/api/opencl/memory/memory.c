@@ -45,7 +45,7 @@ bool memory_check_flags(Call *call, cl_mem_flags flags, const void *host_bytes) 
                    host_bytes ? "given without" : "NULL in spite of");
 }
 
-static cl_mem create_over(Call *call, MemoryRequest request, Storage *storage) {
+static cl_mem create_over(Call *call, MemoryDescription request, Storage *storage) {
     cl_mem memory = object_create(&memory_class, call->context);
     memory->type = request.type;
     memory->flags = request.flags;
@@ -54,7 +54,7 @@ static cl_mem create_over(Call *call, MemoryRequest request, Storage *storage) {
     return memory;
 }
 
-cl_mem memory_create(Call *call, MemoryRequest request) {
+cl_mem memory_create(Call *call, MemoryDescription request) {
     Storage *storage =
         storage_create(request.size_bytes, request.flags & CL_MEM_USE_HOST_PTR ? request.host_bytes : NULL);
     if (!REQUIRE(call, storage, CL_MEM_OBJECT_ALLOCATION_FAILURE,
@@ -74,7 +74,7 @@ static bool widens(cl_mem_flags flags, cl_mem_flags parent_flags) {
            (host && parent_flags & HOST_ACCESS & ~host);
 }
 
-cl_mem memory_create_view(Call *call, MemoryRequest request, cl_mem parent, size_t offset_bytes) {
+cl_mem memory_create_view(Call *call, MemoryDescription request, cl_mem parent, size_t offset_bytes) {
     if (!REQUIRE(call, !(request.flags & PLACEMENT), CL_INVALID_VALUE,
                  "the host pointer flags are the buffer's") ||
         !memory_check_flags(call, request.flags, request.host_bytes) ||

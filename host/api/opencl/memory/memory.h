@@ -29,16 +29,16 @@ typedef struct {
     cl_mem_flags flags;
     size_t size_bytes;
     void *host_bytes;
-} MemoryRequest;
+} MemoryDescription;
 
 extern ObjectClass memory_class;
 
 // Flags that contradict each other or the host pointer.
 bool memory_check_flags(Call *call, cl_mem_flags flags, const void *host_bytes);
 // In the call's context. The caller fills it for CL_MEM_COPY_HOST_PTR. NULL on an error.
-cl_mem memory_create(Call *call, MemoryRequest request);
+cl_mem memory_create(Call *call, MemoryDescription request);
 // Over part of a buffer, whose flags it inherits and may only narrow. NULL on an error.
-cl_mem memory_create_view(Call *call, MemoryRequest request, cl_mem parent, size_t offset_bytes);
+cl_mem memory_create_view(Call *call, MemoryDescription request, cl_mem parent, size_t offset_bytes);
 bool memory_check_host_access(Call *call, cl_mem memory, bool reads, bool writes);
 
 static inline uint8_t *memory_bytes(cl_mem memory) {

@@ -1,8 +1,8 @@
 // The one command behind every read, write, copy and fill, of buffers and of images.
 #pragma once
 
-#include "host/api/opencl/memory/box.h"
 #include "host/api/opencl/queue/command.h"
+#include "host/device/box.h"
 
 enum { TRANSFER_MAX_PATTERN_BYTES = 128 };
 

@@ -7,7 +7,7 @@
 #include "base/clock.h"
 #include "base/pool.h"
 #include "host/api/opencl/log.h"
-#include "host/api/opencl/numeric.h"
+#include "host/device/numeric.h"
 
 typedef struct Work Work;
 

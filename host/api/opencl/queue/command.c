@@ -5,7 +5,7 @@
 
 #include "base/alloc.h"
 #include "host/api/opencl/lock.h"
-#include "host/api/opencl/numeric.h"
+#include "host/device/numeric.h"
 
 // Commands that wait for nothing more, which the thread that found them so will run.
 typedef struct {

@@ -1,4 +1,4 @@
-#include "host/api/opencl/memory/box.h"
+#include "host/device/box.h"
 
 #include <stdint.h>
 #include <string.h>
@@ -10,16 +10,6 @@ static size_t sum(size_t a, size_t b) {
 size_t box_product(size_t a, size_t b) {
     size_t product;
     return __builtin_mul_overflow(a, b, &product) ? SIZE_MAX : product;
-}
-
-bool box_take_pitches(Call *call, size_t row_pitch, size_t slice_pitch, Box *box) {
-    box->pitch_bytes[0] = row_pitch ? row_pitch : box->size[0];
-    size_t slice_bytes = box_product(box->pitch_bytes[0], box->size[1]);
-    box->pitch_bytes[1] = slice_pitch ? slice_pitch : slice_bytes;
-    return REQUIRE(call, box->pitch_bytes[0] >= box->size[0], CL_INVALID_VALUE,
-                   "a row pitch of %zu is less than a row's %zu bytes", row_pitch, box->size[0]) &&
-           REQUIRE(call, box->pitch_bytes[1] >= slice_bytes, CL_INVALID_VALUE,
-                   "a slice pitch of %zu is less than a slice's %zu bytes", slice_pitch, slice_bytes);
 }
 
 size_t box_offset(const size_t position[3], const size_t pitch_bytes[2]) {

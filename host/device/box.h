@@ -1,7 +1,8 @@
 // A box of bytes in some memory: rows, in slices. A plain range is a box of one row.
 #pragma once
 
-#include "host/api/opencl/call.h"
+#include <stdbool.h>
+#include <stddef.h>
 
 // No size is 0, but that of a plain range may be. Rows do not overlap, and lie in rising order.
 typedef struct {
@@ -21,9 +22,6 @@ static inline size_t box_row_count(const Box *box) {
 static inline size_t box_byte_count(const Box *box) {
     return box->size[0] * box_row_count(box);
 }
-
-// Gives a box of known size the program's pitches. A pitch of 0 means no gaps.
-bool box_take_pitches(Call *call, size_t row_pitch, size_t slice_pitch, Box *box);
 
 // These give SIZE_MAX where the result would be larger.
 size_t box_product(size_t a, size_t b);
