@@ -136,6 +136,7 @@ static void compile(void *context) {
 static bool attempt_kernel(KernelWork *work, void (*step)(void *context), Error *error) {
     IrFunction *function = &work->function;
     function->signature = frontend_kernel(work->module, work->kernel_index);
+    function->source.arena = &function->arena;
     function->arena.budget = function->scratch.budget = &work->module->memory;
     bool succeeded = attempt(work->module, step, work, error);
     arena_release(&function->arena);

@@ -8,6 +8,7 @@
 #include "base/arena.h"
 #include "isa/opcodes.h"
 #include "isa/signature.h"
+#include "isa/source.h"
 
 enum { ISA_MAX_LANES = 64, ISA_MAX_ACCESS_BYTES = 16 };
 // The most operands are those of a matrix product: fragments of 8, 4 and 4 elements, and a mask of lanes.
@@ -67,12 +68,6 @@ typedef struct {
     uint64_t pointer;
     bool is_high_word;
 } IsaConstant;
-
-typedef struct {
-    uint32_t line; // from 1; 0 where unknown
-    uint16_t column;
-    uint16_t file; // index into IsaProgram.files
-} IsaLocation;
 
 // The address of a load, store or atomic is base + index * scale + offset, exactly, with a 32-bit index.
 // Only lanes where the guard holds take part; the others load zero. Index and guard may be absent.
@@ -186,6 +181,7 @@ typedef struct {
     uint32_t spirv_id;      // of its OpVariable; 0 for one that the compiler made
     const IsaInitialPointer *pointers;
     uint32_t pointer_count;
+    uint32_t source_variable; // its index among IsaSource.variables, plus one; 0 if it has none
 } IsaVariable;
 
 // The arguments of one printf. Each scalar has an 8-byte slot; a float is stored as a double.
@@ -202,6 +198,7 @@ typedef struct {
 typedef struct {
     Arena arena;
     IsaSignature signature;
+    IsaSource source;
     const IsaInstr *instrs;
     const IsaConstant *constants;
     const IsaVariable *variables;

@@ -112,10 +112,13 @@ IsaSourcePlace isa_source_place(const IsaSourceType *type, uint64_t offset_bits,
             place.is_filler |= member->is_filler;
             place.leaf = is_undivided(member) ? isa_source_bare(member->type) : NULL;
             left_bits -= member->offset_bits;
+            place.size_bits = member->size_bits;
             type = member->type;
         } else {
             place.leaf = type;
+            place.size_bits = UINT64_C(8) * type->size_bytes;
         }
+        place.offset_bits = offset_bits - left_bits;
     }
     return place;
 }

@@ -55,6 +55,7 @@ struct IsaSourceType {
 // What lies at one bit of a type.
 typedef struct {
     const IsaSourceType *leaf; // the innermost part, which in a union is of its first member there; or NULL
+    uint64_t offset_bits, size_bits; // of the leaf, within the whole
     bool is_bit_field, is_filler;
     bool is_in_array;                              // one that is a member of a struct
     uint32_t union_offset_bytes, union_size_bytes; // of the outermost union around it, or zeros

@@ -25,7 +25,7 @@ static int compare_places(const void *first, const void *second) {
     ORDER_BY(kind);
     ORDER_BY(is_warning);
     ORDER_BY(variant);
-    return 0;
+    return isa_call_compare(a->site.call, b->site.call);
 }
 
 static const char *keep(Findings *findings, const char *text) {
@@ -50,6 +50,8 @@ Finding *findings_note(Findings *findings, Finding instance) {
     *finding = instance;
     finding->site.file = keep(findings, instance.site.file);
     finding->other.file = keep(findings, instance.other.file);
+    finding->site.call = isa_call_copy(&findings->arena, instance.site.call);
+    finding->other.call = isa_call_copy(&findings->arena, instance.other.call);
     return finding;
 }
 

@@ -1,5 +1,6 @@
-// What is wrong with a kernel. All instances of one fault at one place in the source make one finding, which
-// describes the earliest of them, so the result does not depend on how host threads shared the work.
+// What is wrong with a kernel. All instances of one fault on one line, reached through the same calls, make
+// one finding, which describes the earliest of them, so the result does not depend on how host threads shared
+// the work.
 #pragma once
 
 #include "base/list.h"
@@ -26,6 +27,7 @@ extern const char *const finding_kind_names[FINDING_KIND_COUNT];
 typedef struct {
     const char *file; // NULL where there is no such site
     IsaLocation location;
+    const IsaCall *call; // the function that it is in, and so the call stack; NULL where unknown
     uint32_t pc;
     uint64_t group; // numbered with x fastest
     uint32_t warp, lane;
@@ -46,7 +48,7 @@ typedef struct {
     const char *other_note; // what happened there
 } Finding;
 
-// A zeroed Findings is empty. It owns every string of its findings.
+// A zeroed Findings is empty. It owns every string and call stack of its findings.
 typedef struct {
     Arena arena;
     LIST(Finding) list;

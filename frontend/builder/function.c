@@ -24,7 +24,7 @@ void build_finish(IrFunction *function) {
     }
     EACH_BLOCK (block, function) {
         EACH_INSTR (instr, block)
-            instr->location = instr->location.line ? instr->location : first;
+            instr->location = instr->location.line || !first.line ? instr->location : first;
     }
 }
 

@@ -82,6 +82,8 @@ void ir_replace(IrValue *old_value, IrValue *new_value) {
     old_value->replacement = new_value;
     if (!new_value->name)
         new_value->name = old_value->name;
+    if (!new_value->holders)
+        new_value->holders = old_value->holders;
 }
 
 IrValue *ir_resolve(IrValue *value) {

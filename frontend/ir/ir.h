@@ -4,6 +4,7 @@
 
 #include "base/list.h"
 #include "frontend/ir/failure.h"
+#include "frontend/ir/source.h"
 #include "frontend/target.h"
 #include "isa/program.h"
 
@@ -45,8 +46,9 @@ struct IrValue {
     uint64_t bits;
     IrVariable *variable;
     IrInstr *def;
-    IrValue *replacement; // see ir_replace
-    const char *name;     // the source variable that holds it
+    IrValue *replacement;    // see ir_replace
+    const char *name;        // the source variable that holds it
+    const IrHolder *holders; // the same for a debugger, which needs all of them and their scopes
     bool is_divergent;
     IsaFile file;
     uint32_t registers[2]; // within the file, one a word
@@ -107,6 +109,7 @@ typedef struct {
     IrVariable *collective_scratch; // the one that work-group operations share, once there is any
     LIST(IsaPrint) prints;
     LIST(const char *) files;
+    IrSource source;
     uint32_t value_count, instrs_made;
 } IrFunction;
 

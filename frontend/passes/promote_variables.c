@@ -15,9 +15,10 @@ typedef struct {
     const IrVariable *variable;
     uint32_t offset_bytes, size_bytes;
     IrBlockList stored_in;
-    IrBlockList wanted_by; // the blocks that load it before they store it
-    bool is_assigned;      // by any store but its declaration
-    IrValue *current;      // during renaming
+    IrBlockList wanted_by;     // the blocks that load it before they store it
+    uint32_t assignment_count; // of the stores other than its declaration
+    bool has_phis;
+    IrValue *current; // during renaming
 } Piece;
 
 typedef struct {
@@ -125,7 +126,7 @@ static void note_accesses(Promotion *promotion, IrBlock *block) {
         for (uint32_t left = (uint32_t)instr->access.element_bytes * instr->access.element_count;
              piece && left; left -= piece->size_bytes, piece++) {
             IrBlockList *list = instr->op == OP_STORE ? &piece->stored_in : &piece->wanted_by;
-            piece->is_assigned |= instr->op == OP_STORE && !is_declaration(instr, piece);
+            piece->assignment_count += instr->op == OP_STORE && !is_declaration(instr, piece);
             if (!piece->stored_in.count || LIST_LAST(piece->stored_in) != block)
                 LIST_PUSH(&promotion->function->scratch, *list, block);
         }
@@ -143,17 +144,33 @@ static void join_frontiers(Promotion *promotion, IrBlock *block) {
     }
 }
 
-// "v" for a scalar, "v[2]" for an element, and "v+8" for anything else, in bytes.
-static const char *piece_name(IrFunction *function, const Piece *piece) {
+// What the source calls the bits of a piece: "v", "m[1][2]" or "p.x". Where they are not all of one member,
+// or the type is unknown, it is "v+8", in bytes.
+static const char *name_of_bits(IrFunction *function, const Piece *piece, uint64_t bits) {
     const IsaVariable *declared = &piece->variable->declared;
     if (piece->variable->is_temporary)
         return NULL;
-    if (piece->size_bytes == declared->size_bytes)
-        return declared->name;
-    if (piece->size_bytes == declared->element.size_bytes)
-        return arena_format(&function->arena, "%s[%u]", declared->name,
-                            piece->offset_bytes / piece->size_bytes);
-    return arena_format(&function->arena, "%s+%u", declared->name, piece->offset_bytes);
+    const IsaSourceType *type = declared->source_variable
+                                    ? function->source.variables.items[declared->source_variable - 1].type
+                                    : &isa_void_type;
+    uint64_t start_bits = UINT64_C(8) * piece->offset_bytes;
+    Text first = {0}, last = {0};
+    isa_source_place(type, start_bits + lowest_bit(bits), &first);
+    isa_source_place(type, start_bits + 63 - (unsigned)__builtin_clzll(bits), &last);
+    char path[MAX_PATH_BYTES] = "";
+    if (first.length < sizeof path && strcmp(text_string(&first), text_string(&last)) == 0)
+        memcpy(path, text_string(&first), first.length);
+    text_release(&first);
+    text_release(&last);
+    if (*path)
+        return arena_format(&function->arena, "%s%s", declared->name, path);
+    return piece->size_bytes == declared->size_bytes
+               ? declared->name
+               : arena_format(&function->arena, "%s+%u", declared->name, piece->offset_bytes);
+}
+
+static const char *piece_name(IrFunction *function, const Piece *piece) {
+    return name_of_bits(function, piece, low_bits(8 * piece->size_bytes));
 }
 
 static IrWidth piece_width(const Piece *piece) {
@@ -190,6 +207,7 @@ static void place_phis(Promotion *promotion, Piece *piece) {
             if (state->has_phi == piece || state->live != piece)
                 continue;
             state->has_phi = piece;
+            piece->has_phis = true;
             IrInstr *phi = ir_new_instr(function, OP_PHI, (*join)->preds.count);
             phi->location = (*join)->first->location;
             ir_add_result(function, phi, piece_width(piece))->name = piece_name(function, piece);
@@ -200,34 +218,24 @@ static void place_phis(Promotion *promotion, Piece *piece) {
     }
 }
 
+// A debugger sees a piece change when an instruction writes the value that it holds. For a value that another
+// variable got first, that is too early, unless the piece never holds any other.
+static void add_holder(IrFunction *function, const Piece *piece, IrValue *value) {
+    uint32_t variable = piece->variable->declared.source_variable;
+    bool is_only_value = piece->assignment_count == 1 && !piece->has_phis;
+    if (!variable || function->target.optimize || (value->holders && !is_only_value))
+        return;
+    IrHolder holder = {variable - 1, piece->offset_bytes, piece->size_bytes, value->holders};
+    value->holders = arena_copy(&function->arena, &holder, 1, sizeof holder);
+}
+
 static void assign(Promotion *promotion, Piece *piece, IrValue *value) {
     LIST_PUSH(&promotion->function->scratch, promotion->undo, (Undo){piece, piece->current});
     piece->current = value;
+    if (ir_is_result(value))
+        add_holder(promotion->function, piece, value);
     if (ir_is_result(value) && !value->name)
         value->name = piece_name(promotion->function, piece);
-}
-
-// "p.x" or "v[2].x" for a piece that holds bits of just one member, and otherwise as piece_name has it.
-static const char *member_name(IrFunction *function, const Piece *piece, uint64_t value_bits) {
-    const IsaVariable *declared = &piece->variable->declared;
-    const IsaSourceType *type = declared->element.type;
-    if (!type || piece->variable->is_temporary)
-        return piece_name(function, piece);
-    uint64_t start_bits = UINT64_C(8) * (piece->offset_bytes % type->size_bytes);
-    Text first = {0}, last = {0};
-    isa_source_place(type, start_bits + lowest_bit(value_bits), &first);
-    isa_source_place(type, start_bits + 63 - (unsigned)__builtin_clzll(value_bits), &last);
-    char path[MAX_PATH_BYTES] = "";
-    if (first.length < sizeof path && strcmp(text_string(&first), text_string(&last)) == 0)
-        memcpy(path, text_string(&first), first.length);
-    text_release(&first);
-    text_release(&last);
-    if (!*path)
-        return piece_name(function, piece);
-    return declared->size_bytes == type->size_bytes
-               ? arena_format(&function->arena, "%s%s", declared->name, path)
-               : arena_format(&function->arena, "%s[%u]%s", declared->name,
-                              piece->offset_bytes / type->size_bytes, path);
 }
 
 // Any assignment to a bit-field stores its neighbours too, so it says nothing about them.
@@ -235,7 +243,7 @@ static bool is_set_elsewhere(const Piece *piece, uint64_t value_bits) {
     const IsaVariable *declared = &piece->variable->declared;
     const IsaSourceType *type = declared->element.type;
     uint64_t start_bits = type ? UINT64_C(8) * (piece->offset_bytes % type->size_bytes) : 0;
-    return piece->is_assigned && declared->element.field_count > 1 &&
+    return piece->assignment_count && declared->element.field_count > 1 &&
            !(type && isa_source_place(type, start_bits + lowest_bit(value_bits), NULL).is_bit_field);
 }
 
@@ -249,7 +257,7 @@ static IrValue *initial_value(IrBuilder builder, const Piece *piece) {
     if (declared->location.line)
         builder.location = declared->location;
     IrValue *value =
-        ir_undefined(&builder, piece_width(piece), member_name(builder.function, piece, value_bits));
+        ir_undefined(&builder, piece_width(piece), name_of_bits(builder.function, piece, value_bits));
     value->def->flags |= is_set_elsewhere(piece, value_bits) ? ISA_SET_ELSEWHERE : 0;
     // Spare bits hold zeros, and so do the bits above a narrow piece, which would otherwise spoil its
     // neighbours.

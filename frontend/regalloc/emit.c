@@ -228,8 +228,12 @@ static void emit_blocks(Emitter *emitter) {
             append(emitter, control_like(emitter, OP_JOIN, block->first));
         for (const IrInstr *from = block->first; from != block->last; from = from->next) {
             IsaInstr instr = translate(emitter, from);
-            if (!moves_nothing(&instr))
-                append(emitter, instr);
+            if (moves_nothing(&instr))
+                continue;
+            for (uint32_t result = 0; result < from->dst_count; result++)
+                ir_source_add_assignments(&function->source, emitter->instrs.count, result,
+                                          from->dst[result]->holders);
+            append(emitter, instr);
         }
         emit_ending(emitter, block, i + 1 < kept.count ? kept.items[i + 1] : NULL);
     }
@@ -252,6 +256,7 @@ static void copy_tables(const IrFunction *function, IsaProgram *program) {
     program->prints = prints;
     program->print_count = function->prints.count;
     program->files = files;
+    program->source = ir_source_finish(&function->source, files, arena);
     program->file_count = function->files.count;
 }
 

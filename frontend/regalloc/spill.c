@@ -124,6 +124,7 @@ static IrValue *add_transfer(IrFunction *function, IrInstr *user, IsaOp op, IrVa
     IrInstr *transfer = ir_append(&builder, op, 1);
     IrValue *in_register = ir_add_result(function, transfer, spilled->width);
     in_register->name = spilled->name;
+    in_register->holders = spilled->holders;
     transfer->src[0] = spilled;
     if (op == OP_SPILL) {
         transfer->src[0] = in_register;

@@ -40,10 +40,27 @@ static uint16_t file_index(SpirvModule *module, uint32_t string_id) {
     return (uint16_t)index;
 }
 
-// Where a DebugSource is malformed, the module's own file stands in.
+// They lie in the scratch folder of the compilation; see frontend/source/cuda_headers.c.
+bool spirv_is_own_header(const SpirvModule *module, uint16_t file) {
+    return file && strstr(module->files.items[file], "/toolkit/simt/");
+}
+
 static uint16_t source_file(SpirvModule *module, DebugInstr source) {
     bool is_named = source.opcode == OpenCLDebugInfo100DebugSource && *debug_string(source, 0);
     return is_named ? file_index(module, source.operands[0]) : 0;
+}
+
+uint16_t spirv_debug_file(SpirvModule *module, DebugInstr described) {
+    switch (described.opcode) {
+    case OpenCLDebugInfo100DebugLexicalBlock:
+    case OpenCLDebugInfo100DebugLexicalBlockDiscriminator:
+        return source_file(module, debug_child(described, 0));
+    case OpenCLDebugInfo100DebugFunction:
+    case OpenCLDebugInfo100DebugLocalVariable:
+    case OpenCLDebugInfo100DebugGlobalVariable:
+        return source_file(module, debug_child(described, DEBUG_VARIABLE_SOURCE));
+    default: return 0;
+    }
 }
 
 // Line 0 if the instruction states none.
@@ -62,22 +79,45 @@ static IsaLocation stated_location(SpirvModule *module, const SpirvInstr *instr)
                          .file = source_file(module, debug_child(debug, SOURCE))};
 }
 
-// A line holds until the next, across blocks too: translators do not repeat it.
+// A line and a scope each hold until the next, across blocks too: translators do not repeat them. Line 0 and
+// DebugNoScope mark what a compiler made. That keeps the line of the last instruction before it, and with it
+// that instruction's scope, since a line means nothing in another function's.
 static void read_lines(SpirvModule *module) {
-    IsaLocation current = {0};
-    bool has_own_lines = false;
+    IsaLocation stated = {0}, held = {0};
+    uint32_t stated_scope = 0, held_scope = 0;
+    bool is_outside_scopes = false;
     LIST_EACH (instr, module->instrs) {
-        IsaLocation stated = stated_location(module, instr);
-        if (stated.line) {
-            current = stated;
-            has_own_lines = true;
+        DebugInstr debug = debug_instr(module, instr);
+        IsaLocation location = stated_location(module, instr);
+        if (location.line || instr->op == SpvOpLine)
+            stated = location;
+        if (debug.opcode == OpenCLDebugInfo100DebugScope)
+            stated_scope = debug.id;
+        if (debug.opcode == OpenCLDebugInfo100DebugScope || debug.opcode == OpenCLDebugInfo100DebugNoScope)
+            is_outside_scopes = debug.opcode == OpenCLDebugInfo100DebugNoScope;
+        if (instr->op == SpvOpFunctionEnd) {
+            stated = held = (IsaLocation){0};
+            stated_scope = held_scope = 0;
+            is_outside_scopes = false;
         }
-        if (instr->op == SpvOpFunctionEnd)
-            current = (IsaLocation){0};
-        instr->location = current;
+        bool is_declaration = debug.opcode == OpenCLDebugInfo100DebugDeclare;
+        bool is_code = is_declaration || !spirv_is_debug_note(module, instr);
+        if (is_code && stated.line && !is_outside_scopes) {
+            held = stated;
+            held_scope = stated_scope;
+        }
+        // What describes a variable makes no code, and needs the scope that it is really in.
+        bool is_placed = is_code && (!is_declaration || stated.line);
+        instr->location = is_placed ? held : (IsaLocation){0};
+        instr->debug_scope = is_placed ? held_scope : stated_scope;
+        module->has_lines |= held.line;
     }
-    for (uint32_t i = 0; !has_own_lines && i < module->instrs.count; i++)
-        module->instrs.items[i].location.line = module->instrs.items[i].text_line;
+    if (module->has_lines)
+        return;
+    LIST_EACH (instr, module->instrs) {
+        instr->location.line = instr->text_line;
+        module->has_lines |= instr->text_line;
+    }
 }
 
 static void read_note(SpirvModule *module, SpirvInstr *instr, SpirvTextNote note) {
@@ -97,14 +137,17 @@ static void declare_variable(SpirvModule *module, DebugDeclaration declaration) 
         variable->name = name;
     variable->is_declared = module->has_debug_variables = true;
     variable->declared_at.line = debug_number(description, DEBUG_VARIABLE_LINE);
-    variable->declared_at.file = source_file(module, debug_child(description, DEBUG_VARIABLE_SOURCE));
+    variable->declared_at.file = spirv_debug_file(module, description);
 }
 
 void spirv_read_debug_information(SpirvModule *module, const SpirvTextNote *notes, size_t note_count) {
     for (size_t i = 0; i < MIN(note_count, module->instrs.count); i++)
         read_note(module, &module->instrs.items[i], notes[i]);
     read_lines(module);
-    LIST_EACH (instr, module->instrs)
-        declare_variable(module, debug_declaration(debug_instr(module, instr)));
+    LIST_EACH (instr, module->instrs) {
+        DebugInstr debug = debug_instr(module, instr);
+        declare_variable(module, debug_declaration(debug));
+        spirv_debug_file(module, debug); // so that the list of files is whole before any kernel is built
+    }
     spirv_read_debug_types(module);
 }

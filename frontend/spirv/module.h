@@ -27,7 +27,8 @@ typedef struct {
     SpvOp op;
     uint32_t result, type; // ids, or 0
     IsaLocation location;
-    uint32_t text_line; // in assembly, or 0
+    uint32_t debug_scope; // the id of the DebugScope that goes with the location, or 0
+    uint32_t text_line;   // in assembly, or 0
 } SpirvInstr;
 
 // A range of instructions that starts with a label and ends with a terminator.
@@ -111,7 +112,7 @@ typedef struct {
     warnings;      // what is ignored though it may bear on results, such as "the decoration 9000"
     bool is_newer; // than the validator, which may therefore be wrong to refuse it
     struct SpirvSource *source; // see debug_types.h; NULL without debug information
-    bool has_debug_variables;
+    bool has_lines, has_debug_variables;
     bool is_shader; // otherwise of the Kernel flavour
 } SpirvModule;
 

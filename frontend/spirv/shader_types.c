@@ -2,6 +2,7 @@
 
 #include "base/bits.h"
 #include "frontend/spirv/debug_types.h"
+#include "frontend/spirv/names.h"
 
 static IsaSourceType *new_type(SpirvModule *module, IsaSourceKind kind, uint64_t size_bytes) {
     IsaSourceType *type = ARENA_NEW(&module->arena, IsaSourceType, 1);
@@ -10,9 +11,15 @@ static IsaSourceType *new_type(SpirvModule *module, IsaSourceKind kind, uint64_t
     return type;
 }
 
+static IsaSourceType *new_scalar(SpirvModule *module, IsaField field) {
+    IsaSourceType *type = new_type(module, ISA_SOURCE_SCALAR, field.size_bytes);
+    type->scalar_kind = field.kind;
+    return type;
+}
+
 // Members that a malformed module puts out of order or out of bounds only make the struct less than solid.
-static const IsaSourceType *new_struct(SpirvModule *module, const IsaSourceMember *members, uint32_t count,
-                                       uint64_t size_bytes) {
+static IsaSourceType *new_struct(SpirvModule *module, const IsaSourceMember *members, uint32_t count,
+                                 uint64_t size_bytes) {
     IsaSourceType *type = new_type(module, ISA_SOURCE_STRUCT, size_bytes);
     uint64_t end_bits = 0;
     type->members = members;
@@ -34,21 +41,19 @@ static IsaSourceMember member_of(const char *name, const IsaSourceType *type, ui
                              .is_filler = name && spirv_names_filler(name)};
 }
 
-// For what is no array of its parts: a matrix, whose columns may interleave, or a number with padding after
+// For what is no array of its parts: a matrix whose columns interleave, or a number with padding after
 // it.
-static const IsaSourceType *describe_by_fields(SpirvModule *module, const SpirvType *type,
-                                               uint64_t size_bytes) {
+static IsaSourceType *describe_by_fields(SpirvModule *module, const SpirvType *type, uint64_t size_bytes) {
     IsaLayout layout = spirv_layout(module, type);
     IsaSourceMember *members = ARENA_NEW(&module->arena, IsaSourceMember, layout.field_count);
     for (uint32_t i = 0; i < layout.field_count; i++)
-        members[i] = member_of(NULL, new_type(module, ISA_SOURCE_SCALAR, layout.fields[i].size_bytes),
-                               layout.fields[i].offset_bytes);
+        members[i] = member_of(NULL, new_scalar(module, layout.fields[i]), layout.fields[i].offset_bytes);
     return new_struct(module, members, layout.field_count, size_bytes);
 }
 
 static const IsaSourceType *describe(SpirvModule *module, const SpirvType *type, uint64_t size_bytes);
 
-static const IsaSourceType *describe_struct(SpirvModule *module, const SpirvType *type, uint64_t size_bytes) {
+static IsaSourceType *describe_struct(SpirvModule *module, const SpirvType *type, uint64_t size_bytes) {
     IsaSourceMember *members = ARENA_NEW(&module->arena, IsaSourceMember, type->length);
     uint32_t count = 0;
     for (uint32_t i = 0; i < type->length; i++) {
@@ -61,13 +66,16 @@ static const IsaSourceType *describe_struct(SpirvModule *module, const SpirvType
     return new_struct(module, members, count, size_bytes);
 }
 
-// The type has at least one scalar, and few enough to have a layout.
-static const IsaSourceType *describe(SpirvModule *module, const SpirvType *type, uint64_t size_bytes) {
+static bool interleaves_columns(const SpirvType *type) {
+    return type->op == SpvOpTypeMatrix && type->element->stride_bytes != type->element->element->size_bytes;
+}
+
+static IsaSourceType *describe_shape(SpirvModule *module, const SpirvType *type, uint64_t size_bytes) {
     if (type->op == SpvOpTypeStruct)
         return describe_struct(module, type, size_bytes);
     if (!type->length && size_bytes == type->size_bytes)
-        return new_type(module, ISA_SOURCE_SCALAR, size_bytes);
-    if (!type->length || type->op == SpvOpTypeMatrix || !type->stride_bytes)
+        return new_scalar(module, spirv_layout(module, type).fields[0]);
+    if (!type->length || interleaves_columns(type) || !type->stride_bytes)
         return describe_by_fields(module, type, size_bytes);
     IsaSourceType *sequence =
         new_type(module, type->op == SpvOpTypeVector ? ISA_SOURCE_VECTOR : ISA_SOURCE_ARRAY, size_bytes);
@@ -75,6 +83,21 @@ static const IsaSourceType *describe(SpirvModule *module, const SpirvType *type,
     sequence->target = describe(module, type->element, type->stride_bytes);
     sequence->is_solid = sequence->target->is_solid && type->length * type->stride_bytes == size_bytes;
     return sequence;
+}
+
+// The type has at least one scalar.
+static const IsaSourceType *describe(SpirvModule *module, const SpirvType *type, uint64_t size_bytes) {
+    IsaSourceType *described = describe_shape(module, type, size_bytes);
+    described->name = described->kind == ISA_SOURCE_ARRAY && type->op != SpvOpTypeMatrix
+                          ? ""
+                          : spirv_type_name(module, type);
+    return described;
+}
+
+const IsaSourceType *spirv_type_from_shape(SpirvModule *module, const SpirvType *type) {
+    bool has_shape =
+        type->scalar_count && !type->unsupported && type->size_bytes && type->size_bytes < UINT32_MAX;
+    return has_shape ? describe(module, type, type->size_bytes) : NULL;
 }
 
 IsaLayout spirv_shader_layout(SpirvModule *module, const SpirvType *type, uint64_t size_bytes) {

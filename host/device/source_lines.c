@@ -9,7 +9,8 @@ static const Finding *twin_elsewhere(const Finding *finding, const Findings *as_
         if (other->kind != finding->kind || !other->site.file ||
             strcmp(other->message, finding->message) != 0)
             continue;
-        if (other->site.location.line == finding->site.location.line)
+        if (other->site.location.line == finding->site.location.line &&
+            isa_call_compare(other->site.call, finding->site.call) == 0)
             return NULL;
         twin = twin ? twin : other;
     }
@@ -23,6 +24,7 @@ void source_lines_adopt(Findings *findings, const Findings *as_written) {
             continue;
         finding->site.file = arena_string(&findings->arena, twin->site.file);
         finding->site.location = twin->site.location;
+        finding->site.call = isa_call_copy(&findings->arena, twin->site.call);
     }
 }
 

@@ -11,6 +11,7 @@ FindingSite exec_site_of(const ExecMachine *machine, uint64_t group, uint32_t wa
     uint32_t item = warp * machine->launch.warp_size + lane;
     FindingSite site = {.file = program->files[location.file],
                         .location = location,
+                        .call = isa_call_at(&program->source, location),
                         .pc = pc,
                         .group = group,
                         .warp = item / machine->stated_warp_size,

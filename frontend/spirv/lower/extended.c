@@ -22,6 +22,13 @@ static void lower_debug_declare(Lowering *lowering) {
         lower_store(lowering, place, lower_undefined(lowering, place.type, variable->name));
 }
 
+static void describe_variable(Lowering *lowering) {
+    const SpirvInstr *def = debug_declaration(debug_instr(lowering->module, lowering->instr)).variable;
+    Value memory = def ? lowering->values[def->result] : (Value){0};
+    bool is_pointer = memory.type && memory.type->op == SpvOpTypePointer;
+    scopes_describe_variable(&lowering->scopes, lowering->instr, is_pointer ? memory.parts[0] : NULL);
+}
+
 static bool lower_opencl(Lowering *lowering, uint32_t opcode) {
     if (opcode != OpenCLstd_Printf)
         return lower_geometry(lowering, opcode) || lower_opencl_vector(lowering, opcode) ||
@@ -43,11 +50,20 @@ static void lower_debug_printf(Lowering *lowering) {
 }
 
 static bool lower_in_set(Lowering *lowering, SpirvSet set, uint32_t opcode) {
+    bool describes_variable =
+        opcode == OpenCLDebugInfo100DebugDeclare || opcode == OpenCLDebugInfo100DebugValue;
     switch (set) {
     case SPIRV_SET_OPENCL: return lower_opencl(lowering, opcode);
     case SPIRV_SET_GLSL: return lower_glsl(lowering, opcode);
     case SPIRV_SET_PRINTF: lower_debug_printf(lowering); return true;
+    case SPIRV_SET_SHADER_DEBUG:
+        // glslang's descriptions of variables are unreliable, and a shader's own types say as much.
+        if (!lowering->module->is_shader && describes_variable)
+            describe_variable(lowering);
+        return true;
     case SPIRV_SET_DEBUG:
+        if (describes_variable)
+            describe_variable(lowering);
         if (opcode == OpenCLDebugInfo100DebugDeclare && !lowering->function->target.optimize)
             lower_debug_declare(lowering);
         return true;

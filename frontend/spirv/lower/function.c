@@ -112,8 +112,7 @@ static void lower_block(Lowering *lowering, const Call *call, uint32_t index) {
     ir_enter_block(&lowering->builder, call->blocks[index]);
     lowering->last_vector.address = NULL;
     for (const SpirvInstr *instr = block->first + 1; instr <= block->last; instr++) {
-        if (instr->location.line)
-            lowering->builder.location = instr->location;
+        scopes_locate(&lowering->scopes, instr);
         if (instr->op == SpvOpLoopMerge && spirv_word(lowering->module, instr, 3) & NOT_FULLY_UNROLLED)
             call->blocks[index]->keeps_rolled = true;
         if (instr < block->last)
@@ -177,12 +176,18 @@ static IrVariable **inline_function(Lowering *lowering, const SpirvFunction *fun
     const SpirvInstr *caller = lowering->instr;
     require_inlinable(lowering, function);
     LIST_PUSH(&lowering->function->arena, lowering->callers, function);
+    scopes_enter_function(&lowering->scopes, function);
+    for (uint32_t i = 0; i < function->params.count; i++) {
+        Value argument = lowering->values[function->params.items[i]->result];
+        scopes_pass_argument(&lowering->scopes, i, argument.place ? argument.place->address : NULL);
+    }
     Call call = begin_call(lowering, function);
     ir_jump(&lowering->builder, call.blocks[0]);
     for (uint32_t i = 0; i < function->reachable_count; i++)
         lower_block(lowering, &call, i);
     constructs_end(call.constructs);
     ir_enter_block(&lowering->builder, call.after);
+    scopes_leave_function(&lowering->scopes);
     lowering->callers.count--;
     lowering->instr = caller;
     lowering->last_vector.address = NULL;
@@ -200,7 +205,6 @@ static Value copy_for_callee(Lowering *lowering, const SpirvInstr *param, Value 
 }
 
 void lower_call(Lowering *lowering, const SpirvFunction *callee) {
-    IsaLocation call_site = lowering->builder.location;
     for (uint32_t i = 0; i < callee->params.count; i++) {
         const SpirvInstr *param = callee->params.items[i];
         Value argument = lower_operand(lowering, 4 + i);
@@ -209,10 +213,7 @@ void lower_call(Lowering *lowering, const SpirvFunction *callee) {
         bool by_value = spirv_param_has(lowering->module, param->result, SpvFunctionParameterAttributeByVal);
         lowering->values[param->result] = by_value ? copy_for_callee(lowering, param, argument) : argument;
     }
-    IrVariable **returned = inline_function(lowering, callee);
-    if (call_site.line)
-        lowering->builder.location = call_site;
-    lower_read_temporaries(lowering, returned);
+    lower_read_temporaries(lowering, inline_function(lowering, callee));
 }
 
 static void lower_direct_call(Lowering *lowering) {
@@ -273,6 +274,8 @@ void spirv_lower(SpirvModule *module, const SpirvKernel *kernel, IrBuilder *buil
     if (spirv_inlined_size(module, kernel->function->header->result) > FRONTEND_MAX_INSTRUCTIONS)
         lower_unsupported(&lowering, "a kernel of more than %d instructions, once its calls are inlined,",
                           FRONTEND_MAX_INSTRUCTIONS);
+    lowering.scopes =
+        (Scopes){.module = module, .builder = &lowering.builder, .kernel_name = kernel->signature.name};
     lower_prologue(&lowering);
     inline_function(&lowering, kernel->function);
     build_exit(&lowering.builder);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "frontend/builder/builder.h"
+#include "frontend/spirv/lower/scopes.h"
 #include "frontend/spirv/signature.h"
 
 // Where a pointer points.
@@ -26,6 +27,7 @@ typedef struct {
     const SpirvKernel *kernel;
     IrFunction *function;
     IrBuilder builder;
+    Scopes scopes;
     const SpirvInstr *instr;       // the one in hand
     Value *values;                 // by id; a function's are overwritten each time it is inlined
     IrVariable ***phi_temporaries; // by id

@@ -15,6 +15,7 @@ IrValue *lower_declare(Lowering *lowering, uint32_t id, IsaSpace space, const Sp
                             .location = entry->is_declared ? entry->declared_at : (IsaLocation){0}};
     IrVariable *variable = build_variable(lowering->function, declared, type->size_bytes);
     variable->is_temporary = !entry->is_declared && (lowering->module->has_debug_variables || !name);
+    scopes_add_variable(&lowering->scopes, variable, id, type);
     return ir_address(lowering->function, variable, 0);
 }
 

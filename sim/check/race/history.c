@@ -87,7 +87,7 @@ static bool may_conflict(const Record *a, const Record *b) {
 static bool are_alike(const IsaProgram *program, const Record *a, const Record *b) {
     IsaLocation here = program->instrs[a->pc].location, there = program->instrs[b->pc].location;
     return a->bytes == b->bytes && a->is_write == b->is_write && a->is_atomic == b->is_atomic &&
-           here.line == there.line && here.file == there.file;
+           isa_line_key(&program->source, here) == isa_line_key(&program->source, there);
 }
 
 static void unlink_record(History *history, uint32_t *link) {

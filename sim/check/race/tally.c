@@ -3,12 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static uint64_t line_key(IsaLocation location) {
-    return (uint64_t)location.file << 32 | location.line;
-}
-
 static uint64_t line_of(const IsaProgram *program, uint32_t pc) {
-    return line_key(program->instrs[pc].location);
+    return isa_line_key(&program->source, program->instrs[pc].location);
 }
 
 static TallyLine *find_line(Tally *tally, const IsaProgram *program, uint32_t pc, uint32_t region) {
@@ -68,7 +64,7 @@ static bool is_explained(const Tally *tally, const ExecMachine *machine, const F
     LIST_EACH (line, tally->lines) {
         if (line->is_racing &&
             line_of(machine->launch.program, line->example.sides[0].pc) ==
-                line_key(finding->other.location) &&
+                line_of(machine->launch.program, finding->other.pc) &&
             strcmp(machine->regions[line->example.region].name, finding->variable) == 0)
             return true;
     }

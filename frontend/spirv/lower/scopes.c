@@ -1,0 +1,199 @@
+// Two inliners make the call stacks. LLVM's has run already in the optimised build: it leaves a DebugScope
+// before each stretch of instructions, which names their block and a chain of DebugInlinedAt, one for each
+// call that it inlined. Ours inlines every OpFunctionCall that is left. A scope of the program is therefore
+// known by three things: our copy of the SPIR-V function, the DebugInlinedAt within that, and the block.
+//
+// Scopes are made when an instruction first needs them. A function that has no lines, or has them in simt's
+// own headers, never gets one, and so its instructions stay at the user's call.
+#include "frontend/spirv/lower/scopes.h"
+
+#include <string.h>
+
+#include "base/bits.h"
+#include "frontend/spirv/debug.h"
+#include "frontend/spirv/debug_types.h"
+#include "frontend/spirv/names.h"
+#include "frontend/spirv/shader_types.h"
+
+#define DEBUG(name) OpenCLDebugInfo100Debug##name
+
+// Malformed debug information may be circular.
+enum { MAX_NESTING = 4 * FRONTEND_MAX_CALL_DEPTH };
+enum { SCOPE_BLOCK, SCOPE_INLINED_AT }; // the operands of DebugScope
+
+static IrSource *tables(const Scopes *scopes) {
+    return &scopes->builder->function->source;
+}
+
+static uint32_t *known_slot(Scopes *scopes, DebugInstr described, DebugInstr inlined_at) {
+    uint64_t key =
+        hash_mix(hash_mix(0, LIST_LAST(scopes->copies).number), (uint64_t)described.id << 32 | inlined_at.id);
+    return ir_source_map_slot(tables(scopes)->arena, &scopes->known, key);
+}
+
+// glslang appends the parameters' types, as in "blur(vf2;".
+static const char *symbol_name(const Scopes *scopes, const SpirvFunction *function) {
+    const char *symbol = scopes->module->ids[function->header->result].name;
+    if (!symbol)
+        return "";
+    if (scopes->module->is_shader)
+        return arena_format(tables(scopes)->arena, "%.*s", (int)strcspn(symbol, "("), symbol);
+    return spirv_function_name(scopes->module, symbol, &(NameList){0});
+}
+
+// The body of the copy in hand. `name` is what debug information calls it, or empty.
+static uint32_t body_of_copy(Scopes *scopes, const char *name) {
+    ScopesCopy *copy = &LIST_LAST(scopes->copies);
+    if (copy->body)
+        return copy->body;
+    if (copy->call_site.scope == ISA_FILE_SCOPE)
+        name = scopes->kernel_name;
+    copy->body = ir_source_add_call(tables(scopes), *name ? name : symbol_name(scopes, copy->function),
+                                    copy->call_site);
+    return copy->body;
+}
+
+static IsaLocation place(Scopes *scopes, IsaLocation location, DebugInstr scope, DebugInstr inlined_at);
+
+static IsaLocation call_site(Scopes *scopes, DebugInstr inlined_at) {
+    enum { LINE, SCOPE, INLINED_AT };
+    if (inlined_at.opcode != DEBUG(InlinedAt) || scopes->depth >= MAX_NESTING)
+        return LIST_LAST(scopes->copies).call_site;
+    DebugInstr scope = debug_child(inlined_at, SCOPE);
+    IsaLocation site = {.line = debug_number(inlined_at, LINE),
+                        .file = spirv_debug_file(scopes->module, scope)};
+    scopes->depth++;
+    site = place(scopes, site, scope, debug_child(inlined_at, INLINED_AT));
+    scopes->depth--;
+    return site;
+}
+
+static uint32_t scope_of(Scopes *scopes, DebugInstr scope, DebugInstr inlined_at);
+
+// A discriminator only tells that a block goes on in another file.
+static uint32_t new_scope(Scopes *scopes, DebugInstr scope, DebugInstr inlined_at) {
+    enum { FUNCTION_NAME = 0, DISCRIMINATOR_PARENT = 2, BLOCK_PARENT = 3 };
+    if (scope.opcode == DEBUG(LexicalBlock))
+        return ir_source_add_block(tables(scopes),
+                                   scope_of(scopes, debug_child(scope, BLOCK_PARENT), inlined_at));
+    if (scope.opcode == DEBUG(LexicalBlockDiscriminator))
+        return scope_of(scopes, debug_child(scope, DISCRIMINATOR_PARENT), inlined_at);
+    const char *name = scope.opcode == DEBUG(Function) ? debug_string(scope, FUNCTION_NAME) : "";
+    if (inlined_at.opcode != DEBUG(InlinedAt))
+        return body_of_copy(scopes, name);
+    return ir_source_add_call(tables(scopes), name, call_site(scopes, inlined_at));
+}
+
+static uint32_t scope_of(Scopes *scopes, DebugInstr scope, DebugInstr inlined_at) {
+    uint32_t index = *known_slot(scopes, scope, inlined_at);
+    if (index || scopes->depth >= MAX_NESTING)
+        return index ? index : body_of_copy(scopes, "");
+    scopes->depth++;
+    index = new_scope(scopes, scope, inlined_at);
+    scopes->depth--;
+    return *known_slot(scopes, scope, inlined_at) = index;
+}
+
+// Adds the scope to a location, or moves one in simt's own headers out to the user's call.
+static IsaLocation place(Scopes *scopes, IsaLocation location, DebugInstr scope, DebugInstr inlined_at) {
+    if (spirv_is_own_header(scopes->module, location.file))
+        return call_site(scopes, inlined_at);
+    location.scope = scope_of(scopes, scope, inlined_at);
+    return location;
+}
+
+static DebugInstr scope_operand(const Scopes *scopes, const SpirvInstr *instr, uint32_t operand) {
+    return debug_child(debug_instr(scopes->module, scopes->module->ids[instr->debug_scope].def), operand);
+}
+
+void scopes_locate(Scopes *scopes, const SpirvInstr *instr) {
+    if (!instr->location.line && scopes->module->has_lines)
+        return;
+    IsaLocation location = place(scopes, instr->location, scope_operand(scopes, instr, SCOPE_BLOCK),
+                                 scope_operand(scopes, instr, SCOPE_INLINED_AT));
+    if (location.line || !scopes->module->has_lines)
+        scopes->builder->location = location;
+}
+
+// LLVM's translator makes an entry point that only calls the kernel, and glslang one that calls "@main".
+static bool is_wrapped_kernel(const Scopes *scopes, const SpirvFunction *function) {
+    if (scopes->copies.count != 1)
+        return false;
+    const SpirvFunction *entry = scopes->copies.items[0].function;
+    const char *symbol = scopes->module->ids[function->header->result].name;
+    bool only_calls = entry->blocks.count == 1 && entry->blocks.items->last - entry->blocks.items->first == 2;
+    return scopes->module->is_shader ? symbol && *symbol == '@' : only_calls;
+}
+
+void scopes_enter_function(Scopes *scopes, const SpirvFunction *function) {
+    bool is_kernel = !scopes->copies.count || is_wrapped_kernel(scopes, function);
+    ScopesCopy copy = {.function = function,
+                       .call_site = is_kernel ? (IsaLocation){0} : scopes->builder->location,
+                       .number = scopes->copies_made++,
+                       .body = is_kernel && scopes->copies.count ? scopes->copies.items[0].body : 0};
+    LIST_PUSH(tables(scopes)->arena, scopes->copies, copy);
+}
+
+void scopes_leave_function(Scopes *scopes) {
+    IsaLocation site = LIST_POP(scopes->copies).call_site;
+    if (site.scope != ISA_FILE_SCOPE)
+        scopes->builder->location = site;
+}
+
+static IrVariable *variable_at(const IrValue *address) {
+    return address && address->kind == IR_ADDRESS && !address->bits ? address->variable : NULL;
+}
+
+void scopes_describe_variable(Scopes *scopes, const SpirvInstr *instr, const IrValue *address) {
+    SpirvModule *module = scopes->module;
+    DebugInstr description = debug_child(debug_instr(module, instr), 0);
+    DebugInstr inlined_at = scope_operand(scopes, instr, SCOPE_INLINED_AT);
+    const char *name = debug_string(description, DEBUG_VARIABLE_NAME);
+    if (description.opcode != DEBUG(LocalVariable) || !*name || *known_slot(scopes, description, inlined_at))
+        return;
+    IrVariable *memory = variable_at(address);
+    IsaLocation stated = {.line = debug_number(description, DEBUG_VARIABLE_LINE),
+                          .file = spirv_debug_file(module, description)};
+    IsaLocation declared = place(scopes, stated, debug_child(description, DEBUG_VARIABLE_SCOPE), inlined_at);
+    bool is_new = memory && !memory->declared.source_variable;
+    if (is_new)
+        memory->declared.location = declared;
+    if (spirv_is_own_header(module, stated.file))
+        return;
+    IsaSourceVariable variable = {name,
+                                  module->source->ids[debug_child(description, DEBUG_VARIABLE_TYPE).id].type,
+                                  declared, debug_number(description, DEBUG_LOCAL_ARGUMENT)};
+    uint32_t number = ir_source_add_variable(tables(scopes), variable) + 1;
+    *known_slot(scopes, description, inlined_at) = number;
+    if (is_new)
+        memory->declared.source_variable = number;
+}
+
+void scopes_add_variable(Scopes *scopes, IrVariable *variable, uint32_t id, const SpirvType *type) {
+    SpirvModule *module = scopes->module;
+    const SpirvId *entry = spirv_id(module, id);
+    bool is_local = entry->def->op != SpvOpVariable || entry->def->words[3] == SpvStorageClassFunction;
+    if (variable->is_temporary || (is_local && (entry->is_declared || !scopes->copies.count)))
+        return;
+    IsaSourceVariable added = {.name = variable->declared.name,
+                               .type = entry->is_declared ? spirv_declared_type(module, id)
+                                                          : spirv_type_from_shape(module, type),
+                               .declared = variable->declared.location};
+    added.declared.scope = is_local ? body_of_copy(scopes, "") : ISA_FILE_SCOPE;
+    variable->declared.source_variable = ir_source_add_variable(tables(scopes), added) + 1;
+}
+
+// glslang passes each argument in a variable of the caller that it names "param".
+void scopes_pass_argument(Scopes *scopes, uint32_t param_index, const IrValue *argument) {
+    const SpirvInstr *param = LIST_LAST(scopes->copies).function->params.items[param_index];
+    const char *name = scopes->module->ids[param->result].name;
+    IrVariable *memory = variable_at(argument);
+    if (!scopes->module->is_shader || !name || !memory || !memory->declared.source_variable ||
+        strcmp(memory->declared.name, "param") != 0)
+        return;
+    uint32_t body = body_of_copy(scopes, "");
+    IsaSourceVariable *variable = &tables(scopes)->variables.items[memory->declared.source_variable - 1];
+    variable->name = memory->declared.name = name;
+    variable->declared.scope = body;
+    variable->param_number = param_index + 1;
+}
