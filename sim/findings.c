@@ -18,14 +18,23 @@ static int compare_moments(const FindingSite *a, const FindingSite *b) {
     return 0;
 }
 
-static int compare_places(const void *first, const void *second) {
-    const Finding *a = first, *b = second;
+static int compare_lines(const Finding *a, const Finding *b) {
     ORDER_BY(site.location.file);
     ORDER_BY(site.location.line);
     ORDER_BY(kind);
     ORDER_BY(is_warning);
     ORDER_BY(variant);
-    return isa_call_compare(a->site.call, b->site.call);
+    return 0;
+}
+
+bool findings_share_line(const Finding *a, const Finding *b) {
+    return compare_lines(a, b) == 0;
+}
+
+static int compare_places(const void *first, const void *second) {
+    const Finding *a = first, *b = second;
+    int order = compare_lines(a, b);
+    return order ? order : isa_call_compare(a->site.call, b->site.call);
 }
 
 static const char *keep(Findings *findings, const char *text) {

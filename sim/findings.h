@@ -57,8 +57,10 @@ typedef struct {
 // Counts `instance.count` more instances. If this is the earliest so far, returns the finding, for the caller
 // to describe with strings from the arena; it is valid until the next call. Otherwise returns NULL.
 Finding *findings_note(Findings *findings, Finding instance);
-// Adds copies of another set's findings, and sorts the whole by file, line and kind.
+// Adds copies of another set's findings, and sorts the whole by file, line, kind and call stack.
 void findings_merge(Findings *findings, const Findings *from);
+// Whether two findings differ in nothing that tells findings apart, but perhaps their call stacks.
+bool findings_share_line(const Finding *a, const Finding *b);
 bool findings_have_error(const Findings *findings);
 bool findings_have_kind(const Findings *findings, FindingKind kind);
 void findings_release(Findings *findings);

@@ -47,7 +47,6 @@ static bool run_over(Runner *runner, RunKind kind, const Launch *memory, ExecRes
     arena_release(&arena);
     if (!has_run)
         return false;
-    source_lines_fill(&result->findings, exec.program);
     runner->outcome->program = exec.program;
     runner->outcome->is_checked |= kind == RUN_CHECKED;
     runner->outcome->is_timed = kind == RUN_TIMED && result->is_complete;

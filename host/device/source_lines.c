@@ -27,23 +27,3 @@ void source_lines_adopt(Findings *findings, const Findings *as_written) {
         finding->site.call = isa_call_copy(&findings->arena, twin->site.call);
     }
 }
-
-static IsaLocation nearest_line(const IsaProgram *program, uint32_t pc) {
-    for (uint32_t distance = 1; distance < program->instr_count; distance++) {
-        if (pc + distance < program->instr_count && program->instrs[pc + distance].location.line)
-            return program->instrs[pc + distance].location;
-        if (distance <= pc && program->instrs[pc - distance].location.line)
-            return program->instrs[pc - distance].location;
-    }
-    return (IsaLocation){0};
-}
-
-void source_lines_fill(Findings *findings, const IsaProgram *program) {
-    LIST_EACH (finding, findings->list) {
-        FindingSite *site = &finding->site;
-        if (!site->file || site->location.line)
-            continue;
-        site->location = nearest_line(program, site->pc);
-        site->file = arena_string(&findings->arena, program->files[site->location.file]);
-    }
-}

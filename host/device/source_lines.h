@@ -6,5 +6,3 @@
 
 // Where the build as written met the very same fault on another line, that line is the right one.
 void source_lines_adopt(Findings *findings, const Findings *as_written);
-// For a finding that has no line, that of the nearest instruction stands in.
-void source_lines_fill(Findings *findings, const IsaProgram *program);

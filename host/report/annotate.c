@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "host/report/findings.h"
 #include "host/report/lines.h"
 #include "host/report/table.h"
 #include "isa/disassemble.h"
@@ -34,10 +35,22 @@ static void add_source_line(Table *table, const char *file, uint32_t line) {
     table_add_remark(table, TONE_PLAIN, text ? text : "");
 }
 
+// Under the line that makes it, and indented as that is.
+static void add_call(Table *table, const LineCost *cost, const TimingStats *total, const Gpu *gpu) {
+    Report *report = table->report;
+    const char *text = report_source_line(report, cost->file, cost->line);
+    table_begin_row(table);
+    add_source_figures(table, &cost->stats, total, gpu);
+    table_add(table, TONE_FAINT, "");
+    table_add_remark(table, TONE_ACCENT,
+                     arena_format(&report->arena, "%.*s-> %s, in all", text ? (int)strspn(text, " \t") : 0,
+                                  text ? text : "", report_function_name(cost->call)));
+}
+
 // The file that was loaded is shown whole; of an included one, only the lines that ran.
 static void print_file(Report *report, const LineCost *first, const LineCost *end,
                        const LaunchOutcome *outcome, const Gpu *gpu) {
-    bool is_whole = strcmp(first->file, outcome->program->files[0]) == 0;
+    bool is_whole = first->line && strcmp(first->file, outcome->program->files[0]) == 0;
     uint32_t line_count = is_whole ? report_source(report, first->file)->lines.count : 0;
     Table table = {.report = report, .alignment = "r"};
     table_begin_row(&table);
@@ -48,9 +61,11 @@ static void print_file(Report *report, const LineCost *first, const LineCost *en
         bool has_cost = cost < end && (cost->line <= line || line > line_count);
         uint32_t shown = has_cost ? cost->line : line;
         table_begin_row(&table);
-        add_source_figures(&table, has_cost ? &cost++->stats : &(TimingStats){0}, &outcome->timing.total,
-                           gpu);
+        add_source_figures(&table, has_cost && !cost->call ? &cost++->stats : &(TimingStats){0},
+                           &outcome->timing.total, gpu);
         add_source_line(&table, first->file, shown);
+        for (; has_cost && cost < end && cost->call && cost->line == shown; cost++)
+            add_call(&table, cost, &outcome->timing.total, gpu);
         line = shown + 1;
     }
     report_paint(report, TONE_STRONG, "\n%s\n", first->file);
@@ -59,6 +74,10 @@ static void print_file(Report *report, const LineCost *first, const LineCost *en
 
 void report_annotated_source(Report *report, const LaunchOutcome *outcome, const Gpu *gpu) {
     LineCosts costs = line_costs(outcome->program, &outcome->timing, &report->arena);
+    LineCosts calls = call_costs(outcome->program, &outcome->timing, CALLS_BY_SITE, &report->arena);
+    LIST_EACH (call, calls)
+        LIST_PUSH(&report->arena, costs, *call);
+    line_costs_sort_by_place(&costs);
     for (uint32_t first = 0, end = 0; first < costs.count; first = end) {
         while (end < costs.count && strcmp(costs.items[end].file, costs.items[first].file) == 0)
             end++;
@@ -68,11 +87,17 @@ void report_annotated_source(Report *report, const LaunchOutcome *outcome, const
 
 static void add_line_heading(Table *table, const IsaProgram *program, IsaLocation location) {
     const char *text = report_source_line(table->report, program->files[location.file], location.line);
+    const char *from = "";
+    for (const IsaCall *call = isa_call_at(&program->source, location); call && call->caller;
+         call = call->caller) {
+        if (call->site.line)
+            from = arena_format(&table->report->arena, "%s, from %u", from, call->site.line);
+    }
     table_begin_row(table);
     table_add_remark(table, TONE_ACCENT,
-                     arena_format(&table->report->arena, "; %s%sline %u%s%s",
+                     arena_format(&table->report->arena, "; %s%sline %u%s%s%s",
                                   location.file ? program->files[location.file] : "",
-                                  location.file ? ", " : "", location.line, text ? ": " : "",
+                                  location.file ? ", " : "", location.line, from, text ? ": " : "",
                                   text ? text + strspn(text, " \t") : ""));
 }
 
@@ -101,7 +126,8 @@ void report_disassembly(Report *report, const IsaProgram *program, const TimingR
     IsaLocation shown = {0};
     for (uint32_t pc = 0; pc < program->instr_count; pc++) {
         IsaLocation location = program->instrs[pc].location;
-        if (location.line && (location.line != shown.line || location.file != shown.file)) {
+        if (location.line &&
+            isa_line_key(&program->source, location) != isa_line_key(&program->source, shown)) {
             add_line_heading(&table, program, location);
             shown = location;
         }

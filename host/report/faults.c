@@ -27,8 +27,9 @@ static uint32_t print_findings(Report *report, const PlanStep *step, const char 
     report->has_cuda_terms = step->source->language->has_cuda_terms;
     report_format(report, "%s", heading);
     LIST_EACH (finding, findings->list) {
-        report_format(report, "\n");
-        report_finding(report, finding, &step->launch.grid);
+        if (report_rank_among_calls(findings, finding) <= REPORT_CALLS_IN_FULL)
+            report_format(report, "\n");
+        report_listed_finding(report, findings, finding, &step->launch.grid);
     }
     return 0;
 }

@@ -29,6 +29,22 @@ static json_t *triple(uint64_t x, uint64_t y, uint64_t z) {
     return json_pack("[III]", (json_int_t)x, (json_int_t)y, (json_int_t)z);
 }
 
+static json_t *function_name(const IsaCall *call) {
+    return report_json_text(call && *call->function ? call->function : NULL);
+}
+
+// The calls that lead into a function, innermost first. Each names the function that makes it.
+static json_t *call_stack(Report *report, const IsaCall *call) {
+    json_t *array = json_array();
+    for (; call && call->caller; call = call->caller)
+        json_array_append_new(
+            array,
+            json_pack("{so so si si so}", "function", function_name(call->caller), "file",
+                      report_json_text(call->file), "line", call->site.line, "column", call->site.column,
+                      "source", report_json_text(report_source_line(report, call->file, call->site.line))));
+    return array;
+}
+
 static void add_site(Report *report, json_t *object, const FindingSite *site) {
     const uint64_t *id = site->global_id;
     json_object_set_new(object, "line", json_integer(site->location.line));
@@ -40,6 +56,8 @@ static void add_site(Report *report, json_t *object, const FindingSite *site) {
                           report_json_text(report_source_line(report, site->file, site->location.line)),
                           "work_item", triple(id[0], id[1], id[2]), "work_group", (json_int_t)site->group,
                           "warp", site->warp, "lane", site->lane));
+    json_object_set_new(object, "function", function_name(site->call));
+    json_object_set_new(object, "stack", call_stack(report, site->call));
 }
 
 json_t *report_json_finding(Report *report, const Finding *finding) {
@@ -76,20 +94,22 @@ static json_t *stall_cycles(const TimingStats *stats) {
     return object;
 }
 
-static json_t *line_objects(Report *report, const LaunchOutcome *outcome, const Gpu *gpu) {
+static json_t *cost_objects(Report *report, LineCosts costs, const Gpu *gpu) {
     json_t *array = json_array();
-    LineCosts costs = line_costs(outcome->program, &outcome->timing, &report->arena);
     LIST_EACH (cost, costs) {
         const TimingStats *stats = &cost->stats;
-        json_array_append_new(
-            array,
+        json_t *object =
             json_pack("{so si sI sf sI sI sI sI sI sI so ss}", "file", report_json_text(cost->file), "line",
                       cost->line, "warp_instructions", (json_int_t)stats->executions, "lanes_per_instruction",
                       share_of(stats->active_lanes, stats->executions), "requests",
                       (json_int_t)stats->requests, "sectors", (json_int_t)stats->sectors, "ideal_sectors",
                       (json_int_t)stats->ideal_sectors, "local_requests", (json_int_t)stats->local_requests,
                       "passes", (json_int_t)stats->passes, "ideal_passes", (json_int_t)stats->ideal_passes,
-                      "stalls", stall_cycles(stats), "remark", line_cost_explain(report, cost, gpu)));
+                      "stalls", stall_cycles(stats), "remark", line_cost_explain(report, cost, gpu));
+        if (cost->call)
+            json_object_update_new(object, json_pack("{so so}", "function", function_name(cost->call),
+                                                     "stack", call_stack(report, cost->call)));
+        json_array_append_new(array, object);
     }
     return array;
 }
@@ -107,13 +127,16 @@ json_t *report_json_launch(Report *report, const Launch *launch, const LaunchOut
                   "complete", outcome->result.is_complete);
     if (!outcome->is_timed)
         return object;
+    LineCosts lines = line_costs(outcome->program, &outcome->timing, &report->arena);
+    LineCosts calls = call_costs(outcome->program, &outcome->timing, CALLS_BY_STACK, &report->arena);
     json_t *resident =
         json_pack("{si si si ss}", "groups", occupancy->groups, "warps", occupancy->warps, "max_warps",
                   occupancy->max_warps, "limit", gpu_limit_names[occupancy->limit]);
-    json_object_update_new(object,
-                           json_pack("{so so so so}", "counters", counter_values(&outcome->timing.counters),
-                                     "occupancy", resident, "stalls", stall_cycles(&outcome->timing.total),
-                                     "lines", line_objects(report, outcome, launch->gpu)));
+    json_object_update_new(object, json_pack("{so so so so so}", "counters",
+                                             counter_values(&outcome->timing.counters), "occupancy", resident,
+                                             "stalls", stall_cycles(&outcome->timing.total), "lines",
+                                             cost_objects(report, lines, launch->gpu), "calls",
+                                             cost_objects(report, calls, launch->gpu)));
     return object;
 }
 

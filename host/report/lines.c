@@ -11,7 +11,16 @@ static const double notable_excess = 1.2, notable_lane_share = 0.8;
 static int by_place(const void *first, const void *second) {
     const LineCost *a = first, *b = second;
     int order = strcmp(a->file, b->file);
-    return order ? order : (a->line > b->line) - (a->line < b->line);
+    order = order ? order : (a->line > b->line) - (a->line < b->line);
+    if (order || !a->call || !b->call)
+        return order ? order : !b->call - !a->call;
+    return strcmp(a->call->function, b->call->function);
+}
+
+static int by_stack(const void *first, const void *second) {
+    int order = by_place(first, second);
+    return order ? order
+                 : isa_call_compare(((const LineCost *)first)->call, ((const LineCost *)second)->call);
 }
 
 static int by_cycles(const void *first, const void *second) {
@@ -20,26 +29,73 @@ static int by_cycles(const void *first, const void *second) {
     return a != b ? (a < b) - (a > b) : by_place(first, second);
 }
 
+static void add_cost(LineCost *sum, const LineCost *more) {
+    timing_stats_add(&sum->stats, &more->stats);
+    sum->spill_executions += more->spill_executions;
+}
+
+// Sorts the costs, sums those that compare equal, and drops those of code that never ran.
+static LineCosts sum_costs(LineCost *costs, uint32_t count, int (*compare)(const void *, const void *)) {
+    uint32_t ran = 0, kept = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (costs[i].stats.executions || timing_stats_cycles(&costs[i].stats))
+            costs[ran++] = costs[i];
+    }
+    if (ran)
+        qsort(costs, ran, sizeof *costs, compare);
+    for (uint32_t i = 0; i < ran; i++) {
+        if (kept && compare(&costs[kept - 1], &costs[i]) == 0)
+            add_cost(&costs[kept - 1], &costs[i]);
+        else
+            costs[kept++] = costs[i];
+    }
+    return (LineCosts){costs, kept, count};
+}
+
+static LineCost instr_cost(const IsaProgram *program, const TimingResult *timing, uint32_t pc) {
+    const IsaInstr *instr = &program->instrs[pc];
+    bool is_spill = instr->op == OP_SPILL || instr->op == OP_FILL;
+    return (LineCost){.file = program->files[instr->location.file],
+                      .line = instr->location.line,
+                      .stats = timing->instrs[pc],
+                      .spill_executions = is_spill ? timing->instrs[pc].executions : 0};
+}
+
 LineCosts line_costs(const IsaProgram *program, const TimingResult *timing, Arena *arena) {
-    LineCosts instrs = {0}, lines = {0};
+    LineCost *costs = ARENA_NEW(arena, LineCost, timing->instr_count);
+    for (uint32_t pc = 0; pc < timing->instr_count; pc++)
+        costs[pc] = instr_cost(program, timing, pc);
+    return sum_costs(costs, timing->instr_count, by_place);
+}
+
+LineCosts call_costs(const IsaProgram *program, const TimingResult *timing, CallGrouping grouping,
+                     Arena *arena) {
+    const IsaSource *source = &program->source;
+    LineCost *costs = ARENA_NEW(arena, LineCost, source->call_count);
     for (uint32_t pc = 0; pc < timing->instr_count; pc++) {
-        const IsaInstr *instr = &program->instrs[pc];
-        const TimingStats *stats = &timing->instrs[pc];
-        bool is_spill = instr->op == OP_SPILL || instr->op == OP_FILL;
-        if (stats->executions || timing_stats_cycles(stats))
-            LIST_PUSH(arena, instrs,
-                      (LineCost){program->files[instr->location.line ? instr->location.file : 0],
-                                 instr->location.line, *stats, is_spill ? stats->executions : 0});
+        const IsaCall *call = isa_call_at(source, program->instrs[pc].location);
+        LineCost cost = instr_cost(program, timing, pc);
+        if (call)
+            add_cost(&costs[call - source->calls], &cost);
     }
-    if (instrs.count)
-        qsort(instrs.items, instrs.count, sizeof *instrs.items, by_place);
-    LIST_EACH (instr, instrs) {
-        if (!lines.count || by_place(&LIST_LAST(lines), instr) != 0)
-            LIST_PUSH(arena, lines, (LineCost){.file = instr->file, .line = instr->line});
-        timing_stats_add(&LIST_LAST(lines).stats, &instr->stats);
-        LIST_LAST(lines).spill_executions += instr->spill_executions;
+    // A call comes after its caller, so going backwards each is whole before it is added to that.
+    for (uint32_t i = source->call_count; i-- > 0;) {
+        const IsaCall *call = &source->calls[i];
+        if (!call->caller) {
+            costs[i] = (LineCost){0};
+            continue;
+        }
+        costs[i].file = call->file;
+        costs[i].line = call->site.line;
+        costs[i].call = call;
+        add_cost(&costs[call->caller - source->calls], &costs[i]);
     }
-    return lines;
+    return sum_costs(costs, source->call_count, grouping == CALLS_BY_STACK ? by_stack : by_place);
+}
+
+void line_costs_sort_by_place(LineCosts *costs) {
+    if (costs->count)
+        qsort(costs->items, costs->count, sizeof *costs->items, by_place);
 }
 
 void line_costs_sort_by_cycles(LineCosts *costs) {

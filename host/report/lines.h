@@ -1,4 +1,4 @@
-// A timed run's figures by source line, and what each line's mean.
+// A timed run's figures by source line and by call, and what they mean.
 #pragma once
 
 #include "host/device/launch.h"
@@ -6,15 +6,23 @@
 
 typedef struct {
     const char *file;
-    uint32_t line; // 0 for the instructions that have none
+    uint32_t line; // 0 where the module has no lines
     TimingStats stats;
     uint64_t spill_executions;
+    const IsaCall *call; // NULL for the line's own instructions; otherwise they are all that this call runs
 } LineCost;
 
 typedef LIST(LineCost) LineCosts;
 
 // The lines that ran, by file and line.
 LineCosts line_costs(const IsaProgram *program, const TimingResult *timing, Arena *arena);
+// The calls that ran, by file and line, each with the calls within it. A call in a helper is either summed
+// over the helper's own callers, or listed once for each chain of them.
+typedef enum { CALLS_BY_SITE, CALLS_BY_STACK } CallGrouping;
+LineCosts call_costs(const IsaProgram *program, const TimingResult *timing, CallGrouping grouping,
+                     Arena *arena);
+// By file and line, with a line's own cost before its calls.
+void line_costs_sort_by_place(LineCosts *costs);
 void line_costs_sort_by_cycles(LineCosts *costs);
 // One plain sentence on why a line costs what it does: "32 sectors a request, where 4 would do".
 const char *line_cost_explain(Report *report, const LineCost *cost, const Gpu *gpu);

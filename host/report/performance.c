@@ -4,6 +4,7 @@
 
 #include "base/bits.h"
 #include "base/path.h"
+#include "host/report/findings.h"
 #include "host/report/lines.h"
 
 enum { LABEL_WIDTH = 15, BAR_WIDTH = 10, MAX_STALLS = 4, MAX_LINES = 4, MAX_QUOTED_BYTES = 64 };
@@ -113,8 +114,12 @@ static void print_shortened(Report *report, const char *text) {
 
 static void print_line(Report *report, const LineCost *cost, double share, const char *main_file,
                        const Gpu *gpu) {
-    report_format(report, "  %3.0f%%  line %u", 100 * share, cost->line);
-    if (strcmp(cost->file, main_file) != 0)
+    report_format(report, "  %3.0f%%  ", 100 * share);
+    if (cost->call)
+        report_format(report, "%s%s", report_function_name(cost->call), cost->line ? ", called on " : "");
+    if (cost->line)
+        report_format(report, "line %u", cost->line);
+    if (cost->line && strcmp(cost->file, main_file) != 0)
         report_format(report, " of %s", path_base_name(cost->file));
     report_format(report, ": %s\n", line_cost_explain(report, cost, gpu));
     const char *text = report_source_line(report, cost->file, cost->line);
@@ -122,17 +127,18 @@ static void print_line(Report *report, const LineCost *cost, double share, const
         print_shortened(report, text + strspn(text, " \t"));
 }
 
-static void print_costliest_lines(Report *report, const LaunchOutcome *outcome, const Gpu *gpu) {
-    LineCosts costs = line_costs(outcome->program, &outcome->timing, &report->arena);
+static void print_costliest(Report *report, const char *title, LineCosts costs, const LaunchOutcome *outcome,
+                            const Gpu *gpu) {
     uint64_t all_cycles = timing_stats_cycles(&outcome->timing.total);
     unsigned shown = 0;
     line_costs_sort_by_cycles(&costs);
     LIST_EACH (cost, costs) {
         double share = share_of(timing_stats_cycles(&cost->stats), all_cycles);
-        if (!cost->line || shown == MAX_LINES || (shown && share < least_shown_share))
+        bool is_minor = share < least_shown_share && (shown || cost->call);
+        if ((!cost->line && !cost->call) || shown == MAX_LINES || is_minor)
             continue;
         if (!shown++)
-            report_paint(report, TONE_STRONG, "\nCostliest lines\n");
+            report_paint(report, TONE_STRONG, "\n%s\n", title);
         print_line(report, cost, share, outcome->program->files[0], gpu);
     }
 }
@@ -149,5 +155,8 @@ void report_performance(Report *report, const LaunchOutcome *outcome, const Gpu 
     print_memory(report, timing);
     print_resources(report, outcome);
     print_stalls(report, &timing->total);
-    print_costliest_lines(report, outcome, gpu);
+    print_costliest(report, "Costliest lines", line_costs(outcome->program, timing, &report->arena), outcome,
+                    gpu);
+    print_costliest(report, "Costliest calls",
+                    call_costs(outcome->program, timing, CALLS_BY_SITE, &report->arena), outcome, gpu);
 }

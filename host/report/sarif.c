@@ -59,6 +59,26 @@ static json_t *fingerprints(Writer *writer, const char *rule, SarifPlace place) 
     return json_pack("{so}", "lineHash/v1", json_sprintf("%s:%" JSON_INTEGER_FORMAT, hash, count));
 }
 
+static json_t *stack_frame(Writer *writer, const json_t *site) {
+    json_t *location = json_pack("{so}", "physicalLocation",
+                                 sarif_physical_location(&writer->arena, place_of(writer, site)));
+    if (string_at(site, "function"))
+        json_object_set_new(location, "logicalLocations",
+                            json_pack("[{ss ss}]", "name", string_at(site, "function"), "kind", "function"));
+    return json_pack("{so}", "location", location);
+}
+
+// Adds nothing for a site in the kernel itself.
+static void add_stack(Writer *writer, json_t *stacks, const json_t *site, const char *title) {
+    const json_t *calls = json_object_get(site, "stack");
+    if (!json_array_size(calls))
+        return;
+    json_t *frames = json_pack("[o]", stack_frame(writer, site));
+    for (size_t i = 0; i < json_array_size(calls); i++)
+        json_array_append_new(frames, stack_frame(writer, json_array_get(calls, i)));
+    json_array_append_new(stacks, json_pack("{so so}", "message", message(title), "frames", frames));
+}
+
 static void add_result(Writer *writer, const char *rule, const char *level, const char *text,
                        const json_t *site) {
     SarifPlace place = place_of(writer, site);
@@ -71,6 +91,12 @@ static void add_result(Writer *writer, const char *rule, const char *level, cons
                             json_pack("[{si so so}]", "id", 1, "physicalLocation",
                                       sarif_physical_location(&writer->arena, place_of(writer, other)),
                                       "message", message(string_at(other, "message"))));
+    json_t *stacks = json_array();
+    add_stack(writer, stacks, site, "The calls that lead here");
+    add_stack(writer, stacks, other, "The calls that lead to the related location");
+    if (json_array_size(stacks))
+        json_object_set(result, "stacks", stacks);
+    json_decref(stacks);
     char *key = json_dumps(result, JSON_COMPACT);
     json_t *listed = json_object_get(writer->results_by_text, key);
     if (!listed && json_array_size(writer->results) < MAX_RESULTS) {

@@ -65,14 +65,16 @@ static void add_findings(SweepTable *table, const SweepPoint *point, const Plan 
     const char *kinds = "";
     LIST_EACH (step, plan->steps) {
         table->faults->has_cuda_terms = (*step)->source->language->has_cuda_terms;
-        LIST_EACH (finding, (*step)->outcome.result.findings.list) {
+        const Findings *findings = &(*step)->outcome.result.findings;
+        LIST_EACH (finding, findings->list) {
             if (!strstr(kinds, finding_kind_names[finding->kind]))
                 kinds = report_words(report, "%s%s%s", kinds, *kinds ? ", " : "",
                                      finding_kind_names[finding->kind]);
-            if (!report_is_new_finding(table->faults, finding))
+            if (report_rank_among_calls(findings, finding) > REPORT_CALLS_IN_FULL ||
+                !report_is_new_finding(table->faults, finding))
                 continue;
             name_row(table, point);
-            report_finding(table->faults, finding, &(*step)->launch.grid);
+            report_listed_finding(table->faults, findings, finding, &(*step)->launch.grid);
         }
     }
     table_add(&table->table,

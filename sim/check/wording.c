@@ -23,6 +23,11 @@ const char *wording_region(Arena *arena, const ExecRegion *region) {
                         counts_bytes ? "byte" : "element", count == 1 ? "" : "s");
 }
 
+const char *wording_place(Arena *arena, const IsaProgram *program, uint32_t pc) {
+    uint32_t line = program->instrs[pc].location.line;
+    return line ? arena_format(arena, "on line %u", line) : arena_format(arena, "at instruction %u", pc);
+}
+
 const char *wording_access(const IsaInstr *instr) {
     return instr->op == OP_ATOMIC ? "atomic access" : instr->op == OP_STORE ? "write" : "read";
 }

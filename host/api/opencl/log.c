@@ -126,11 +126,13 @@ static uint64_t key_of(const Subject *subject, const Finding *finding) {
     uint64_t key =
         XXH3_64bits_withSeed(file, strlen(file), XXH3_64bits(subject->name, strlen(subject->name)));
     key = hash_mix(hash_mix(key, finding->site.location.line), finding->variant);
+    for (const IsaCall *call = finding->site.call; call && call->caller; call = call->caller)
+        key = hash_mix(key, call->site.line);
     return hash_mix(key, 2 * finding->kind + finding->is_warning);
 }
 
 // Returns it as JSON.
-static json_t *print_finding(const Subject *subject, const Finding *finding) {
+static json_t *print_finding(const Subject *subject, const Findings *findings, const Finding *finding) {
     Report report = report_for(stderr);
     if (subject->launch) {
         LIST_EACH (source, subject->binary->sources)
@@ -140,8 +142,9 @@ static json_t *print_finding(const Subject *subject, const Finding *finding) {
     } else {
         report_paint(&report, TONE_FAINT, "simt: ");
     }
-    report_finding(&report, finding, subject->launch ? &subject->launch->grid : NULL);
-    fputs(text_string(&report.text), stderr);
+    report_listed_finding(&report, findings, finding, subject->launch ? &subject->launch->grid : NULL);
+    if (report_rank_among_calls(findings, finding) <= REPORT_CALLS_IN_FULL)
+        fputs(text_string(&report.text), stderr);
     json_t *json = report_json_finding(&report, finding);
     json_object_set_new(json, subject->launch ? "kernel" : "call", report_json_text(subject->name));
     if (subject->launch)
@@ -158,7 +161,7 @@ static void log_findings(const Subject *subject, Findings *findings) {
             .kind = JOURNAL_FINDING, .key = key_of(subject, finding), .count = finding->count};
         counts->error_findings += !finding->is_warning;
         record(header, subject,
-               sight(&findings_seen, header.key) == 1 ? print_finding(subject, finding) : NULL);
+               sight(&findings_seen, header.key) == 1 ? print_finding(subject, findings, finding) : NULL);
     }
 }
 

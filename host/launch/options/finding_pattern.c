@@ -48,9 +48,17 @@ static bool names_file(const char *path, const char *end) {
     return path_has_ending(path, end) && (!before || path[before - 1] == '/');
 }
 
+static bool names_line(const FindingPattern *pattern, const char *file, uint32_t line) {
+    return line == pattern->line && (!pattern->file || (file && names_file(file, pattern->file)));
+}
+
+// On the site's own line, or on that of any call that leads there.
 static bool is_at(const FindingPattern *pattern, const FindingSite *site) {
-    return site->location.line == pattern->line &&
-           (!pattern->file || (site->file && names_file(site->file, pattern->file)));
+    for (const IsaCall *call = site->call; call && call->caller; call = call->caller) {
+        if (names_line(pattern, call->file, call->site.line))
+            return true;
+    }
+    return names_line(pattern, site->file, site->location.line);
 }
 
 bool finding_pattern_matches(const FindingPattern *pattern, const Finding *finding) {

@@ -62,7 +62,8 @@ static void append_span(Trace *trace, uint32_t row, const TimelineSpan *span) {
     Text text = {0};
     isa_format_instr(&text, trace->program, instr);
     json_t *details = json_object_get(event, "args");
-    json_object_set_new(details, "line", json_integer(instr->location.line));
+    if (instr->location.line)
+        json_object_set_new(details, "line", json_integer(instr->location.line));
     json_object_set_new(details, "instruction", report_json_text(text_string(&text)));
     text_release(&text);
     append(trace, event);

@@ -88,7 +88,7 @@ static void note_findings(const Grading *grading, const PlanStep *step) {
             continue;
         if (report->text.length == length_before)
             report_format(report, "%sIn the grader's launch '%s':\n", length_before ? "\n" : "", step->name);
-        report_finding(report, finding, &step->launch.grid);
+        report_listed_finding(report, &step->outcome.result.findings, finding, &step->launch.grid);
         if (grade->remarks[LAB_FINDINGS])
             continue;
         grade->remarks[LAB_FINDINGS] = report_words(

@@ -25,13 +25,13 @@ static bool has_atomics(const IsaProgram *program) {
 
 static Diagnosis diagnose_weak_barrier(const Conflict *conflict, const ExecMachine *machine, Arena *strings) {
     const IsaInstr *barrier = watch_instr(machine, conflict->barrier_pc);
+    const char *place = wording_place(strings, machine->launch.program, conflict->barrier_pc);
     bool is_local = machine->regions[conflict->region].space == ISA_LOCAL;
     if (barrier->sync.semantics & (is_local ? ISA_ORDERS_LOCAL : ISA_ORDERS_GLOBAL))
-        return (Diagnosis){arena_format(strings, "the memory scope of the barrier on line %u is too narrow",
-                                        barrier->location.line),
+        return (Diagnosis){arena_format(strings, "the memory scope of the barrier %s is too narrow", place),
                            "Give the barrier the memory scope of the work-group."};
-    return (Diagnosis){arena_format(strings, "the barrier on line %u does not order %s memory",
-                                    barrier->location.line, is_local ? "local" : "global"),
+    return (Diagnosis){arena_format(strings, "the barrier %s does not order %s memory", place,
+                                    is_local ? "local" : "global"),
                        is_local ? "Make the barrier order local memory too (CLK_LOCAL_MEM_FENCE)."
                                 : "Make the barrier order global memory too (CLK_GLOBAL_MEM_FENCE, or "
                                   "memoryBarrierBuffer before it in a shader)."};
@@ -117,10 +117,11 @@ void conflict_describe(const TallyLine *line, const ExecMachine *machine, Findin
     bool is_own_copy = (own->flags | other->flags) & ISA_ASYNC_COPY && reach != REACH_DEVICE;
     Diagnosis diagnosis = diagnose(line, machine, strings);
     finding->variable = region->name;
-    finding->message = arena_format(strings, "%s %s %s, in %s, races with the %s on line %u by %s: %s",
-                                    access_name(own), preposition(own), element,
-                                    wording_region(strings, region), access_name(other), other->location.line,
-                                    is_own_copy ? "the same work-group" : by_whom[reach], diagnosis.cause);
+    finding->message =
+        arena_format(strings, "%s %s %s, in %s, races with the %s %s by %s: %s", access_name(own),
+                     preposition(own), element, wording_region(strings, region), access_name(other),
+                     wording_place(strings, machine->launch.program, finding->other.pc),
+                     is_own_copy ? "the same work-group" : by_whom[reach], diagnosis.cause);
     finding->other_note =
         arena_format(strings, "the other side: %s %s %s", access_name(other), preposition(other), element);
     finding->advice = diagnosis.advice;
