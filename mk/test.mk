@@ -22,7 +22,7 @@ SANITIZED := BUILD=$(BUILD)/sanitized \
 
 .PHONY: test test-languages test-programs $(TEST_AREAS:%=test-%)
 test: all $(TEST_AREAS:%=test-%)
-test-languages: test-cuda test-opencl_c test-source test-check test-gallery
+test-languages: test-cuda test-opencl_c test-source test-spirv test-check test-gallery
 test-programs: all $(TEST_AREAS:%=$(BUILD)/tests/%)
 
 sanitized-%: FORCE

@@ -187,9 +187,12 @@ static void append_beyond_axes(Mended *mended, const SpirvInstr *instr) {
     SPIRV_VALUE(&mended->writer, SpvOpCompositeExtract, instr->type, instr->words[3], 0);
 }
 
-// The type of a constant that is cast to a generic pointer of another pointee, or else NULL.
+// With opaque pointers, the translator changes a constant address's pointee while it casts it to a generic
+// pointer or adds bytes to it. This gives the address's type then, and otherwise NULL.
 static const SpirvInstr *retyped_pointer(const SpirvModule *module, const SpirvInstr *instr) {
-    if (instr->op != SpvOpSpecConstantOp || spirv_word(module, instr, 3) != SpvOpPtrCastToGeneric)
+    SpvOp op = instr->op == SpvOpSpecConstantOp ? spirv_word(module, instr, 3) : SpvOpNop;
+    bool adds = (op == SpvOpPtrAccessChain || op == SpvOpInBoundsPtrAccessChain) && instr->word_count == 6;
+    if (op != SpvOpPtrCastToGeneric && !adds)
         return NULL;
     uint32_t type = spirv_def(module, spirv_word(module, instr, 4))->type;
     const SpirvInstr *from = type ? spirv_def(module, type) : instr, *to = spirv_def(module, instr->type);
@@ -197,13 +200,14 @@ static const SpirvInstr *retyped_pointer(const SpirvModule *module, const SpirvI
     return are_pointers && spirv_word(module, from, 3) != spirv_word(module, to, 3) ? from : NULL;
 }
 
-// With opaque pointers, the translator changes a constant's storage class and its pointee in one cast.
-static void append_cast_in_two_steps(Mended *mended, const SpirvInstr *cast) {
-    uint32_t type = SPIRV_VALUE(&mended->writer, SpvOpTypePointer, 0, SpvStorageClassGeneric,
-                                retyped_pointer(mended->module, cast)->words[3]);
-    uint32_t generic =
-        SPIRV_VALUE(&mended->writer, SpvOpSpecConstantOp, type, SpvOpPtrCastToGeneric, cast->words[4]);
-    SPIRV_WRITE(&mended->writer, SpvOpSpecConstantOp, cast->type, cast->result, SpvOpBitcast, generic);
+static void append_after_bitcast(Mended *mended, const SpirvInstr *instr) {
+    const uint32_t *result = spirv_def(mended->module, instr->type)->words;
+    uint32_t storage = retyped_pointer(mended->module, instr)->words[2];
+    uint32_t type = storage == result[2]
+                        ? instr->type
+                        : SPIRV_VALUE(&mended->writer, SpvOpTypePointer, 0, storage, result[3]);
+    uint32_t address = SPIRV_VALUE(&mended->writer, SpvOpSpecConstantOp, type, SpvOpBitcast, instr->words[4]);
+    spirv_write_copy(&mended->writer, instr)[4] = address;
 }
 
 static void append_instruction(Mended *mended, const SpirvInstr *instr) {
@@ -227,7 +231,7 @@ static void append_instruction(Mended *mended, const SpirvInstr *instr) {
              spirv_word(module, instr, 4) == OpenCLstd_Printf)
         append_printf(mended, instr);
     else if (retyped_pointer(module, instr))
-        append_cast_in_two_steps(mended, instr);
+        append_after_bitcast(mended, instr);
     else
         mend_words(mended, instr, spirv_write_copy(&mended->writer, instr));
 }

@@ -1,4 +1,5 @@
 // Runs the kernels in kernels/, which state their own expectations, through every way of building them.
+#include "frontend/source/tools.h"
 #include "tests/support/command.h"
 #include "tests/support/kernel.h"
 
@@ -55,11 +56,14 @@ static const char *const stock_flags[][2] = {{"-O0", "-g0"}, {"-O0", "-g"},
 
 TEST_EACH(modules_from_stock_clang_run, stock_flags) {
     const char *bitcode = test_path("language.bc"), *module = test_path("language.spv");
-    ck_assert_status(TEST_COMMAND("clang-15", "-target", "spir64", "-cl-std=CL1.2", "-emit-llvm", "-c",
+    const char *tools[TOOL_COUNT];
+    Error error;
+    ck_assert_msg(tools_find_llvm(test_arena(), tools, &error), "%s", error.message);
+    ck_assert_status(TEST_COMMAND(tools[TOOL_CLANG], "-target", "spir64", "-cl-std=CL1.2", "-emit-llvm", "-c",
                                   stock_flags[_i][0], stock_flags[_i][1], "tests/spirv/kernels/language.cl",
                                   "-o", bitcode),
                      0);
-    ck_assert_status(TEST_COMMAND("llvm-spirv-15", bitcode, "-o", module), 0);
+    ck_assert_status(TEST_COMMAND(tools[TOOL_LLVM_SPIRV], bitcode, "-o", module), 0);
     check_module(test_load((TestKernel){.path = module}), false, 255);
     check_module(test_load((TestKernel){.path = module}), true, 255);
 }

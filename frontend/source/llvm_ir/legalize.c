@@ -1,3 +1,4 @@
+#include "frontend/source/llvm_ir/conversions.h"
 #include "frontend/source/llvm_ir/function_addresses.h"
 #include "frontend/source/llvm_ir/line.h"
 #include "frontend/source/llvm_ir/odd_integers.h"
@@ -106,5 +107,6 @@ static void lengthen_empty_arrays(const char *module, Text *out) {
 void llvm_legalize(const char *module, Text *out) {
     llvm_run_passes(module, out,
                     (LlvmPass *const[]){legalize_lines, llvm_legalize_function_addresses,
-                                        llvm_split_odd_integers, lengthen_empty_arrays, NULL});
+                                        llvm_split_odd_integers, llvm_drop_integer_rounding,
+                                        lengthen_empty_arrays, NULL});
 }

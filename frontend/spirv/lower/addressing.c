@@ -57,6 +57,9 @@ static void lower_access_chain(Lowering *lowering, bool steps_over_elements) {
     Value base = lower_operand(lowering, 3);
     Place place = lower_place(lowering, base);
     uint32_t word = 4;
+    // With opaque pointers, the translator adds bytes to a variable's address without casting it first.
+    if (steps_over_elements && lowering->instr->word_count == word + 1 && !lowering->module->is_shader)
+        place.type = spirv_pointee(lowering->module, spirv_type(lowering->module, lowering->instr->type));
     if (steps_over_elements) {
         uint64_t stride_bytes =
             spirv_decoration_value(lowering->module, base.type->id, SpvDecorationArrayStride, 0);
