@@ -340,8 +340,12 @@ static void read_instr(Reader *reader, DebugInstr instr) {
             type_in(reader, declaration.description, DEBUG_VARIABLE_TYPE);
     if (instr.opcode == DEBUG(DebugFunction))
         read_function(reader, instr);
-    if (instr.opcode == DEBUG(DebugLocalVariable))
+    if (instr.opcode == DEBUG(DebugLocalVariable)) {
+        SpirvSourceId *scope = &source->ids[debug_child(instr, DEBUG_VARIABLE_SCOPE).id];
+        LIST_PUSH(&reader->module->arena, scope->variables, instr.id);
+        source->ids[instr.id].type = type_in(reader, instr, DEBUG_VARIABLE_TYPE);
         name_param(reader, instr);
+    }
     if (instr.opcode < DEBUG(DebugTypeBasic) || instr.opcode > DEBUG(DebugTypeTemplate))
         return;
     const IsaSourceType *type = source->ids[instr.id].type = &read_type(reader, instr)->type;

@@ -20,6 +20,7 @@ typedef struct {
     // What a debug instruction describes, or what an OpVariable or OpFunctionParameter is declared to hold.
     const IsaSourceType *type;
     SpirvSourceFunction *function; // for a DebugFunction
+    LIST(uint32_t) variables;      // for a DebugFunction or a block, the ids of its DebugLocalVariables
     // source_types.c keeps here what it has worked out. For a SPIR-V type, `type` is its counterpart.
     bool is_guessed;               // from the shape of the SPIR-V type alone
     const SpirvType *laid_out_for; // the contents of a variable, if `element` is known

@@ -145,15 +145,16 @@ static void write_result(Recorder *recorder, Write write) {
     write_value(recorder, &excerpt->registers[dst.low], write, dst, 0);
     if (dst.high != ISA_NO_ROW)
         write_value(recorder, &excerpt->registers[dst.high], write, (IsaOperand){dst.high, ISA_NO_ROW}, 0);
-    uint32_t symbol = subject->symbols.results[write.pc][write.result].symbol;
-    if (symbol == SYMBOL_NONE || instr->op == OP_UNDEFINED)
-        return;
-    bool is_half =
-        dst.high == ISA_NO_ROW && (instr->op == OP_MOVE || instr->op == OP_SPILL || instr->op == OP_FILL);
-    write_value(recorder, &excerpt->variables[symbol], write, dst,
-                !is_half              ? 0
-                : instr->is_high_word ? UINT32_MAX
-                                      : ~(uint64_t)UINT32_MAX);
+    const Symbols *symbols = &subject->symbols;
+    for (uint32_t i = symbols->first_assignment[write.pc]; i < symbols->first_assignment[write.pc + 1]; i++) {
+        const IsaAssignment *assignment = &subject->written.program->source.assignments[i];
+        if (assignment->result != write.result || symbols->slot_of[i] == SYMBOL_NO_SLOT ||
+            instr->op == OP_UNDEFINED)
+            continue;
+        bool is_half = dst.high == ISA_NO_ROW && assignment->size_bytes > 4;
+        uint64_t other_word = instr->is_high_word ? UINT32_MAX : ~(uint64_t)UINT32_MAX;
+        write_value(recorder, &excerpt->variables[symbols->slot_of[i]], write, dst, is_half ? other_word : 0);
+    }
 }
 
 static void after_instruction(void *context, ExecWarp *warp, uint32_t pc, uint64_t mask) {
@@ -195,7 +196,7 @@ Excerpt *excerpt_record(const Subject *subject, WarpId warp, uint32_t step, Exec
     excerpt->first_step = step - MIN(step, EXCERPT_REACH_STEPS);
     excerpt->registers =
         ARENA_NEW(&replay->arena, ExcerptValue, subject->written.program->first_row[ISA_FILE_COUNT]);
-    excerpt->variables = ARENA_NEW(&replay->arena, ExcerptValue, subject->symbols.list.count);
+    excerpt->variables = ARENA_NEW(&replay->arena, ExcerptValue, subject->symbols.slots.count);
     excerpt->local_memory = arena_alloc(&replay->arena, replay->local_bytes + 1, 1);
     excerpt->private_memory = arena_alloc(&replay->arena, replay->private_bytes, subject->warp_size);
     Recorder recorder = {.excerpt = excerpt, .wanted_step = step};

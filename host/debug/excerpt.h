@@ -37,7 +37,7 @@ typedef struct {
     LIST(ExcerptAccess) accesses; // those within the steps, and the last one before
 
     ExcerptValue *registers; // by row
-    ExcerptValue *variables; // by symbol
+    ExcerptValue *variables; // by slot; see symbols.h
     ExcerptStack stack;
     uint8_t *local_memory, *private_memory;
 } Excerpt;

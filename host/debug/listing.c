@@ -76,6 +76,10 @@ Listing listing_make(Arena *arena, const IsaProgram *program) {
         IsaLocation location = program->instrs[pc].location;
         last_lines[location.file] = MAX(last_lines[location.file], location.line);
     }
+    for (uint32_t i = 0; i < program->source.call_count; i++) {
+        IsaLocation site = program->source.calls[i].site;
+        last_lines[site.file] = MAX(last_lines[site.file], site.line);
+    }
     for (uint32_t file = 0; file < program->file_count; file++) {
         if (last_lines[file])
             add_file(arena, &listing, program->files[file], last_lines[file]);
@@ -91,6 +95,14 @@ static uint32_t first_line_of(const Listing *listing, const char *file) {
            (listing->rows.items[row].number != 1 || strcmp(listing->rows.items[row].file, file) != 0))
         row++;
     return row;
+}
+
+uint32_t listing_row_of_call(const Listing *listing, const IsaCall *call) {
+    if (listing->is_machine_code || !call->site.line)
+        return LISTING_NO_ROW;
+    uint64_t row = (uint64_t)first_line_of(listing, call->file) + call->site.line - 1;
+    return row < listing->rows.count && listing->rows.items[row].number == call->site.line ? (uint32_t)row
+                                                                                           : LISTING_NO_ROW;
 }
 
 uint32_t *listing_map(Arena *arena, const Listing *listing, const IsaProgram *program) {

@@ -6,6 +6,7 @@
 #include "isa/program.h"
 
 enum { LISTING_HUES = 8 };
+#define LISTING_NO_ROW UINT32_MAX
 
 typedef struct {
     const char *file;
@@ -27,6 +28,8 @@ Listing listing_make(Arena *arena, const IsaProgram *program);
 // The row of each instruction of the listing's program, or of another build of it. One without a line of its
 // own goes with the instruction before it.
 uint32_t *listing_map(Arena *arena, const Listing *listing, const IsaProgram *program);
+// The row that makes a call, or LISTING_NO_ROW.
+uint32_t listing_row_of_call(const Listing *listing, const IsaCall *call);
 // Where a row of an earlier version of the source is now: the nearest row of code with its text, or else the
 // same row if that has code. The number of rows if neither is there.
 uint32_t listing_find_moved(const Listing *listing, const Listing *earlier, uint32_t row);

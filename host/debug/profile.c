@@ -44,6 +44,30 @@ static bool time_copy(Profile *profile, const Subject *subject, bool shares_cons
     return is_timed;
 }
 
+// An instruction counts once for a row, even where a line calls a lambda that is written on that same line.
+static void sum_calls(Profile *profile, const Subject *subject) {
+    const IsaProgram *program = subject->timed.program;
+    const IsaSource *source = &program->source;
+    uint32_t row_count = subject->listing.rows.count;
+    uint32_t *call_rows = ARENA_NEW(&profile->arena, uint32_t, source->call_count);
+    uint32_t *counted_until = ARENA_NEW(&profile->arena, uint32_t, row_count);
+    for (uint32_t i = 0; i < source->call_count; i++)
+        call_rows[i] = listing_row_of_call(&subject->listing, &source->calls[i]);
+    profile->calls = call_costs(program, &profile->timing, CALLS_BY_SITE, &profile->arena);
+    profile->rows_with_calls = arena_copy(&profile->arena, profile->rows, row_count, sizeof(TimingStats));
+    for (uint32_t pc = 0; pc < profile->timing.instr_count; pc++) {
+        counted_until[subject->timed.row_of_pc[pc]] = pc + 1;
+        for (const IsaCall *call = isa_call_at(source, program->instrs[pc].location); call;
+             call = call->caller) {
+            uint32_t row = call_rows[call - source->calls];
+            if (row == LISTING_NO_ROW || counted_until[row] > pc)
+                continue;
+            counted_until[row] = pc + 1;
+            timing_stats_add(&profile->rows_with_calls[row], &profile->timing.instrs[pc]);
+        }
+    }
+}
+
 Profile *profile_run(const Subject *subject, ProfileFocus focus, bool shares_const, ExecProgress *progress,
                      Error *error) {
     Profile *profile = alloc_zeroed(1, sizeof *profile);
@@ -58,6 +82,7 @@ Profile *profile_run(const Subject *subject, ProfileFocus focus, bool shares_con
     }
     for (uint32_t pc = 0; pc < profile->timing.instr_count; pc++)
         timing_stats_add(&profile->rows[subject->timed.row_of_pc[pc]], &profile->timing.instrs[pc]);
+    sum_calls(profile, subject);
     return profile;
 }
 
@@ -68,6 +93,7 @@ void profile_destroy(Profile *profile) {
     timeline_release(&profile->timeline);
     free(profile->places);
     free(profile->rows);
+    arena_release(&profile->arena);
     free(profile);
 }
 

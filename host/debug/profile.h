@@ -2,6 +2,7 @@
 #pragma once
 
 #include "host/debug/survey.h"
+#include "host/report/lines.h"
 #include "host/report/trace/timeline.h"
 
 typedef struct {
@@ -18,7 +19,10 @@ typedef struct {
 
 typedef struct {
     TimingResult timing;
-    TimingStats *rows; // by row of the listing
+    TimingStats *rows;            // by row of the listing
+    TimingStats *rows_with_calls; // the same, with all that each row's calls run
+    LineCosts calls;
+    Arena arena; // holds those two
     ProfilePlace *places;
     uint32_t place_count;
     ProfileFocus focus;

@@ -1,117 +1,116 @@
 #include "host/debug/symbols.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/bits.h"
 
-enum { MAX_SYMBOLS = 1024, LOOK_AHEAD = 64 };
+enum { MAX_SLOTS = 16384 };
 
-static IsaScalarKind kind_of_type(IsaType type) {
-    return type == ISA_F32 || type == ISA_F64 ? ISA_FLOAT : ISA_INTEGER;
+static int by_place(const void *first, const void *second) {
+    const SymbolSlot *a = first, *b = second;
+    if (a->variable != b->variable)
+        return a->variable < b->variable ? -1 : 1;
+    return (a->offset_bytes > b->offset_bytes) - (a->offset_bytes < b->offset_bytes);
 }
 
-// The element of the buffer or variable that an access names outright; otherwise no fields.
-static IsaLayout accessed_layout(const IsaProgram *program, const IsaInstr *instr) {
-    IsaOperand base = instr->src[ISA_SRC_BASE];
-    if (isa_is_register(base.low) || base.high == ISA_NO_ROW)
-        return (IsaLayout){0};
-    IsaConstant low = program->constants[base.low - ISA_FIRST_CONSTANT];
-    for (uint32_t i = 0; low.is_launch_word && i < program->signature.param_count; i++) {
-        if (program->signature.params[i].first_word == low.value)
-            return program->signature.params[i].layout;
+static SymbolSlot slot_assigned(const IsaAssignment *assignment) {
+    return (SymbolSlot){assignment->variable, assignment->offset_bytes, assignment->size_bytes};
+}
+
+static void find_slots(Arena *arena, Symbols *symbols, const IsaSource *source) {
+    SymbolSlot *assigned = ARENA_NEW(arena, SymbolSlot, source->assignment_count);
+    for (uint32_t i = 0; i < source->assignment_count; i++)
+        assigned[i] = slot_assigned(&source->assignments[i]);
+    qsort(assigned, source->assignment_count, sizeof *assigned, by_place);
+    for (uint32_t i = 0; i < source->assignment_count && symbols->slots.count < MAX_SLOTS; i++) {
+        if (!i || by_place(&assigned[i - 1], &assigned[i]) != 0)
+            LIST_PUSH(arena, symbols->slots, assigned[i]);
     }
-    uint32_t region =
-        isa_pointer_region((uint64_t)program->constants[base.high - ISA_FIRST_CONSTANT].value << 32);
-    bool is_variable = !low.is_launch_word && region && region <= program->variable_count;
-    return is_variable ? program->variables[region - 1].element : (IsaLayout){0};
-}
-
-static IsaScalarKind accessed_kind(const IsaProgram *program, const IsaInstr *instr) {
-    IsaLayout layout = accessed_layout(program, instr);
-    for (uint32_t i = 1; i < layout.field_count; i++) {
-        if (layout.fields[i].kind != layout.fields[0].kind)
-            return ISA_INTEGER;
+    for (uint32_t i = 0; i < source->assignment_count; i++) {
+        SymbolSlot wanted = slot_assigned(&source->assignments[i]);
+        const SymbolSlot *slot =
+            bsearch(&wanted, symbols->slots.items, symbols->slots.count, sizeof wanted, by_place);
+        symbols->slot_of[i] = slot ? (uint32_t)(slot - symbols->slots.items) : SYMBOL_NO_SLOT;
     }
-    return layout.field_count ? layout.fields[0].kind : ISA_INTEGER;
 }
 
-// What the next instructions take a register for.
-static IsaScalarKind kind_as_read(const IsaProgram *program, uint32_t writer_pc, IsaRow row) {
-    for (uint32_t pc = writer_pc + 1; pc < MIN(program->instr_count, writer_pc + LOOK_AHEAD); pc++) {
-        const IsaInstr *instr = &program->instrs[pc];
-        for (uint32_t i = 0; i < instr->src_count; i++) {
-            if (instr->src[i].low == row && instr->op == OP_STORE && i >= ISA_SRC_DATA)
-                return accessed_kind(program, instr);
-            if (instr->src[i].low == row && i < 3 &&
-                kind_of_type(isa_ops[instr->op].operands[i]) == ISA_FLOAT)
-                return ISA_FLOAT;
-        }
-        if (instr->dst[0].low == row)
-            break;
+// The scalar that starts at a bit of the slot. Its size is 0 unless it has a name and a type, and lies
+// within.
+static Symbol scalar_at(Arena *arena, const IsaSourceVariable *variable, SymbolSlot slot,
+                        uint32_t shift_bits) {
+    uint64_t offset_bits = UINT64_C(8) * slot.offset_bytes + shift_bits;
+    Text path = {0};
+    IsaSourcePlace place = isa_source_place(variable->type, offset_bits, &path);
+    Symbol symbol = {0};
+    bool is_named = path.length || place.size_bits == UINT64_C(8) * variable->type->size_bytes;
+    if (place.leaf && place.leaf->kind != ISA_SOURCE_OPAQUE && is_named && !place.union_size_bytes &&
+        place.offset_bits == offset_bits && shift_bits + place.size_bits <= UINT64_C(8) * slot.size_bytes)
+        symbol = (Symbol){.name = arena_format(arena, "%s%s", variable->name, text_string(&path)),
+                          .type = place.leaf,
+                          .shift_bits = shift_bits,
+                          .size_bits = (uint32_t)place.size_bits};
+    text_release(&path);
+    return symbol;
+}
+
+// A slot that holds no whole scalar, and is not padding, is one symbol without a type: "u+4".
+static void add_symbols(Arena *arena, Symbols *symbols, const IsaSource *source, uint32_t index) {
+    SymbolSlot slot = symbols->slots.items[index];
+    const IsaSourceVariable *variable = &source->variables[slot.variable];
+    uint32_t size_bits = 8 * slot.size_bytes, count_before = symbols->list.count;
+    for (uint32_t shift_bits = 0; shift_bits < size_bits;) {
+        Symbol symbol = scalar_at(arena, variable, slot, shift_bits);
+        symbol.slot = index;
+        if (symbol.size_bits)
+            LIST_PUSH(arena, symbols->list, symbol);
+        shift_bits += MAX(symbol.size_bits, 1);
     }
-    return ISA_INTEGER;
-}
-
-static IsaField result_type(const IsaProgram *program, uint32_t pc, uint32_t index) {
-    const IsaInstr *instr = &program->instrs[pc];
-    IsaOperand dst = instr->dst[index];
-    IsaScalarKind kind = instr->op == OP_LOAD || instr->op == OP_ATOMIC
-                             ? accessed_kind(program, instr)
-                             : kind_of_type(isa_ops[instr->op].result);
-    if (kind == ISA_INTEGER)
-        kind = kind_as_read(program, pc, dst.low);
-    if (instr->op == OP_LOAD && instr->access.element_bytes < 4)
-        return (IsaField){.size_bytes = instr->access.element_bytes,
-                          .kind = kind == ISA_INTEGER ? ISA_UNSIGNED : kind};
-    return (IsaField){.size_bytes = dst.high == ISA_NO_ROW ? 4 : 8, .kind = kind};
-}
-
-static uint32_t symbol_for(Arena *arena, Symbols *symbols, const char *name) {
-    for (uint32_t i = 0; i < symbols->list.count; i++) {
-        if (strcmp(symbols->list.items[i].name, name) == 0)
-            return i;
-    }
-    if (symbols->list.count == MAX_SYMBOLS)
-        return SYMBOL_NONE;
-    LIST_PUSH(arena, symbols->list, (Symbol){name, {.kind = ISA_INTEGER}});
-    return symbols->list.count - 1;
-}
-
-static void learn_type(Symbol *symbol, const IsaInstr *instr, IsaField type) {
-    symbol->type.size_bytes =
-        MAX(symbol->type.size_bytes, instr->op == OP_MOVE && instr->is_high_word ? 8 : type.size_bytes);
-    if (symbol->type.kind == ISA_INTEGER)
-        symbol->type.kind = type.kind;
-}
-
-// An instruction that only carries bits gives what its variable is elsewhere.
-static void type_copies(Symbols *symbols, const IsaProgram *program) {
-    for (uint32_t pc = 0; pc < program->instr_count; pc++) {
-        const IsaInstr *instr = &program->instrs[pc];
-        bool computes = isa_has(instr->op, ISA_ARITHMETIC) &&
-                        isa_ops[instr->op].cost_class != ISA_CLASS_MOVE && instr->op != OP_SELECT32 &&
-                        instr->op != OP_SELECT64;
-        for (uint32_t i = 0; i < instr->dst_count && !computes; i++) {
-            SymbolResult *result = &symbols->results[pc][i];
-            if (result->symbol != SYMBOL_NONE && result->type.kind == ISA_INTEGER &&
-                result->type.size_bytes == symbols->list.items[result->symbol].type.size_bytes)
-                result->type = symbols->list.items[result->symbol].type;
-        }
-    }
+    bool is_padding =
+        variable->type->size_bytes &&
+        !(isa_source_member_bits(variable->type, INT64_C(8) * slot.offset_bytes) & low_bits(size_bits));
+    if (symbols->list.count > count_before || is_padding)
+        return;
+    bool is_whole = !slot.offset_bytes && slot.size_bytes >= variable->type->size_bytes;
+    const char *name =
+        is_whole ? variable->name : arena_format(arena, "%s+%u", variable->name, slot.offset_bytes);
+    LIST_PUSH(arena, symbols->list, (Symbol){.name = name, .slot = index, .size_bits = size_bits});
 }
 
 Symbols symbols_make(Arena *arena, const IsaProgram *program) {
-    Symbols symbols = {.results = arena_alloc(arena, program->instr_count, sizeof *symbols.results)};
-    for (uint32_t pc = 0; pc < program->instr_count; pc++) {
-        const IsaInstr *instr = &program->instrs[pc];
-        for (uint32_t i = 0; i < instr->dst_count; i++) {
-            SymbolResult *result = &symbols.results[pc][i];
-            result->symbol = instr->names[i] ? symbol_for(arena, &symbols, instr->names[i]) : SYMBOL_NONE;
-            result->type = result_type(program, pc, i);
-            if (result->symbol != SYMBOL_NONE)
-                learn_type(&symbols.list.items[result->symbol], instr, result->type);
-        }
+    const IsaSource *source = &program->source;
+    Symbols symbols = {.first_assignment = ARENA_NEW(arena, uint32_t, program->instr_count + 1),
+                       .slot_of = ARENA_NEW(arena, uint32_t, source->assignment_count)};
+    for (uint32_t pc = 0, next = 0; pc <= program->instr_count; pc++) {
+        while (next < source->assignment_count && source->assignments[next].pc < pc)
+            next++;
+        symbols.first_assignment[pc] = next;
     }
-    type_copies(&symbols, program);
+    if (source->assignment_count)
+        find_slots(arena, &symbols, source);
+    for (uint32_t slot = 0; slot < symbols.slots.count; slot++)
+        add_symbols(arena, &symbols, source, slot);
     return symbols;
+}
+
+static int by_slot(const void *slot, const void *symbol) {
+    uint32_t a = *(const uint32_t *)slot, b = ((const Symbol *)symbol)->slot;
+    return (a > b) - (a < b);
+}
+
+// Of several variables that get the same value, the table has the first one last.
+const Symbol *symbols_of_result(const Symbols *symbols, const IsaProgram *program, uint32_t pc,
+                                uint32_t result) {
+    for (uint32_t i = symbols->first_assignment[pc + 1];
+         symbols->list.count && i-- > symbols->first_assignment[pc];) {
+        const IsaAssignment *assignment = &program->source.assignments[i];
+        const Symbol *symbol =
+            bsearch(&symbols->slot_of[i], symbols->list.items, symbols->list.count, sizeof *symbol, by_slot);
+        bool has_all_words =
+            assignment->size_bytes <= 4 || program->instrs[pc].dst[result].high != ISA_NO_ROW;
+        if (assignment->result == result && symbol && has_all_words &&
+            symbol->size_bits == 8 * assignment->size_bytes)
+            return symbol;
+    }
+    return NULL;
 }

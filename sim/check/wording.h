@@ -7,7 +7,7 @@
 const char *wording_element(Arena *arena, const ExecRegion *region, uint32_t offset_bytes);
 // "local 'tile' (256 elements)"
 const char *wording_region(Arena *arena, const ExecRegion *region);
-// "read", "write" or "atomic access"
 // "on line 5", or "at instruction 12" where the module has no lines.
 const char *wording_place(Arena *arena, const IsaProgram *program, uint32_t pc);
+// "read", "write" or "atomic access"
 const char *wording_access(const IsaInstr *instr);

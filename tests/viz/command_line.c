@@ -145,3 +145,26 @@ TEST(a_trace_has_every_cycle_of_every_warp) {
     ck_assert_double_eq(issued, test_json_number(run.json, "counters.warp_instructions"));
     ck_assert_double_gt(group_cycles, issued / 4);
 }
+
+static const struct {
+    const char *options, *shown[2];
+} call_pictures[] = {
+    {"--show findings", {"in at from line 4", "in at from line 5"}},
+    {"--show values --at line:1:2", {"In at from line 5", "\ti\n"}},
+    {"--show source", {"include its calls", "float left"}},
+};
+
+TEST_EACH(views_tell_the_calls_of_a_helper_apart, call_pictures) {
+    const char *path = test_write("k.cl", "float at(global float *p, int i) { return p[i]; }\n"
+                                          "kernel void k(global float *a, global float *out) {\n"
+                                          "    int me = get_global_id(0);\n"
+                                          "    float left = at(a, me - 1);\n"
+                                          "    float right = at(a, me + 1);\n"
+                                          "    out[me] = left + right;\n"
+                                          "}\n");
+    ck_assert_status(
+        view(path, test_format("--global 32 --arg float[32] --arg float[32] %s", call_pictures[_i].options)),
+        0);
+    ck_assert_contains(test_read(test_path("view.txt"), NULL), call_pictures[_i].shown[0]);
+    ck_assert_contains(test_read(test_path("view.txt"), NULL), call_pictures[_i].shown[1]);
+}

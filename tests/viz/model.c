@@ -184,23 +184,6 @@ TEST_EACH(an_access_costs_its_sectors_and_passes, strides) {
     ck_assert_uint_eq(cost_at(session, "access:2"), strides[_i].passes);
 }
 
-TEST(a_variable_keeps_its_type_through_copies) {
-    Session *session = settled_session("kernel void k(global float *data, int n) {\n"
-                                       "    float x = data[0], y = data[1];\n"
-                                       "    for (int i = 0; i < n; i++) { float t = x + y; y = x; x = t; }\n"
-                                       "    data[0] = y;\n"
-                                       "}\n",
-                                       "--global 1 --arg float[2] --arg 3");
-    const IsaProgram *program = session->subject->written.program;
-    for (uint32_t pc = 0; pc < program->instr_count; pc++) {
-        const char *name = program->instrs[pc].names[0];
-        if (name)
-            ck_assert_int_eq(session->subject->symbols.results[pc][0].type.kind == ISA_FLOAT,
-                             strcmp(name, "i") != 0);
-    }
-    ck_assert_uint_eq(session->subject->symbols.list.count, 4);
-}
-
 TEST(a_program_without_lines_is_listed_by_its_instructions) {
     IsaInstr instrs[] = {{.op = OP_JUMP, .target = 1}, {.op = OP_EXIT}};
     IsaProgram program = {

@@ -1,6 +1,7 @@
 #include "tests/viz/settled.h"
 
 #include "host/debug/places.h"
+#include "host/debug/values.h"
 
 static void close_session(void *session) {
     session_close(session);
@@ -35,13 +36,19 @@ const Excerpt *settled_at(Session *session, const char *moment) {
     return session_state(session);
 }
 
+const Symbol *settled_symbol(const Session *session, const char *name) {
+    SymbolList symbols =
+        values_in_scope(test_arena(), session_state(session), track_step(session->track, session->step).pc);
+    LIST_EACH (symbol, symbols) {
+        if (strcmp((*symbol)->name, name) == 0)
+            return *symbol;
+    }
+    return NULL;
+}
+
 uint64_t settled_variable(const Session *session, const char *name, uint32_t lane) {
-    const Symbols *symbols = &session->subject->symbols;
-    uint32_t index = 0;
-    while (index < symbols->list.count && strcmp(symbols->list.items[index].name, name) != 0)
-        index++;
-    ck_assert_msg(index < symbols->list.count, "no variable is called %s", name);
-    return session_state(session)->variables[index].bits[lane];
+    ck_assert_msg(settled_symbol(session, name), "no variable in scope is called %s", name);
+    return values_bits(session_state(session), settled_symbol(session, name), lane);
 }
 
 const ExecRegion *settled_region(const Session *session, const char *name) {

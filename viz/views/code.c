@@ -79,7 +79,10 @@ static void draw_gutter(Scene *scene, Box *box, uint32_t index) {
     if (*breakpoint || is_offered)
         ui_icon(ui, box_centre(dot), 9, ICON_DOT, color_faded(scene->theme->bad, *breakpoint ? 1 : 0.4));
     if (*breakpoint)
-        ui_transcribe(ui, dot, UI_FORMAT(ui, "[breakpoint on line %u]", row->number));
+        ui_transcribe(ui, dot,
+                      UI_FORMAT(ui, "[breakpoint on %s %u]",
+                                scene->subject->listing.is_machine_code ? "instruction" : "line",
+                                row->number));
     if (row->has_code)
         canvas_round(&ui->canvas, box_inset(gutter, 0, 2), 3, scene_row_color(scene, index));
     ui_text(ui, box_inset(gutter, 3, 0),

@@ -6,8 +6,8 @@
 
 enum {
     CARD_HEIGHT = 52,
-    SIDE_HEIGHT = 64,
-    DETAILS_HEIGHT = 230,
+    SIDE_HEIGHT = 82,
+    DETAILS_HEIGHT = 248,
     LIST_MARGINS = 52,
     OUTPUT_HEIGHT = 150,
     MOST_OUTPUT_LINES = 10000
@@ -37,7 +37,10 @@ static void draw_card(Scene *scene, Box box, const Finding *finding, uint32_t in
         10);
     ui_text_run(ui, &title, pen_left(FONT_BODY, scene->theme->text),
                 scene_line_name(scene, row_of_site(scene, &finding->site)), 10);
-    ui_text(ui, title, pen_right(FONT_SMALL, scene->theme->muted), ui_counted(ui, finding->count, "time"));
+    const char *times = ui_counted(ui, finding->count, "time");
+    ui_text(ui, box_cut_right(&title, ui_text_width(ui, FONT_SMALL, times) + 8),
+            pen_right(FONT_SMALL, scene->theme->muted), times);
+    ui_text(ui, title, pen_left(FONT_BODY, scene->theme->muted), scene_call_stack(scene, finding->site.call));
     ui_text(ui, box, pen_left(FONT_BODY, scene->theme->muted), UI_WORDS(ui, "%s", finding->message));
 }
 
@@ -65,8 +68,12 @@ static void draw_side(Scene *scene, Box box, const Finding *finding, uint32_t in
                       scene_item_name(scene, warp, site->lane)));
     ui_text(ui, box_cut_top(&box, 18), pen_left(FONT_BODY, scene->theme->muted),
             UI_FORMAT(ui, "%s, lane %u", scene_warp_name(scene, warp), site->lane));
-    ui_text(ui, box, pen_left(FONT_CODE, scene->theme->text),
+    ui_text(ui, box_cut_top(&box, 18), pen_left(FONT_CODE, scene->theme->text),
             scene_line_text(scene, row_of_site(scene, site)));
+    const char *stack = scene_call_stack(scene, site->call);
+    ui_text(ui, box, pen_left(FONT_BODY, scene->theme->muted), stack);
+    if (*stack)
+        ui_tip(ui, box, stack);
 }
 
 static void draw_details(Scene *scene, Box box, const Finding *finding, uint32_t index) {

@@ -52,7 +52,7 @@ static void find_range(Picture *picture) {
         picture->low = picture->high = 0;
 }
 
-static double share_of(const Picture *picture, uint64_t element, uint32_t field) {
+static double share_of_range(const Picture *picture, uint64_t element, uint32_t field) {
     double value = contents_number(&picture->contents, element, field);
     return (value - picture->low) / (picture->high > picture->low ? picture->high - picture->low : 1);
 }
@@ -62,12 +62,12 @@ static Color shade(void *context, MapBlock block) {
     uint64_t element = block.first.row * picture->columns + block.first.column;
     if (element >= picture->contents.count)
         return picture->scene->theme->panel;
-    double share = share_of(picture, element, 0);
+    double share = share_of_range(picture, element, 0);
     picture->has_non_finite |= !picture->contents.is_color && !isfinite(share);
     if (!picture->contents.is_color)
         return isfinite(share) ? theme_heat(share) : NOT_FINITE_COLOR;
-    return color_mix(0, 0xff0000, share) | color_mix(0, 0xff00, share_of(picture, element, 1)) |
-           color_mix(0, 0xff, share_of(picture, element, 2));
+    return color_mix(0, 0xff0000, share) | color_mix(0, 0xff00, share_of_range(picture, element, 1)) |
+           color_mix(0, 0xff, share_of_range(picture, element, 2));
 }
 
 static const char *describe_element(const Picture *picture, uint64_t element) {

@@ -4,11 +4,16 @@
 
 #include "base/bits.h"
 #include "base/path.h"
+#include "host/report/findings.h"
 #include "isa/disassemble.h"
 #include "viz/views/scene.h"
 
 const char *scene_line_name(Scene *scene, uint32_t row) {
     const ListingRow *rows = scene->subject->listing.rows.items;
+    if (scene->subject->listing.is_machine_code)
+        return UI_FORMAT(scene->ui, "instruction %u", rows[row].number);
+    if (rows[row].is_heading)
+        return path_base_name(rows[row].file);
     if (rows[row].file == rows[0].file)
         return UI_FORMAT(scene->ui, "line %u", rows[row].number);
     return UI_FORMAT(scene->ui, "%s:%u", path_base_name(rows[row].file), rows[row].number);
@@ -18,6 +23,17 @@ const char *scene_line_text(Scene *scene, uint32_t row) {
     const char *text = scene->subject->listing.rows.items[row].text;
     return UI_FORMAT(scene->ui, "%s%s%.200s", scene_line_name(scene, row), *text ? ": " : "",
                      text + strspn(text, " "));
+}
+
+const char *scene_call_stack(Scene *scene, const IsaCall *call) {
+    Text text = {0};
+    for (; call && call->caller; call = call->caller) {
+        uint32_t row = listing_row_of_call(&scene->subject->listing, call);
+        text_format(&text, "%sin %s", text.length ? ", " : "", report_function_name(call));
+        if (row != LISTING_NO_ROW)
+            text_format(&text, " from %s", scene_line_name(scene, row));
+    }
+    return ui_take_text(scene->ui, &text);
 }
 
 const char *scene_group_name(Scene *scene, uint64_t group) {

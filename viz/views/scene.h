@@ -51,6 +51,8 @@ Color scene_stall_color(TimingStall reason);
 // "line 12", "line 12: x += y;", "work-group (3, 1)", "work-group 3, warp 0", "work-item 97", "0–3, 8"
 const char *scene_line_name(Scene *scene, uint32_t row);
 const char *scene_line_text(Scene *scene, uint32_t row);
+// "in at from line 4, in sum from line 11"; empty for the kernel itself.
+const char *scene_call_stack(Scene *scene, const IsaCall *call);
 const char *scene_group_name(Scene *scene, uint64_t group);
 const char *scene_warp_name(Scene *scene, WarpId warp);
 const char *scene_item_name(Scene *scene, WarpId warp, uint32_t lane);

@@ -1,6 +1,7 @@
 // The source with heat for each line over the whole launch, and the machine instructions of either build.
 #include <string.h>
 
+#include "host/report/findings.h"
 #include "viz/views/code.h"
 #include "viz/views/view.h"
 
@@ -38,7 +39,7 @@ static Heat measure_rows(Scene *scene) {
         heat.lanes = lanes;
     }
     if (session->profile)
-        find_maxima(&heat, session->profile->rows, subject->listing.rows.count);
+        find_maxima(&heat, session->profile->rows_with_calls, subject->listing.rows.count);
     return heat;
 }
 
@@ -63,7 +64,22 @@ static void draw_lane_use(Scene *scene, Box cell, SurveyCount count) {
                      ui_counted(ui, count.steps, "warp instruction")));
 }
 
-static void draw_stalls(Scene *scene, Box cell, const TimingStats *stats, double most_cycles) {
+// Lines for the tip on a row's cycles: what each of its calls costs.
+static const char *describe_calls(Scene *scene, uint32_t row) {
+    const Profile *profile = scene->session->profile;
+    const ListingRow *line = &scene->subject->listing.rows.items[row];
+    Text text = {0};
+    LIST_EACH (cost, profile->calls) {
+        if (cost->line && cost->line == line->number && strcmp(cost->file, line->file) == 0)
+            text_format(&text, "\nCalls %s, which takes %s of all cycles", report_function_name(cost->call),
+                        ui_percent(scene->ui, share_of(timing_stats_cycles(&cost->stats),
+                                                       timing_stats_cycles(&profile->timing.total))));
+    }
+    return ui_take_text(scene->ui, &text);
+}
+
+static void draw_stalls(Scene *scene, Box cell, const TimingStats *stats, double most_cycles,
+                        const char *calls) {
     Ui *ui = scene->ui;
     double cycles = (double)timing_stats_cycles(stats),
            all = (double)timing_stats_cycles(&scene->session->profile->timing.total);
@@ -73,7 +89,8 @@ static void draw_stalls(Scene *scene, Box cell, const TimingStats *stats, double
     canvas_round(&ui->canvas, bar, 2, scene->theme->raised);
     float width = bar.w;
     Text tip = {0};
-    text_format(&tip, "%s of all warps' cycles, in the optimised build", ui_percent(ui, cycles / all));
+    text_format(&tip, "%s of all warps' cycles, in the optimised build%s", ui_percent(ui, cycles / all),
+                calls);
     for (TimingStall reason = 0; reason < TIMING_STALL_COUNT; reason++) {
         double part = (double)stats->cycles[reason];
         canvas_fill(&ui->canvas, box_cut_left(&bar, width * (float)(part / most_cycles)),
@@ -153,7 +170,8 @@ static void draw_lines(Scene *scene, State *state, Box box) {
     draw_column_title(scene, &titles, "Cycles", true);
     draw_column_title(scene, &titles, "Lane use", false);
     ui_text(ui, box_cut_top(&titles, 17), pen_left(FONT_STRONG, scene->theme->text),
-            "Source, with heat over the whole launch");
+            profile && profile->calls.count ? "Source; a line's cycles and traffic include its calls"
+                                            : "Source, with heat over the whole launch");
     if (profile)
         ui_text(ui, box_cut_top(&titles, 15), pen_left(FONT_SMALL, scene->theme->muted),
                 UI_FORMAT(ui, "Optimised, it takes %s on %s%s",
@@ -165,13 +183,14 @@ static void draw_lines(Scene *scene, State *state, Box box) {
         Box line = rows_box(&rows, row), traffic = cut_heat_cell(&line), cycles = cut_heat_cell(&line),
             lanes = cut_heat_cell(&line);
         bool has_heat = scene->subject->listing.rows.items[row].has_code ||
-                        (profile && timing_stats_cycles(&profile->rows[row]));
+                        (profile && timing_stats_cycles(&profile->rows_with_calls[row]));
         code_draw_row(scene, has_heat ? line : rows_box(&rows, row), font, row);
         if (heat.lanes)
             draw_lane_use(scene, lanes, heat.lanes[row]);
         if (profile) {
-            draw_stalls(scene, cycles, &profile->rows[row], heat.most_cycles);
-            draw_traffic(scene, traffic, &profile->rows[row], heat.most_traffic);
+            draw_stalls(scene, cycles, &profile->rows_with_calls[row], heat.most_cycles,
+                        describe_calls(scene, row));
+            draw_traffic(scene, traffic, &profile->rows_with_calls[row], heat.most_traffic);
         }
     }
 }
@@ -242,7 +261,7 @@ static void draw_instructions(Scene *scene, State *state, Box box) {
     for (uint32_t pc = (uint32_t)rows.first; pc < rows.end; pc++) {
         Box line = rows_box(&rows, pc);
         if (shows_stalls)
-            draw_stalls(scene, box_cut_right(&line, 80), &profile->timing.instrs[pc], heat.most_cycles);
+            draw_stalls(scene, box_cut_right(&line, 80), &profile->timing.instrs[pc], heat.most_cycles, "");
         draw_instruction(scene, line, build, pc);
     }
 }

@@ -1,7 +1,7 @@
 // Variables and registers across the lanes, before the current instruction.
 #include <inttypes.h>
 
-#include "host/launch/data/scalar.h"
+#include "host/debug/values.h"
 #include "isa/disassemble.h"
 #include "viz/views/code.h"
 #include "viz/views/view.h"
@@ -19,51 +19,52 @@ typedef struct {
 
 typedef struct {
     const char *title, *subtitle;
-    IsaField type;
+    const IsaSourceType *type; // NULL where unknown
+    uint32_t shift_bits, size_bits;
     const ExcerptValue *value;
 } Column;
 
 typedef LIST(Column) Columns;
 
-static bool is_pointer(const Excerpt *excerpt, IsaField type, uint64_t bits) {
+static bool is_pointer(const Excerpt *excerpt, const IsaSourceType *type, uint64_t bits) {
     uint32_t region = isa_pointer_region(bits);
-    return type.size_bytes == 8 && type.kind != ISA_FLOAT && region && region < excerpt->replay.region_count;
+    return type && type->scalar_kind == ISA_POINTER && region && region < excerpt->replay.region_count;
+}
+
+static uint64_t bits_in(const Column *column, uint64_t lane) {
+    return column->value->bits[lane] >> column->shift_bits & low_bits(column->size_bits);
 }
 
 static const char *format_value(Scene *scene, const State *state, const Column *column, uint32_t lane) {
     const Excerpt *excerpt = session_state(scene->session);
-    uint64_t bits = column->value->bits[lane];
+    uint64_t bits = bits_in(column, lane);
     Text text = {0};
     if (!(column->value->set_lanes >> lane & 1))
         return "·";
     if (state->is_hexadecimal)
-        return UI_FORMAT(scene->ui, "%0*" PRIx64, 2 * column->type.size_bytes,
-                         bits & low_bits(8U * column->type.size_bytes));
+        return UI_FORMAT(scene->ui, "%0*" PRIx64, (int)divide_up(column->size_bits, 4), bits);
     if (is_pointer(excerpt, column->type, bits)) {
         text_format(&text, "&");
         exec_format_element(&text, &excerpt->replay.regions[isa_pointer_region(bits)],
                             isa_pointer_offset(bits));
     } else {
-        scalar_format(&text, column->type, &bits, FLOAT_DIGITS);
+        values_format(&text, column->type, bits, column->size_bits, FLOAT_DIGITS);
     }
     return ui_take_text(scene->ui, &text);
 }
 
 static Columns variable_columns(Scene *scene, const Excerpt *excerpt) {
-    const Symbols *symbols = &scene->subject->symbols;
     Columns columns = {0};
-    for (uint32_t i = 0; i < symbols->list.count; i++) {
-        const Symbol *symbol = &symbols->list.items[i];
-        const ExcerptValue *value = &excerpt->variables[i];
-        // Variables of different scopes and types may share a name, so the last write decides.
-        IsaField written = symbols->results[value->pc][value->result].type;
-        bool is_half =
-            scene->subject->written.program->instrs[value->pc].op == OP_MOVE && symbol->type.size_bytes == 8;
+    SymbolList symbols = values_in_scope(&scene->ui->frame, excerpt, scene->now.pc);
+    LIST_EACH (entry, symbols) {
+        const Symbol *symbol = *entry;
+        const ExcerptValue *value = &excerpt->variables[symbol->slot];
         const char *subtitle = value->set_lanes
                                    ? scene_line_name(scene, scene->subject->written.row_of_pc[value->pc])
                                    : "not set";
-        LIST_PUSH(&scene->ui->frame, columns,
-                  (Column){symbol->name, subtitle, is_half ? symbol->type : written, value});
+        LIST_PUSH(
+            &scene->ui->frame, columns,
+            (Column){symbol->name, subtitle, symbol->type, symbol->shift_bits, symbol->size_bits, value});
     }
     return columns;
 }
@@ -82,10 +83,15 @@ static Columns register_columns(Scene *scene, const Excerpt *excerpt) {
         bool is_whole = operand.low == row;
         Text title = {0};
         isa_format_operand(&title, program, is_whole ? operand : (IsaOperand){row, ISA_NO_ROW}, ISA_NONE);
-        const char *name = is_whole && writer->names[value->result] ? writer->names[value->result] : "";
-        IsaField type = is_whole ? scene->subject->symbols.results[value->pc][value->result].type
-                                 : (IsaField){.size_bytes = 4};
-        LIST_PUSH(&scene->ui->frame, columns, (Column){ui_take_text(scene->ui, &title), name, type, value});
+        Column column = {ui_take_text(scene->ui, &title), "", .size_bits = 32, .value = value};
+        if (is_whole) {
+            const Symbol *symbol =
+                symbols_of_result(&scene->subject->symbols, program, value->pc, value->result);
+            column.subtitle = symbol ? symbol->name : "";
+            column.type = symbol ? symbol->type : values_result_type(program, value->pc, value->result);
+            column.size_bits = symbol ? symbol->size_bits : operand.high == ISA_NO_ROW ? 32 : 64;
+        }
+        LIST_PUSH(&scene->ui->frame, columns, column);
     }
     return columns;
 }
@@ -122,7 +128,7 @@ static bool draw_column(Scene *scene, const State *state, const Column *column, 
             ui_tip(ui, cell,
                    UI_FORMAT(ui, "%s = %s\nLane %u, %s\nBits 0x%" PRIx64, column->title, texts[lane],
                              (unsigned)lane, scene_item_name(scene, scene->session->warp, (uint32_t)lane),
-                             column->value->bits[lane]));
+                             bits_in(column, lane)));
     }
     return true;
 }
@@ -160,7 +166,7 @@ static void draw_table(Scene *scene, State *state, Box box, Box footer) {
     if (!has_values) {
         ui_placeholder(ui, box,
                        state->choice == CHOICE_VARIABLES && !columns.count
-                           ? "The kernel names no variables. See its registers."
+                           ? "No variable in scope here has a register. See the registers."
                            : "Nothing is set yet. Press Down for the next line, or End.");
         return;
     }
@@ -189,6 +195,16 @@ static void draw_table(Scene *scene, State *state, Box box, Box footer) {
             UI_FORMAT(ui, "columns %u–%u of %u", first + 1, end, columns.count));
 }
 
+// Takes a row only within a call.
+static void draw_call_stack(Scene *scene, Box *box) {
+    const IsaProgram *program = scene->subject->written.program;
+    const char *stack =
+        scene_call_stack(scene, isa_call_at(&program->source, program->instrs[scene->now.pc].location));
+    if (*stack)
+        ui_text(scene->ui, box_cut_top(box, 20), pen_left(FONT_BODY, scene->theme->muted),
+                scene_capitalized(scene, stack));
+}
+
 static void draw(Scene *scene, void *own_state, Box box) {
     static const char *const choices[] = {"Variables", "Registers"};
     Ui *ui = scene->ui;
@@ -204,6 +220,7 @@ static void draw(Scene *scene, void *own_state, Box box) {
         ui_legend(ui, &footer, ICON_SQUARE, theme_category(HUE_YELLOW), "written by the last instruction");
         ui_legend(ui, &footer, ICON_SQUARE, scene->theme->masked, "lane masked off");
         ui_legend(ui, &footer, ICON_DOT, scene->theme->faint, "not set in this lane");
+        draw_call_stack(scene, &box);
         draw_table(scene, state, box, footer);
     }
     code_draw_panel(scene, side);

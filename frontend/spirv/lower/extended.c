@@ -22,11 +22,12 @@ static void lower_debug_declare(Lowering *lowering) {
         lower_store(lowering, place, lower_undefined(lowering, place.type, variable->name));
 }
 
-static void describe_variable(Lowering *lowering) {
+static void name_memory(Lowering *lowering) {
     const SpirvInstr *def = debug_declaration(debug_instr(lowering->module, lowering->instr)).variable;
     Value memory = def ? lowering->values[def->result] : (Value){0};
     bool is_pointer = memory.type && memory.type->op == SpvOpTypePointer;
-    scopes_describe_variable(&lowering->scopes, lowering->instr, is_pointer ? memory.parts[0] : NULL);
+    if (is_pointer && !lowering->module->is_shader)
+        scopes_declare(&lowering->scopes, lowering->instr, memory.parts[0]);
 }
 
 static bool lower_opencl(Lowering *lowering, uint32_t opcode) {
@@ -50,21 +51,16 @@ static void lower_debug_printf(Lowering *lowering) {
 }
 
 static bool lower_in_set(Lowering *lowering, SpirvSet set, uint32_t opcode) {
-    bool describes_variable =
-        opcode == OpenCLDebugInfo100DebugDeclare || opcode == OpenCLDebugInfo100DebugValue;
     switch (set) {
     case SPIRV_SET_OPENCL: return lower_opencl(lowering, opcode);
     case SPIRV_SET_GLSL: return lower_glsl(lowering, opcode);
     case SPIRV_SET_PRINTF: lower_debug_printf(lowering); return true;
-    case SPIRV_SET_SHADER_DEBUG:
-        // glslang's descriptions of variables are unreliable, and a shader's own types say as much.
-        if (!lowering->module->is_shader && describes_variable)
-            describe_variable(lowering);
-        return true;
     case SPIRV_SET_DEBUG:
-        if (describes_variable)
-            describe_variable(lowering);
-        if (opcode == OpenCLDebugInfo100DebugDeclare && !lowering->function->target.optimize)
+    case SPIRV_SET_SHADER_DEBUG:
+        if (opcode != OpenCLDebugInfo100DebugDeclare)
+            return true;
+        name_memory(lowering);
+        if (set == SPIRV_SET_DEBUG && !lowering->function->target.optimize)
             lower_debug_declare(lowering);
         return true;
     default: return set != SPIRV_SET_UNKNOWN;

@@ -84,6 +84,30 @@ static uint32_t new_scope(Scopes *scopes, DebugInstr scope, DebugInstr inlined_a
     return ir_source_add_call(tables(scopes), name, call_site(scopes, inlined_at));
 }
 
+static IsaLocation stated_place(const Scopes *scopes, DebugInstr variable) {
+    return (IsaLocation){.line = debug_number(variable, DEBUG_VARIABLE_LINE),
+                         .file = spirv_debug_file(scopes->module, variable)};
+}
+
+// A scope comes with all its variables, whether or not the optimiser has left any trace of them in the code.
+// glslang's descriptions are unreliable, and a shader's own types say as much.
+static void add_variables(Scopes *scopes, uint32_t index, DebugInstr scope, DebugInstr inlined_at) {
+    const SpirvModule *module = scopes->module;
+    if (!scope.id || module->is_shader)
+        return;
+    LIST_EACH (id, module->source->ids[scope.id].variables) {
+        DebugInstr description = debug_instr(module, module->ids[*id].def);
+        IsaSourceVariable variable = {debug_string(description, DEBUG_VARIABLE_NAME),
+                                      module->source->ids[*id].type, stated_place(scopes, description),
+                                      debug_number(description, DEBUG_LOCAL_ARGUMENT)};
+        variable.declared.scope = index;
+        if (*variable.name) {
+            uint32_t number = ir_source_add_variable(tables(scopes), variable) + 1;
+            *known_slot(scopes, description, inlined_at) = number;
+        }
+    }
+}
+
 static uint32_t scope_of(Scopes *scopes, DebugInstr scope, DebugInstr inlined_at) {
     uint32_t index = *known_slot(scopes, scope, inlined_at);
     if (index || scopes->depth >= MAX_NESTING)
@@ -91,6 +115,7 @@ static uint32_t scope_of(Scopes *scopes, DebugInstr scope, DebugInstr inlined_at
     scopes->depth++;
     index = new_scope(scopes, scope, inlined_at);
     scopes->depth--;
+    add_variables(scopes, index, scope, inlined_at);
     return *known_slot(scopes, scope, inlined_at) = index;
 }
 
@@ -144,29 +169,15 @@ static IrVariable *variable_at(const IrValue *address) {
     return address && address->kind == IR_ADDRESS && !address->bits ? address->variable : NULL;
 }
 
-void scopes_describe_variable(Scopes *scopes, const SpirvInstr *instr, const IrValue *address) {
-    SpirvModule *module = scopes->module;
-    DebugInstr description = debug_child(debug_instr(module, instr), 0);
-    DebugInstr inlined_at = scope_operand(scopes, instr, SCOPE_INLINED_AT);
-    const char *name = debug_string(description, DEBUG_VARIABLE_NAME);
-    if (description.opcode != DEBUG(LocalVariable) || !*name || *known_slot(scopes, description, inlined_at))
-        return;
+void scopes_declare(Scopes *scopes, const SpirvInstr *declare, const IrValue *address) {
+    DebugInstr description = debug_child(debug_instr(scopes->module, declare), 0);
+    DebugInstr inlined_at = scope_operand(scopes, declare, SCOPE_INLINED_AT);
     IrVariable *memory = variable_at(address);
-    IsaLocation stated = {.line = debug_number(description, DEBUG_VARIABLE_LINE),
-                          .file = spirv_debug_file(module, description)};
-    IsaLocation declared = place(scopes, stated, debug_child(description, DEBUG_VARIABLE_SCOPE), inlined_at);
-    bool is_new = memory && !memory->declared.source_variable;
-    if (is_new)
-        memory->declared.location = declared;
-    if (spirv_is_own_header(module, stated.file))
+    if (!memory || memory->declared.source_variable || description.opcode != DEBUG(LocalVariable))
         return;
-    IsaSourceVariable variable = {name,
-                                  module->source->ids[debug_child(description, DEBUG_VARIABLE_TYPE).id].type,
-                                  declared, debug_number(description, DEBUG_LOCAL_ARGUMENT)};
-    uint32_t number = ir_source_add_variable(tables(scopes), variable) + 1;
-    *known_slot(scopes, description, inlined_at) = number;
-    if (is_new)
-        memory->declared.source_variable = number;
+    memory->declared.location = place(scopes, stated_place(scopes, description),
+                                      debug_child(description, DEBUG_VARIABLE_SCOPE), inlined_at);
+    memory->declared.source_variable = *known_slot(scopes, description, inlined_at);
 }
 
 void scopes_add_variable(Scopes *scopes, IrVariable *variable, uint32_t id, const SpirvType *type) {

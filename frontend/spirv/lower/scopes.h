@@ -28,8 +28,8 @@ void scopes_enter_function(Scopes *scopes, const SpirvFunction *function);
 void scopes_leave_function(Scopes *scopes);
 // Moves the builder's location to the instruction. One that a compiler made leaves it where it is.
 void scopes_locate(Scopes *scopes, const SpirvInstr *instr);
-// For a DebugDeclare or a DebugValue. `address` is that of the variable's memory, or NULL.
-void scopes_describe_variable(Scopes *scopes, const SpirvInstr *instr, const IrValue *address);
+// For a DebugDeclare, which ties the memory at an address to a variable of the source.
+void scopes_declare(Scopes *scopes, const SpirvInstr *declare, const IrValue *address);
 // For each new variable of the source. One that a DebugDeclare will describe waits for that.
 void scopes_add_variable(Scopes *scopes, IrVariable *variable, uint32_t id, const SpirvType *type);
 // For each parameter of the function just entered.
