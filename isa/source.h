@@ -53,7 +53,7 @@ typedef struct {
 
 // A zeroed IsaSource knows nothing. Pointer types here keep their targets.
 typedef struct {
-    const IsaCall *calls; // the kernel first, and each after its caller
+    const IsaCall *calls; // each after its caller; a compiler's wrappers make the kernel appear twice
     const IsaSourceScope *scopes;
     const IsaSourceVariable *variables;
     const IsaAssignment *assignments; // by pc; only the build as written has them

@@ -30,7 +30,7 @@ typedef struct IrHolder {
     const struct IrHolder *next;
 } IrHolder;
 
-// These return the new scope. The kernel is the call whose site is in ISA_FILE_SCOPE, and it comes first.
+// These return the new scope. The kernel is the call whose site is in ISA_FILE_SCOPE.
 uint32_t ir_source_add_call(IrSource *source, const char *function, IsaLocation site);
 uint32_t ir_source_add_block(IrSource *source, uint32_t parent);
 // Returns its index. The type may be NULL.

@@ -17,7 +17,7 @@ typedef enum {
     JOB_COUNT
 } JobKind;
 
-// A job takes from it what it needs.
+// The inputs of every kind of job; each reads only the members that it needs.
 typedef struct {
     JobKind kind;
     SubjectRequest request;
@@ -32,5 +32,5 @@ typedef struct {
 void *job_run(const void *order, ExecProgress *progress, Error *error);
 // The result may be NULL.
 void job_destroy_result(JobKind kind, void *result);
-// "Compiling"
+// What the status line says while the job runs, such as "Compiling".
 const char *job_activity(JobKind kind);

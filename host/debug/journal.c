@@ -1,8 +1,11 @@
 #include "host/debug/journal.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 void journal_note(Journal *journal, uint32_t step, void *at, const void *old_bytes, uint32_t size_bytes) {
+    assert(journal->applied_count == journal->entries.count);
+    assert(!journal->entries.count || LIST_LAST(journal->entries).step <= step);
     LIST_PUSH(NULL, journal->entries, (JournalEntry){at, size_bytes, step});
     text_append(&journal->saved, old_bytes, size_bytes);
     journal->applied_count++;

@@ -20,7 +20,8 @@ typedef struct {
     size_t applied_count, applied_bytes;
 } Journal;
 
-// Notes that memory is about to change from `old_bytes`. Steps never decrease, and no seek comes before.
+// Notes that memory is about to change from `old_bytes`. All notes come before the first seek.
+// Their steps never decrease.
 void journal_note(Journal *journal, uint32_t step, void *at, const void *old_bytes, uint32_t size_bytes);
 // Leaves memory as it is at the step.
 void journal_seek(Journal *journal, uint32_t step);

@@ -33,5 +33,5 @@ uint32_t listing_row_of_call(const Listing *listing, const IsaCall *call);
 // Where a row of an earlier version of the source is now: the nearest row of code with its text, or else the
 // same row if that has code. The number of rows if neither is there.
 uint32_t listing_find_moved(const Listing *listing, const Listing *earlier, uint32_t row);
-// Hands out the hues, to the rows that a map names.
+// Marks the rows that have instructions, and gives them their colours in the charts.
 void listing_mark_code(Listing *listing, const IsaProgram *program, const uint32_t *row_of_pc);

@@ -2,7 +2,7 @@
 
 #include "base/bits.h"
 
-// A join is only a meeting place: lanes that pass one have not yet begun its line.
+// A join only waits for lanes to reconverge, so it does not count as the first step of its line.
 static bool begins_line(const Track *track, uint32_t segment, uint32_t step, TrackStep here) {
     if (here.instr->op == OP_JOIN)
         return false;

@@ -10,11 +10,12 @@
 
 #define SESSION_NO_LANE UINT32_MAX
 
-// A step of a track that may not be recorded yet.
+// Where to go in a warp. It is turned into a step once that warp's track has been recorded.
 typedef struct {
     enum { AT_MOST_DIVERGENT, AT_STEP, AT_MATCH } kind;
     uint32_t step;
-    // For AT_MATCH: the first match from the step on, after skipping some; failing that, the last before.
+    // AT_MATCH searches forward from `step` and skips `skipped_matches` matches. If it runs out of them, it
+    // takes the last match before the end.
     Search search;
     uint32_t skipped_matches;
 } Destination;
@@ -52,7 +53,7 @@ typedef struct {
     Subject *next_subject; // loaded, and waiting for the workers to let go of the old one
     bool needs_load;
     Watch watch;
-    sem_t bell;
+    sem_t bell; // posted whenever a worker finishes its job
 } Session;
 
 // The request's strings must outlive the session, which must not move.

@@ -1,5 +1,10 @@
+// A replay records the warp as a list of segments, each a straight run of instructions under one mask, so a
+// step is found by binary search. Charts need totals over any range of millions of steps in every frame.
+// Those are differences of prefix sums: a checkpoint keeps the sums at regular intervals, and a cursor adds
+// the few segments from there to the step that is wanted.
 #include "host/debug/track.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -7,7 +12,7 @@
 
 enum { CHECKPOINT_SEGMENTS = 32 };
 
-// A table, since baseline vectors cannot shift each element by its own amount.
+// Each lane's bit. The loop that uses this vectorises on SSE2, which a shift by the lane would prevent.
 #define FOUR_BITS(first) 1U << (first), 2U << (first), 4U << (first), 8U << (first)
 static const uint32_t lane_bits[32] = {FOUR_BITS(0),  FOUR_BITS(4),  FOUR_BITS(8),  FOUR_BITS(12),
                                        FOUR_BITS(16), FOUR_BITS(20), FOUR_BITS(24), FOUR_BITS(28)};
@@ -62,12 +67,12 @@ static void count_hues(Track *track) {
     }
 }
 
-// Adds the rest of the tally's segment, or as much of it as lies before `limit`.
-static void tally_segment(const Track *track, TrackTally *tally, uint32_t limit) {
-    const TrackSegment *segment = &track->segments.items[tally->segment];
-    TrackTotals *totals = &tally->totals;
-    uint32_t end = track_segment_end(track, tally->segment), count = MIN(end, limit) - tally->step;
-    uint32_t pc = segment->first_pc + tally->step - segment->first_step;
+// Adds the rest of the cursor's segment, or as much of it as lies before `limit`.
+static void count_segment(const Track *track, TrackCursor *cursor, uint32_t limit) {
+    const TrackSegment *segment = &track->segments.items[cursor->segment];
+    TrackTotals *totals = &cursor->totals;
+    uint32_t end = track_segment_end(track, cursor->segment), count = MIN(end, limit) - cursor->step;
+    uint32_t pc = segment->first_pc + cursor->step - segment->first_step;
     for (uint32_t half = 0; half * 32 < track->subject->warp_size; half++) {
         uint32_t bits = (uint32_t)(segment->mask >> 32 * half), *active = totals->active + 32 * half;
 #pragma omp simd
@@ -76,21 +81,21 @@ static void tally_segment(const Track *track, TrackTally *tally, uint32_t limit)
     }
     for (uint32_t hue = 0; hue <= LISTING_HUES; hue++)
         totals->hues[hue] += track->hues_before[pc + count][hue] - track->hues_before[pc][hue];
-    tally->step += count;
-    if (tally->step < end)
+    cursor->step += count;
+    if (cursor->step < end)
         return;
     totals->splits += segment->splits;
     totals->reconvergences += segment->reconverges;
     totals->barriers += track->subject->written.program->instrs[pc + count - 1].op == OP_BARRIER;
-    tally->segment++;
+    cursor->segment++;
 }
 
 static void make_checkpoints(Track *track) {
-    TrackTally tally = {0};
-    while (tally.segment < track->segments.count) {
-        if (tally.segment % CHECKPOINT_SEGMENTS == 0)
-            LIST_PUSH(NULL, track->checkpoints, tally);
-        tally_segment(track, &tally, track->step_count);
+    TrackCursor cursor = {0};
+    while (cursor.segment < track->segments.count) {
+        if (cursor.segment % CHECKPOINT_SEGMENTS == 0)
+            LIST_PUSH(NULL, track->checkpoints, cursor);
+        count_segment(track, &cursor, track->step_count);
     }
 }
 
@@ -139,6 +144,7 @@ uint32_t track_segment_end(const Track *track, uint32_t segment) {
 TrackStep track_step_in(const Track *track, uint32_t index, uint32_t step) {
     const TrackSegment *segment = &track->segments.items[index];
     const SubjectBuild *build = &track->subject->written;
+    assert(step >= segment->first_step && step < track_segment_end(track, index));
     uint32_t pc = segment->first_pc + step - segment->first_step;
     bool is_last = step + 1 == track_segment_end(track, index);
     return (TrackStep){pc,
@@ -155,28 +161,28 @@ TrackStep track_step(const Track *track, uint32_t step) {
 }
 
 // The last checkpoint at or before the step.
-static const TrackTally *checkpoint_before(const Track *track, uint32_t step) {
-    const TrackTally *low = track->checkpoints.items;
+static const TrackCursor *checkpoint_before(const Track *track, uint32_t step) {
+    const TrackCursor *low = track->checkpoints.items;
     for (uint32_t count = track->checkpoints.count; count > 1; count -= count / 2)
         low += low[count / 2].step <= step ? count / 2 : 0;
     return low;
 }
 
-static bool passes_checkpoints(const Track *track, const TrackTally *tally, uint32_t step, uint32_t count) {
-    uint32_t index = tally->segment / CHECKPOINT_SEGMENTS + count;
+static bool passes_checkpoints(const Track *track, const TrackCursor *cursor, uint32_t step, uint32_t count) {
+    uint32_t index = cursor->segment / CHECKPOINT_SEGMENTS + count;
     return index < track->checkpoints.count && track->checkpoints.items[index].step <= step;
 }
 
-void track_tally(const Track *track, TrackTally *tally, uint32_t step) {
-    if (step < tally->step || passes_checkpoints(track, tally, step, 1))
-        *tally = *checkpoint_before(track, step);
-    while (tally->step < step)
-        tally_segment(track, tally, step);
+void track_count_to(const Track *track, TrackCursor *cursor, uint32_t step) {
+    if (step < cursor->step || passes_checkpoints(track, cursor, step, 1))
+        *cursor = *checkpoint_before(track, step);
+    while (cursor->step < step)
+        count_segment(track, cursor, step);
 }
 
-void track_tally_roughly(const Track *track, TrackTally *tally, uint32_t step) {
-    if (step < track->step_count && passes_checkpoints(track, tally, step, 2))
-        *tally = *checkpoint_before(track, step);
+void track_count_roughly_to(const Track *track, TrackCursor *cursor, uint32_t step) {
+    if (step < track->step_count && passes_checkpoints(track, cursor, step, 2))
+        *cursor = *checkpoint_before(track, step);
     else
-        track_tally(track, tally, step);
+        track_count_to(track, cursor, step);
 }

@@ -21,11 +21,11 @@ typedef struct {
     uint32_t splits, reconvergences, barriers;
 } TrackTotals;
 
-// Sums from step 0; start from a zeroed one. Moving it a little on is cheap, and anywhere else nearly so.
+// The totals of all steps before `step`. A zeroed cursor stands at step 0.
 typedef struct {
     TrackTotals totals;
     uint32_t step, segment;
-} TrackTally;
+} TrackCursor;
 
 typedef struct {
     const Subject *subject;
@@ -35,8 +35,8 @@ typedef struct {
     bool is_finished; // otherwise the warp hung, or the track reached its limit
     bool is_cut;
     LIST(TrackSegment) segments;
-    LIST(TrackTally) checkpoints;              // at every so many segments
-    uint32_t (*hues_before)[LISTING_HUES + 1]; // by pc: the instructions before it, counted like `hues`
+    LIST(TrackCursor) checkpoints;             // a cursor at every CHECKPOINT_SEGMENTS-th segment
+    uint32_t (*hues_before)[LISTING_HUES + 1]; // for each pc, how many earlier instructions have each hue
 } Track;
 
 typedef struct {
@@ -55,7 +55,7 @@ uint32_t track_segment_end(const Track *track, uint32_t segment);
 // The step must lie in the segment with this index.
 TrackStep track_step_in(const Track *track, uint32_t index, uint32_t step);
 TrackStep track_step(const Track *track, uint32_t step);
-// To just before the step, which may be step_count.
-void track_tally(const Track *track, TrackTally *tally, uint32_t step);
-// The same, but where it has far to go it may stop a little short, which is much faster.
-void track_tally_roughly(const Track *track, TrackTally *tally, uint32_t step);
+// Moves the cursor to a step, which may be step_count.
+void track_count_to(const Track *track, TrackCursor *cursor, uint32_t step);
+// The same for a chart, which needs no exact step: after a long move it stays at the last checkpoint.
+void track_count_roughly_to(const Track *track, TrackCursor *cursor, uint32_t step);

@@ -11,7 +11,7 @@ enum { REPORT_JSON_FORMAT = 1 };
 // Bytes that are not UTF-8 become '?'. NULL gives null.
 json_t *report_json_text(const char *text);
 json_t *report_json_finding(Report *report, const Finding *finding);
-// Over timed launches. Of several, only the counters that add up.
+// The counters of all timed launches together. For more than one, ratios are left out, since they do not add.
 json_t *report_json_total_counters(const TimingCounters *sums, uint64_t launch_count);
 // What one launch was, and how it went, without its findings.
 json_t *report_json_launch(Report *report, const Launch *launch, const LaunchOutcome *outcome);
@@ -19,7 +19,7 @@ json_t *report_json_launch(Report *report, const Launch *launch, const LaunchOut
 json_t *report_json_empty(void);
 json_t *report_json(Report *report, const Plan *plan);
 
-// With jansson's flags.
+// Appends the JSON as text; the flags are those of json_dumps.
 void report_json_append(Text *text, const json_t *json, size_t flags);
-// As a whole file.
+// Appends it indented and with a final line end, as a report file has it.
 void report_json_format(Text *text, const json_t *json);

@@ -31,7 +31,7 @@ const char *line_cost_explain(Report *report, const LineCost *cost, const Gpu *g
 bool stats_waste_lanes(const TimingStats *stats, const Gpu *gpu);
 bool stats_waste_sectors(const TimingStats *stats);
 bool stats_waste_passes(const TimingStats *stats);
-// What was taken, against what would do.
+// These compare the sectors or passes that accesses took with the fewest that they could have.
 const char *stats_describe_sectors(Report *report, const TimingStats *stats);
 const char *stats_describe_passes(Report *report, const TimingStats *stats);
 // The reason with the most cycles.

@@ -20,7 +20,7 @@ static void print_share(Report *report, const char *label, Tone tone, double sha
     report_format(report, " %3.0f%%  ", 100 * share);
 }
 
-// A share of which more is better.
+// A bar that is green when nearly full, and red when low.
 static void print_gauge(Report *report, const char *label, double share, const char *detail) {
     print_share(report, label, share >= 0.8 ? TONE_GOOD : share >= 0.4 ? TONE_WARNING : TONE_BAD, share);
     report_format(report, "%s\n", detail);
@@ -103,7 +103,7 @@ static void print_stalls(Report *report, const TimingStats *total) {
     }
 }
 
-// Never within a UTF-8 character.
+// Quotes a source line. A long one is cut between two UTF-8 characters.
 static void print_shortened(Report *report, const char *text) {
     size_t length = MIN(strlen(text), MAX_QUOTED_BYTES);
     while (length && (text[length] & 0xc0) == 0x80)

@@ -15,7 +15,7 @@
 static const char *const tone_codes[] = {[TONE_STRONG] = "1",   [TONE_FAINT] = "2",  [TONE_GOOD] = "32",
                                          [TONE_WARNING] = "33", [TONE_BAD] = "1;31", [TONE_ACCENT] = "36"};
 
-// Where two begin alike, the longer comes first.
+// The first match wins, so a phrase comes before any shorter one that it starts with.
 static const char *const cuda_terms[][2] = {
     {"work-item", "thread"},
     {"Work-item", "Thread"},

@@ -28,12 +28,13 @@ typedef enum { TONE_PLAIN, TONE_STRONG, TONE_FAINT, TONE_GOOD, TONE_WARNING, TON
 Report report_for(FILE *stream);
 void report_release(Report *report);
 
-// Appends. Users' own text goes through these, and keeps its words.
+// These append text as it is. Use them for anything that the user wrote, such as names and paths.
 __attribute__((format(printf, 2, 3))) void report_format(Report *report, const char *format, ...);
 __attribute__((format(printf, 3, 4))) void report_paint(Report *report, Tone tone, const char *format, ...);
-// Our own prose, put into the source's vocabulary. Like all strings below, it lasts as long as the report.
+// Formats our own prose, and for CUDA translates OpenCL's terms in it. Like all strings below, the result
+// lasts as long as the report.
 __attribute__((format(printf, 2, 3))) const char *report_words(Report *report, const char *format, ...);
-// Takes the text over.
+// Returns a copy of the text, and releases the original.
 const char *report_keep(Report *report, Text *text);
 void report_bar(Report *report, Tone tone, double share, unsigned width);
 

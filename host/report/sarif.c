@@ -1,3 +1,6 @@
+// SARIF is made from the JSON report, not from a run, so that a launch, a sweep and a whole OpenCL program
+// all take one path. Equal results are merged, and each gets a fingerprint that survives edits elsewhere in
+// its file.
 #include "host/report/sarif.h"
 
 #include <inttypes.h>
@@ -122,7 +125,7 @@ static void add_findings(Writer *writer, const json_t *findings, const char *sev
     }
 }
 
-// The context comes before each message.
+// `context` is put before each message; a sweep names its row there.
 static void add_expectations(Writer *writer, const json_t *report, const char *context) {
     const json_t *expectations = json_object_get(report, "expectations");
     for (size_t i = 0; i < json_array_size(expectations); i++) {

@@ -10,7 +10,7 @@
 typedef struct {
     const Sweep *sweep;
     Table table;
-    Report *faults;                // gets each finding and difference at its first row
+    Report *faults; // each finding and difference is printed here once, under the first row that has it
     const SweepPoint *named_point; // the last that got a heading there
     json_t *json;                  // the whole report
     bool is_at_fault;              // an error finding, a failed expectation, or outputs that differ

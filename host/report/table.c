@@ -30,7 +30,7 @@ static int width_of(const char *text) {
 }
 
 static void print_row(const Table *table, const TableRow *row, const int *widths) {
-    int spaces = 0; // are held back, so that no line ends in them
+    int spaces = 0; // printed only once more text follows, so that no line ends in spaces
     for (uint32_t column = 0; column < row->count; column++) {
         const TableCell *cell = &row->items[column];
         int padding = cell->runs_on ? 0 : widths[column] - width_of(cell->text);

@@ -145,3 +145,28 @@ TEST_TIMES(code_of_our_headers_lies_at_the_users_call, 2) {
     for (uint32_t pc = 0; pc < program->instr_count; pc++)
         ck_assert_uint_eq(program->instrs[pc].location.file, 0);
 }
+
+// %inner is its own parent, and %at its own caller; the last scope is a variable.
+TEST(scopes_that_are_circular_or_of_the_wrong_kind_do_no_harm) {
+    const IsaProgram *program = test_compile((TestKernel){
+        .path = "k.spvasm",
+        .text = "OpCapability Addresses\nOpCapability Kernel\nOpCapability Int64\n"
+                "%d = OpExtInstImport \"OpenCL.DebugInfo.100\"\nOpMemoryModel Physical64 OpenCL\n"
+                "OpEntryPoint Kernel %k \"k\"\n%name = OpString \"k.cl\"\n"
+                "%void = OpTypeVoid\n%int = OpTypeInt 32 0\n%ptr = OpTypePointer CrossWorkgroup %int\n"
+                "%fn = OpTypeFunction %void %ptr\n%one = OpConstant %int 1\n"
+                "%file = OpExtInst %void %d DebugSource %name\n"
+                "%inner = OpExtInst %void %d DebugLexicalBlock %file 1 1 %inner\n"
+                "%v = OpExtInst %void %d DebugLocalVariable %name %inner %file 1 1 %inner None\n"
+                "%at = OpExtInst %void %d DebugInlinedAt 2 %inner %at\n"
+                "%k = OpFunction %void None %fn\n%p = OpFunctionParameter %ptr\n%1 = OpLabel\n"
+                "%2 = OpExtInst %void %d DebugScope %inner %at\nOpLine %name 3 1\nOpStore %p %one\n"
+                "%3 = OpExtInst %void %d DebugScope %v %at\nOpStore %p %one\nOpReturn\nOpFunctionEnd\n"});
+    for (uint32_t pc = 0; pc < program->instr_count; pc++) {
+        const IsaCall *call = isa_call_at(&program->source, program->instrs[pc].location);
+        while (call->caller)
+            call = call->caller;
+        ck_assert_str_eq(call->function, "k");
+        ck_assert_uint_eq(program->instrs[pc].location.line, 3);
+    }
+}

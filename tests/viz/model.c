@@ -84,7 +84,7 @@ TEST_EACH(tallies_equal_a_count_of_the_steps, warp_sizes) {
             warp_sizes[_i]));
     const Track *track = session->track;
     TrackTotals counted = {0};
-    TrackTally onward = {0};
+    TrackCursor onward = {0};
     uint32_t mismatches = 0;
     for (uint32_t step = 0; step < track->step_count; step++) {
         TrackStep here = track_step(track, step);
@@ -94,9 +94,9 @@ TEST_EACH(tallies_equal_a_count_of_the_steps, warp_sizes) {
             .hues[here.instr->op == OP_JOIN ? LISTING_HUES : subject_row(session->subject, here.pc)->hue]++;
         counted.splits += here.splits;
         counted.reconvergences += here.reconverges;
-        TrackTally afresh = {0};
-        track_tally(track, &afresh, step + 1);
-        track_tally(track, &onward, step + 1);
+        TrackCursor afresh = {0};
+        track_count_to(track, &afresh, step + 1);
+        track_count_to(track, &onward, step + 1);
         mismatches += memcmp(&afresh.totals, &counted, sizeof counted) != 0 ||
                       memcmp(&onward.totals, &counted, sizeof counted) != 0;
     }

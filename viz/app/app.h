@@ -25,8 +25,8 @@ typedef struct {
     int size_steps; // by which the user has made the text larger or smaller
 
     bool is_playing;
-    int speed;         // 2 to this power is the instructions played in a second
-    double owed_steps; // the fraction of one that has been played
+    int speed;         // playing advances 2^speed instructions a second
+    double owed_steps; // the fraction of a step that playing has accumulated
 
     Dialog dialog;
     char prompt[APP_PROMPT_BYTES];

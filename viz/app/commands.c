@@ -30,7 +30,7 @@ static void go_to_end(App *app, int direction) {
     stop_at(app, direction > 0 ? INT64_MAX : 0);
 }
 
-// Without a name for what it seeks, it goes to the end where there is no more.
+// Goes to the next match. If there is none, it says so by the name given, or without one goes to the end.
 static void seek(App *app, SearchKind kind, int direction, const char *name) {
     Session *session = &app->session;
     uint32_t step = search_next(session->track, (Search){.kind = kind, .breakpoints = session->breakpoints},

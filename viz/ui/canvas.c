@@ -11,7 +11,8 @@
 
 enum { SUBROWS = 4 }; // samples of a polygon within a row of pixels
 
-// Weight runs from 0 to 256. A difference may wrap round, and the sum brings it back.
+// Blends two colours; the weight runs from 0 to 256. A negative difference wraps round in unsigned
+// arithmetic, which the addition undoes.
 static inline Color blend(Color under, Color over, uint32_t weight) {
     uint32_t red_blue = ((over & 0xff00ff) - (under & 0xff00ff)) * weight + ((under & 0xff00ff) << 8);
     uint32_t green = ((over & 0xff00) - (under & 0xff00)) * weight + ((under & 0xff00) << 8);
@@ -90,7 +91,7 @@ static void fill_pixels(Canvas *canvas, PixelBox box, Color color) {
     uint32_t weight = weight_of(color, 1);
     for (int y = box.top; y < box.bottom && box.left < box.right; y++) {
         Color *row = row_of(canvas, y);
-        if (weight == 256) { // a wide character is as large as a pixel, and libc fills those fastest
+        if (weight == 256) { // wchar_t has the size of a pixel, so wmemset is a fast fill
             wmemset((wchar_t *)row + box.left, (wchar_t)color, (size_t)(box.right - box.left));
         } else {
 #pragma omp simd

@@ -49,7 +49,7 @@ void ui_bar(Ui *ui, Box box, double share, Color color) {
 void ui_legend(Ui *ui, Box *row, Icon icon, Color color, const char *text) {
     Point centre = box_centre(box_cut_left(row, 11));
     ui_icon(ui, centre, 10, icon, color);
-    if (icon == ICON_SQUARE) // so that one of the panel's own colour shows
+    if (icon == ICON_SQUARE) // outlined, or a swatch in the panel's colour would be invisible
         canvas_outline(&ui->canvas, box_around(centre, 10, 10), 2, 1, color_faded(ui->theme->text, 0.25));
     box_cut_left(row, 5);
     ui_text_run(ui, row, pen_left(FONT_SMALL, ui->theme->muted), text, 14);

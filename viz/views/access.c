@@ -74,7 +74,7 @@ static uint32_t most_wasteful_pc(const Subject *subject, const TimingResult *tim
     return SEARCH_NOTHING;
 }
 
-// A harmless access says nothing of the others.
+// The access in view may be cheap while another one is not, so this points to the most wasteful.
 static void offer_most_wasteful(const Diagram *diagram, Box row) {
     Scene *scene = diagram->scene;
     Session *session = scene->session;

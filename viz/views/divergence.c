@@ -178,8 +178,8 @@ static void steer(Scene *scene, State *state, Box plot) {
 static void draw_chart(Scene *scene, State *state, Box box) {
     Ui *ui = scene->ui;
     const Track *track = scene->session->track;
-    TrackTally whole = {0};
-    track_tally(track, &whole, track->step_count);
+    TrackCursor whole = {0};
+    track_count_to(track, &whole, track->step_count);
     draw_summary(scene, &box, &whole.totals);
     draw_legend(scene, box_cut_bottom(&box, 20));
     box_cut_bottom(&box, AXIS_HEIGHT + 4);

@@ -5,7 +5,7 @@
 
 enum { FEWEST_WARPS_ACROSS = 8, MOST_WARPS_ACROSS = 16, FACT_HEIGHT = 22, MOST_OBLONG = 16 };
 
-// The first come from the survey, and the others from timing.
+// Divergence and instructions are counted in the build as written; the other measures come from timing.
 typedef enum {
     MEASURE_IDLE_LANES,
     MEASURE_INSTRUCTIONS,

@@ -15,7 +15,8 @@ static TrackTotals difference(const TrackTotals *end, const TrackTotals *start) 
     return totals;
 }
 
-// Lines with nearly equal shares would flicker from column to column, so the last one's hue has a head start.
+// A column takes the hue of the line with the most steps. Between lines with nearly equal shares that would
+// flicker from column to column, so the previous column's hue gets a bonus.
 static uint32_t leading_hue(const TrackTotals *totals, uint32_t previous) {
     uint32_t leader = 0;
     for (uint32_t hue = 1; hue <= LISTING_HUES; hue++)
@@ -30,17 +31,17 @@ LaneColumns lane_chart_columns(Scene *scene, const Axis *axis, Box plot, Arena *
     LaneColumns columns = {.width = MAX(pixels.right - pixels.left, 0)};
     columns.items = ARENA_NEW(arena, LaneColumn, (size_t)MIN(columns.width, axis->span + 2));
     double steps_per_pixel = axis->span / MAX(columns.width, 1);
-    TrackTally tally = {0};
+    TrackCursor cursor = {0};
     uint32_t hue = 0;
-    track_tally(track, &tally, (uint32_t)axis->first);
-    for (int x = 0; x < columns.width && tally.step < track->step_count;) {
+    track_count_to(track, &cursor, (uint32_t)axis->first);
+    for (int x = 0; x < columns.width && cursor.step < track->step_count;) {
         LaneColumn *column = &columns.items[columns.count++];
-        TrackTally before = tally;
+        TrackCursor before = cursor;
         double end = fmax(floor(axis->first + (x + 1) * steps_per_pixel + 1e-6), before.step + 1);
-        track_tally_roughly(track, &tally, (uint32_t)fmin(end, track->step_count));
+        track_count_roughly_to(track, &cursor, (uint32_t)fmin(end, track->step_count));
         int right = (int)fmin(fmax(round((end - axis->first) / steps_per_pixel), x + 1), columns.width);
         *column =
-            (LaneColumn){before.step, tally.step, x, right, difference(&tally.totals, &before.totals), 0};
+            (LaneColumn){before.step, cursor.step, x, right, difference(&cursor.totals, &before.totals), 0};
         hue = leading_hue(&column->totals, hue);
         column->color = hue == LISTING_HUES ? STACK_JOIN_COLOR : theme_category(hue);
         x = right;

@@ -31,7 +31,7 @@ typedef struct {
 Box scene_cut_side(Scene *scene, Box *box, float wanted_width);
 // A row of buttons of which one is on; Tab goes through them. Returns that one.
 uint32_t scene_choose(Scene *scene, Box *row, const char *const *names, uint32_t count, uint32_t *chosen);
-// The part of that which draws nothing.
+// The same choice by key and by option, without drawing any buttons.
 void scene_apply_choice(Scene *scene, const char *const *names, uint32_t count, uint32_t *chosen);
 // Applies the zoom and pan keys. Zooming keeps the anchor in view.
 void scene_steer(const Scene *scene, Axis *axis, double anchor);
@@ -40,7 +40,7 @@ double scene_zoom_factor(const Scene *scene);
 // ui_scroll for a view's main list, which also takes the page keys.
 Rows scene_scroll(Scene *scene, Box box, Scroll *scroll, uint64_t count, float row_height, uint64_t follow);
 
-// Returns whether the result is there. If not, fills the box with why.
+// Returns whether a job's result has come. If not, fills the box with its progress or its error.
 bool scene_has(Scene *scene, Box box, JobKind kind);
 // Says which build the figures beside it come from.
 void scene_build_badge(Scene *scene, Box *row, const SubjectBuild *build);

@@ -166,7 +166,8 @@ static void draw_selection(const Chart *chart, Box marks) {
     }
 }
 
-// The builds differ, so a click finds the same visit to the same line, and not the same instruction.
+// The timeline shows the optimised build, and stepping the build as written. They share no instructions, so a
+// click on the nth time that a warp reaches a line goes to the nth time in the other build.
 static void go_to_span(const Chart *chart, const TimelineRow *row, uint32_t index, WarpId warp,
                        uint64_t start_cycle) {
     const uint32_t *row_of_pc = chart->scene->subject->timed.row_of_pc;

@@ -10,6 +10,7 @@
 #include <string.h>
 
 #include "base/bits.h"
+#include "base/prefix.h"
 #include "frontend/spirv/debug.h"
 #include "frontend/spirv/debug_types.h"
 #include "frontend/spirv/names.h"
@@ -39,6 +40,15 @@ static const char *symbol_name(const Scopes *scopes, const SpirvFunction *functi
     if (scopes->module->is_shader)
         return arena_format(tables(scopes)->arena, "%.*s", (int)strcspn(symbol, "("), symbol);
     return spirv_function_name(scopes->module, symbol, &(NameList){0});
+}
+
+// From version 21 on, clang moves an OpenCL kernel's body into a function that the kernel calls.
+static bool is_kernel_body(const Scopes *scopes, const char *symbol) {
+    static const char prefix[] = "__clang_ocl_kern_imp_";
+    if (!symbol || !strstr(symbol, prefix))
+        return false;
+    const char *name = spirv_function_name(scopes->module, symbol, &(NameList){0});
+    return starts_with(name, prefix) && strcmp(name + strlen(prefix), scopes->kernel_name) == 0;
 }
 
 // The body of the copy in hand. `name` is what debug information calls it, or empty.
@@ -72,7 +82,7 @@ static uint32_t scope_of(Scopes *scopes, DebugInstr scope, DebugInstr inlined_at
 
 // A discriminator only tells that a block goes on in another file.
 static uint32_t new_scope(Scopes *scopes, DebugInstr scope, DebugInstr inlined_at) {
-    enum { FUNCTION_NAME = 0, DISCRIMINATOR_PARENT = 2, BLOCK_PARENT = 3 };
+    enum { FUNCTION_NAME = 0, FUNCTION_SYMBOL = 6, DISCRIMINATOR_PARENT = 2, BLOCK_PARENT = 3 };
     if (scope.opcode == DEBUG(LexicalBlock))
         return ir_source_add_block(tables(scopes),
                                    scope_of(scopes, debug_child(scope, BLOCK_PARENT), inlined_at));
@@ -81,7 +91,9 @@ static uint32_t new_scope(Scopes *scopes, DebugInstr scope, DebugInstr inlined_a
     const char *name = scope.opcode == DEBUG(Function) ? debug_string(scope, FUNCTION_NAME) : "";
     if (inlined_at.opcode != DEBUG(InlinedAt))
         return body_of_copy(scopes, name);
-    return ir_source_add_call(tables(scopes), name, call_site(scopes, inlined_at));
+    bool is_kernel = is_kernel_body(scopes, debug_string(scope, FUNCTION_SYMBOL));
+    return ir_source_add_call(tables(scopes), name,
+                              is_kernel ? (IsaLocation){0} : call_site(scopes, inlined_at));
 }
 
 static IsaLocation stated_place(const Scopes *scopes, DebugInstr variable) {
@@ -109,6 +121,8 @@ static void add_variables(Scopes *scopes, uint32_t index, DebugInstr scope, Debu
 }
 
 static uint32_t scope_of(Scopes *scopes, DebugInstr scope, DebugInstr inlined_at) {
+    if (scope.opcode == DEBUG(LocalVariable)) // malformed, and `known` has its variable under that key
+        scope = debug_instr(scopes->module, NULL);
     uint32_t index = *known_slot(scopes, scope, inlined_at);
     if (index || scopes->depth >= MAX_NESTING)
         return index ? index : body_of_copy(scopes, "");
@@ -142,20 +156,31 @@ void scopes_locate(Scopes *scopes, const SpirvInstr *instr) {
 
 // LLVM's translator makes an entry point that only calls the kernel, and glslang one that calls "@main".
 static bool is_wrapped_kernel(const Scopes *scopes, const SpirvFunction *function) {
+    const char *symbol = scopes->module->ids[function->header->result].name;
+    if (is_kernel_body(scopes, symbol))
+        return true;
     if (scopes->copies.count != 1)
         return false;
     const SpirvFunction *entry = scopes->copies.items[0].function;
-    const char *symbol = scopes->module->ids[function->header->result].name;
     bool only_calls = entry->blocks.count == 1 && entry->blocks.items->last - entry->blocks.items->first == 2;
     return scopes->module->is_shader ? symbol && *symbol == '@' : only_calls;
+}
+
+// A call may come before the first line of its caller, or in a caller that has no lines.
+static IsaLocation current_site(Scopes *scopes) {
+    IsaLocation site = scopes->builder->location;
+    if (site.scope == ISA_FILE_SCOPE)
+        site = LIST_LAST(scopes->copies).call_site;
+    if (site.scope == ISA_FILE_SCOPE)
+        site.scope = body_of_copy(scopes, "");
+    return site;
 }
 
 void scopes_enter_function(Scopes *scopes, const SpirvFunction *function) {
     bool is_kernel = !scopes->copies.count || is_wrapped_kernel(scopes, function);
     ScopesCopy copy = {.function = function,
-                       .call_site = is_kernel ? (IsaLocation){0} : scopes->builder->location,
-                       .number = scopes->copies_made++,
-                       .body = is_kernel && scopes->copies.count ? scopes->copies.items[0].body : 0};
+                       .call_site = is_kernel ? (IsaLocation){0} : current_site(scopes),
+                       .number = scopes->copies_made++};
     LIST_PUSH(tables(scopes)->arena, scopes->copies, copy);
 }
 

@@ -54,7 +54,7 @@ TimingListener timeline_listener(Timeline *timeline) {
         .context = timeline, .group = note_group, .unit = timeline->unit, .warp = note_warp};
 }
 
-// Gallops first, since a chart asks for one nearby cycle after another.
+// An exponential search from `from`, since a chart asks for one nearby cycle after another.
 uint32_t timeline_seek(const TimelineRow *row, uint32_t from, uint64_t cycle) {
     uint32_t low = from, high = from;
     for (uint32_t stride = 1; high < row->spans.count && row->spans.items[high].end_cycle <= cycle;

@@ -24,7 +24,7 @@ typedef struct {
     bool is_cut; // the unit went on after end_cycle
     uint64_t span_count;
     TimelineRow *rows;            // by slot * warps_per_group + warp
-    LIST(TimingGroupSpan) groups; // that were resident within those cycles
+    LIST(TimingGroupSpan) groups; // the work-groups that were resident in the recorded cycles
 } Timeline;
 
 Timeline timeline_make(const GpuOccupancy *occupancy, uint32_t unit, uint64_t first_cycle);
