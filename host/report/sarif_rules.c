@@ -42,6 +42,9 @@ static const RuleText finding_rules[FINDING_KIND_COUNT] = {
     [FINDING_WRITE_ONLY] = {"Read of write-only memory",
         "A kernel reads a buffer that was created with CL_MEM_WRITE_ONLY.",
         "Create the buffer with CL_MEM_READ_WRITE."},
+    [FINDING_USE_AFTER_FREE] = {"Use after free",
+        "A kernel reads or writes a buffer that the host has freed.",
+        "Free the buffer only after the last launch that can reach it, even through a stored pointer."},
 };
 
 static const struct {

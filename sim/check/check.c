@@ -6,13 +6,13 @@
 //   that neither findings nor results depend on how host threads interleave.
 #include "sim/check/check.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
-#include "sim/check/buffers.h"
+#include "base/unwind.h"
 #include "sim/check/checks.h"
 #include "sim/check/race/screen.h"
 #include "sim/check/race/trace.h"
-#include "sim/check/undo.h"
 
 // The shares of the budget for screening a launch that may hang, and for tracing one that does.
 enum { TRIAL_BUDGET_DIVISOR = 32, TRACE_BUDGET_DIVISOR = 256 };
@@ -22,16 +22,16 @@ typedef struct {
     ExecLaunch launch;            // as the next run has it
     ExecProgress repeat_progress; // groups that run again are not progress
     Pool *one_thread;
-    Undo *undo;
     RaceMap *map;
+    // What the current run owns, for when memory runs out.
+    ExecMachine *machine;
+    Arena arena;
+    Trace *trace;
+    Tally *tallies;
+    unsigned tally_count;
     ExecResult *result;
     Error *error;
 } Inquiry;
-
-static bool refuse(const Inquiry *inquiry) {
-    return error_set_as(inquiry->error, ERROR_OUT_OF_MEMORY,
-                        "there is not enough memory to check buffers this large; turn the checks off");
-}
 
 static bool is_cancelled(const Inquiry *inquiry) {
     return inquiry->given->progress && inquiry->given->progress->is_cancelled;
@@ -67,52 +67,56 @@ static void give_share_of_budget(Inquiry *inquiry, uint64_t divisor) {
 }
 
 static void prepare_repeat(Inquiry *inquiry, bool needs_one_thread) {
-    undo_restore(inquiry->undo);
+    memory_snapshot_revert(inquiry->launch.snapshot);
     inquiry->launch.progress = &inquiry->repeat_progress;
     if (needs_one_thread && !inquiry->one_thread)
         inquiry->launch.pool = inquiry->one_thread = pool_create(1);
 }
 
-static void run_checks(Inquiry *inquiry, ExecMachine *machine, const CheckSetting *setting, Screen *screen) {
+static ExecResult finish_run(Inquiry *inquiry) {
+    ExecMachine *machine = inquiry->machine;
+    inquiry->machine = NULL;
+    return exec_finish(machine);
+}
+
+static void run_checks(Inquiry *inquiry, const CheckSetting *setting) {
     const Check checks[] = {
-        check_alignment(setting),    check_barriers(setting), check_bypasses(setting),
-        check_const_writes(setting), check_members(),         check_division(setting),
-        check_unset(setting),        buffers_check(setting),  screen_check(screen),
-        undo_check(inquiry->undo),   relay_check(inquiry),
+        check_alignment(setting),    check_barriers(setting),   check_bypasses(setting),
+        check_const_writes(setting), check_members(),           check_division(setting),
+        check_unset(setting),        check_write_only(setting), screen_check(inquiry->map),
+        relay_check(inquiry),
     };
     _Static_assert(COUNT_OF(checks) <= WATCH_MAX_CHECKS, "widen the audiences in watch.c");
-    watch_run(machine, checks, COUNT_OF(checks));
+    watch_run(inquiry->machine, checks, COUNT_OF(checks));
 }
 
 // Replaces the result and the map of any earlier run.
 static bool run_screened(Inquiry *inquiry, bool maps_all) {
-    ExecMachine *machine = exec_create(&inquiry->launch, inquiry->error);
+    ExecMachine *machine = inquiry->machine = exec_create(&inquiry->launch, inquiry->error);
     if (!machine)
         return false;
-    Arena arena = {0};
+    Arena *arena = &inquiry->arena;
     CheckSetting setting = {.machine = machine,
-                            .arena = &arena,
-                            .targets = flow_find_targets(machine, &arena),
-                            .loops = loops_find(inquiry->launch.program, &arena),
-                            .histories = buffers_find_histories(machine, &arena)};
-    buffers_settle(&inquiry->launch, false);
+                            .arena = arena,
+                            .targets = flow_find_targets(machine, arena),
+                            .loops = loops_find(inquiry->launch.program, arena)};
+    RaceMap *map = race_map_create(maps_all);
     race_map_destroy(inquiry->map);
-    inquiry->map = race_map_create(&setting, maps_all);
-    inquiry->undo = inquiry->undo ? inquiry->undo : undo_create(machine);
-    Screen *screen = inquiry->map && inquiry->undo ? screen_create(inquiry->map) : NULL;
-    bool has_memory = screen;
-    if (has_memory)
-        run_checks(inquiry, machine, &setting, screen);
-    screen_destroy(screen);
-    arena_release(&arena);
+    inquiry->map = map;
+    race_map_begin_screen(map, &setting);
+    run_checks(inquiry, &setting);
+    race_map_end_screen(map);
+    arena_release(arena);
     exec_result_release(inquiry->result);
-    *inquiry->result = exec_finish(machine);
-    return has_memory || refuse(inquiry);
+    *inquiry->result = finish_run(inquiry);
+    return true;
 }
 
 // The same launch was accepted before, so this cannot fail.
 static ExecMachine *create_again(Inquiry *inquiry) {
-    return exec_create(&inquiry->launch, inquiry->error);
+    inquiry->machine = exec_create(&inquiry->launch, inquiry->error);
+    assert(inquiry->machine);
+    return inquiry->machine;
 }
 
 static bool has_like(const Findings *findings, const Finding *wanted) {
@@ -128,8 +132,8 @@ static bool confirm_hang(Inquiry *inquiry) {
     prepare_repeat(inquiry, false);
     give_whole_budget(inquiry);
     ExecMachine *machine = create_again(inquiry);
-    watch_run(machine, (const Check[]){undo_check(inquiry->undo), relay_check(inquiry)}, 2);
-    ExecResult unchecked = exec_finish(machine);
+    watch_run(machine, (const Check[]){relay_check(inquiry)}, 1);
+    ExecResult unchecked = finish_run(inquiry);
     if (unchecked.is_complete) {
         exec_result_release(&unchecked);
         return false;
@@ -196,45 +200,74 @@ static bool settle_suspects(Inquiry *inquiry) {
     return true;
 }
 
-static bool trace_suspects(Inquiry *inquiry) {
+static void trace_suspects(Inquiry *inquiry) {
     RaceMap *map = inquiry->map;
     unsigned worker_count = pool_worker_count(inquiry->launch.pool);
-    Tally *tallies = alloc_aligned(worker_count, sizeof *tallies);
-    bool has_memory = true;
+    Tally *tallies = inquiry->tallies = alloc_aligned(worker_count, sizeof *tallies);
+    inquiry->tally_count = worker_count;
     for (bool is_due = map->has_suspects[RACE_LOCAL] || map->has_suspects[RACE_GLOBAL]; is_due;) {
         prepare_repeat(inquiry, map->has_suspects[RACE_GLOBAL] || !inquiry->result->is_complete);
         ExecMachine *machine = create_again(inquiry);
-        Trace *trace = trace_create(machine, map, tallies);
-        has_memory = trace;
-        if (has_memory)
-            watch_run(machine,
-                      (const Check[]){trace_check(trace), undo_check(inquiry->undo), relay_check(inquiry)},
-                      3);
-        is_due = has_memory && trace_is_partial(trace) && !is_cancelled(inquiry);
+        inquiry->trace = trace_create(machine, map, tallies);
+        watch_run(machine, (const Check[]){trace_check(inquiry->trace), relay_check(inquiry)}, 2);
+        is_due = trace_is_partial(inquiry->trace) && !is_cancelled(inquiry);
         if (!is_due)
             tally_report(tallies, worker_count, machine, &inquiry->result->findings);
-        trace_destroy(trace);
-        ExecResult repeated = exec_finish(machine);
+        trace_destroy(inquiry->trace);
+        inquiry->trace = NULL;
+        ExecResult repeated = finish_run(inquiry);
         exec_result_release(&repeated);
         inquiry->result->is_complete &= !inquiry->repeat_progress.is_cancelled;
     }
-    free(tallies);
-    return has_memory || refuse(inquiry);
+}
+
+static void release_inquiry(void *context) {
+    Inquiry *inquiry = context;
+    if (inquiry->machine)
+        exec_abandon(inquiry->machine);
+    trace_destroy(inquiry->trace);
+    for (unsigned i = 0; i < inquiry->tally_count; i++)
+        free(inquiry->tallies[i].lines.items);
+    free(inquiry->tallies);
+    arena_release(&inquiry->arena);
+    race_map_destroy(inquiry->map);
+    memory_snapshot_destroy(inquiry->launch.snapshot);
+    if (inquiry->one_thread)
+        pool_destroy(inquiry->one_thread);
+}
+
+// A launch that could not be checked leaves memory as it was.
+static void take_back(void *context) {
+    Inquiry *inquiry = context;
+    exec_result_release(inquiry->result);
+    memory_snapshot_revert(inquiry->launch.snapshot);
+}
+
+static bool check_adapted(const ExecLaunch *launch, ExecResult *result, Error *error) {
+    Inquiry inquiry = {.given = launch, .launch = *launch, .result = result, .error = error};
+    Cleanup owned, unfinished;
+    inquiry.launch.snapshot = memory_snapshot_create(MEMORY_UNDO_LOG, launch->snapshot);
+    inquiry.launch.reports_touches = true;
+    cleanup_push(&owned, release_inquiry, &inquiry);
+    cleanup_push(&unfinished, take_back, &inquiry);
+    bool has_run = run_within_budget(&inquiry) && settle_suspects(&inquiry);
+    if (has_run && !is_cancelled(&inquiry))
+        trace_suspects(&inquiry);
+    if (has_run && !launch->is_rehearsal)
+        memory_snapshot_mark_set(inquiry.launch.snapshot);
+    (has_run ? cleanup_pop : cleanup_run)(&unfinished);
+    cleanup_run(&owned);
+    return has_run;
 }
 
 bool check_run(const ExecLaunch *launch, ExecResult *result, Error *error) {
-    Inquiry inquiry = {.given = launch, .launch = *launch, .result = result, .error = error};
+    ExecAdaptor adaptor;
+    ExecLaunch touching = *launch;
+    touching.reports_touches = true;
     *result = (ExecResult){0};
-    bool has_run = run_within_budget(&inquiry) && settle_suspects(&inquiry) &&
-                   (is_cancelled(&inquiry) || trace_suspects(&inquiry));
-    buffers_settle(launch, has_run);
-    if (!has_run)
-        exec_result_release(result);
-    if (!has_run && inquiry.undo)
-        undo_restore(inquiry.undo);
-    race_map_destroy(inquiry.map);
-    undo_destroy(inquiry.undo);
-    if (inquiry.one_thread)
-        pool_destroy(inquiry.one_thread);
+    if (!exec_adaptor_begin(&adaptor, &touching, error))
+        return false;
+    bool has_run = check_adapted(&adaptor.launch, result, error);
+    exec_adaptor_end(&adaptor, result);
     return has_run;
 }

@@ -6,5 +6,6 @@
 #include "sim/exec/exec.h"
 
 // The program should be the as-written build: an optimiser moves loads and folds unset variables.
-// The launch's buffers are changed as by a plain run. On success the caller releases the result.
+// The launch's buffers are changed as by a plain run, and what it writes is marked as set. The result always
+// has the touches. On success the caller releases the result.
 bool check_run(const ExecLaunch *launch, ExecResult *result, Error *error);

@@ -11,13 +11,13 @@ typedef struct {
     Arena *arena;
     const FlowMarks *targets; // see flow_find_targets
     const LoopPlace *loops;
-    ExecHistory *const *histories; // by region; NULL where it has none
 } CheckSetting;
 
 Check check_alignment(const CheckSetting *setting);
 Check check_barriers(const CheckSetting *setting);
 Check check_bypasses(const CheckSetting *setting);
 Check check_const_writes(const CheckSetting *setting);
+Check check_write_only(const CheckSetting *setting);
 Check check_members(void);
 // Must come before check_unset, which it asks about divisors.
 Check check_division(const CheckSetting *setting);

@@ -5,29 +5,33 @@
 
 typedef struct {
     CheckSetting setting;
-    bool *is_const; // by region
+    bool *is_const; // by fixed region
     FlowMarks const_regions;
+    bool may_load_pointers;
 } ConstWrites;
 
 static unsigned interest(void *self, uint32_t pc) {
     const ConstWrites *check = self;
     bool writes = isa_writes_memory(watch_instr(check->setting.machine, pc));
-    return writes && check->setting.targets[pc] & check->const_regions ? WATCH_ACCESS : 0;
+    // A pointer from memory may lead to the same buffer without any cast.
+    bool is_loaded = check->may_load_pointers && check->setting.targets[pc] & FLOW_REACHED;
+    return writes && !is_loaded && check->setting.targets[pc] & check->const_regions ? WATCH_ACCESS : 0;
 }
 
 static void on_access(void *self, void *state, ExecWarp *warp, const ExecAccess *access) {
     (void)state;
-    uint64_t writing =
-        ((const ConstWrites *)self)->is_const[access->region] ? watch_writing_lanes(warp, access) : 0;
+    const ExecRegion *region = exec_region(warp->machine, access->region);
+    bool is_const =
+        region->leader < warp->machine->region_count && ((const ConstWrites *)self)->is_const[region->leader];
+    uint64_t writing = is_const ? exec_writing_lanes(warp, access) : 0;
     if (!writing)
         return;
     Finding *finding =
         watch_note(warp, access->pc, writing,
-                   (Finding){.kind = FINDING_READ_ONLY, .is_warning = true, .variant = access->region});
+                   (Finding){.kind = FINDING_READ_ONLY, .is_warning = true, .variant = region->variant});
     if (!finding)
         return;
     Arena *strings = watch_strings(warp->group);
-    const ExecRegion *region = &warp->machine->regions[access->region];
     finding->variable = arena_string(strings, region->name);
     finding->message = arena_format(strings, "write to %s, in %s, which the kernel declares const",
                                     wording_element(strings, region, access->offsets[finding->site.lane]),
@@ -40,19 +44,32 @@ static void on_access(void *self, void *state, ExecWarp *warp, const ExecAccess 
 // One buffer may be passed for several parameters.
 static bool is_only_const(const ExecMachine *machine, uint32_t region) {
     const IsaSignature *signature = &machine->launch.program->signature;
-    bool is_const = watch_param(machine, region) && machine->regions[region].bytes;
+    const MemoryAllocation *allocation = machine->regions[region].allocation;
+    bool is_const = machine->regions[region].param && allocation;
     for (uint32_t i = 0; is_const && i < signature->param_count; i++)
         is_const = signature->params[i].is_const ||
-                   machine->launch.arguments[i].bytes != machine->regions[region].bytes;
+                   machine->regions[machine->param_regions[i]].allocation != allocation;
     return is_const;
+}
+
+static bool may_load_pointers(const IsaProgram *program) {
+    for (const IsaInstr *instr = program->instrs; instr < program->instrs + program->instr_count; instr++) {
+        if (isa_has_address(instr) && instr->dst_count && instr->access.element_bytes == sizeof(uint64_t) &&
+            instr->access.space != ISA_PRIVATE)
+            return true;
+    }
+    return false;
 }
 
 Check check_const_writes(const CheckSetting *setting) {
     ConstWrites *check = ARENA_NEW(setting->arena, ConstWrites, 1);
-    *check = (ConstWrites){*setting, ARENA_NEW(setting->arena, bool, setting->machine->region_count), 0};
+    *check = (ConstWrites){*setting, ARENA_NEW(setting->arena, bool, setting->machine->region_count), 0,
+                           may_load_pointers(setting->machine->launch.program)};
     for (uint32_t region = 1; region < setting->machine->region_count; region++) {
         check->is_const[region] = is_only_const(setting->machine, region);
-        check->const_regions |= check->is_const[region] ? flow_region_mark(region) : 0;
+        check->const_regions |= check->is_const[region]
+                                    ? flow_region_mark(setting->machine, &setting->machine->regions[region])
+                                    : 0;
     }
     return (Check){.self = check, .interest = interest, .access = on_access};
 }

@@ -61,42 +61,73 @@ void flow_spread(const IsaProgram *program, FlowRule *rule, void *context) {
 
 typedef struct {
     const ExecMachine *machine;
+    const FlowMarks *constants;
     FlowMarks *targets;
 } Targeting;
 
-// A pointer's high word names its region; a move between registers carries that word alone.
-static FlowMarks regions_of(const ExecMachine *machine, const FlowMarks *rows, const IsaInstr *instr,
+static FlowMarks marks_of_address(const ExecMachine *machine, uint64_t address) {
+    MemoryAllocation *allocation = memory_find(machine->launch.memory, address);
+    FlowMarks marks = allocation ? FLOW_REACHED : 0;
+    for (uint32_t i = 1; allocation && i < machine->region_count; i++) {
+        if (machine->regions[i].allocation == allocation)
+            marks = flow_region_mark(machine, &machine->regions[i]);
+    }
+    memory_drop(allocation);
+    return marks;
+}
+
+// Gives each constant that is a word of a pointer the mark of its region. A move between registers carries
+// one word alone, so the high word gets the mark.
+static FlowMarks *mark_constants(const ExecMachine *machine, Arena *arena) {
+    const IsaProgram *program = machine->launch.program;
+    FlowMarks *marks = ARENA_NEW(arena, FlowMarks, program->constant_count);
+    for (uint32_t i = 0; i < program->constant_count; i++) {
+        IsaConstant constant = program->constants[i];
+        uint64_t high = (uint64_t)watch_constant(machine, (IsaRow)(ISA_FIRST_CONSTANT + i)) << 32;
+        uint32_t tag = isa_pointer_region(constant.is_high_word ? constant.pointer
+                                          : constant.pointer    ? 0
+                                                                : high);
+        if (tag && tag < machine->region_count && (constant.pointer || !machine->regions[tag].allocation))
+            marks[i] = flow_region_mark(machine, &machine->regions[tag]);
+        else if (constant.is_launch_word && constant.value > ISA_WORD_FIRST_ARGUMENT && high)
+            marks[i] = marks_of_address(machine, high | machine->launch_words[constant.value - 1]);
+    }
+    return marks;
+}
+
+static FlowMarks regions_of(const Targeting *targeting, const FlowMarks *rows, const IsaInstr *instr,
                             uint32_t source) {
     IsaOperand operand = instr->src[source];
     IsaRow high = instr->op == OP_MOVE ? operand.low : operand.high;
     if (isa_is_register(high) || high == ISA_NO_ROW)
         return flow_operand(rows, operand);
-    uint32_t region = isa_pointer_region((uint64_t)watch_constant(machine, high) << 32);
-    return region && region < machine->region_count ? flow_region_mark(region) : 0;
+    return targeting->constants[high - ISA_FIRST_CONSTANT];
 }
 
 static FlowMarks follow_pointers(void *context, uint32_t pc, const FlowMarks *rows) {
     const Targeting *targeting = context;
     const IsaInstr *instr = &targeting->machine->launch.program->instrs[pc];
     if (isa_has_address(instr)) {
-        targeting->targets[pc] = regions_of(targeting->machine, rows, instr, ISA_SRC_BASE);
+        targeting->targets[pc] = regions_of(targeting, rows, instr, ISA_SRC_BASE);
         return 0;
     }
     FlowMarks marks = 0;
     for (uint32_t i = 0; i < instr->src_count; i++)
-        marks |= regions_of(targeting->machine, rows, instr, i);
+        marks |= regions_of(targeting, rows, instr, i);
     return isa_ops[instr->op].result == ISA_PRED ? 0 : marks;
 }
 
 FlowMarks *flow_find_targets(const ExecMachine *machine, Arena *arena) {
     const IsaProgram *program = machine->launch.program;
-    Targeting targeting = {machine, ARENA_NEW(arena, FlowMarks, program->instr_count)};
+    Targeting targeting = {machine, mark_constants(machine, arena),
+                           ARENA_NEW(arena, FlowMarks, program->instr_count)};
     flow_spread(program, follow_pointers, &targeting);
-    FlowMarks in_space[ISA_GENERIC + 1] = {0};
+    FlowMarks in_space[ISA_GENERIC + 1] = {[ISA_GLOBAL] = FLOW_REACHED, [ISA_GENERIC] = FLOW_REACHED};
     for (uint32_t region = 1; region < machine->region_count; region++) {
         IsaSpace space = machine->regions[region].space;
-        in_space[space == ISA_CONSTANT ? ISA_GLOBAL : space] |= flow_region_mark(region);
-        in_space[ISA_GENERIC] |= flow_region_mark(region);
+        in_space[space == ISA_CONSTANT ? ISA_GLOBAL : space] |=
+            flow_region_mark(machine, &machine->regions[region]);
+        in_space[ISA_GENERIC] |= flow_region_mark(machine, &machine->regions[region]);
     }
     in_space[ISA_CONSTANT] = in_space[ISA_GLOBAL]; // one buffer may be passed as both
     for (uint32_t pc = 0; pc < program->instr_count; pc++) {

@@ -19,6 +19,10 @@ FlowMarks flow_operands(const FlowMarks *rows, const IsaOperand *operands, uint3
 // A pointer that went through memory may lead elsewhere.
 FlowMarks *flow_find_targets(const ExecMachine *machine, Arena *arena);
 
-static inline FlowMarks flow_region_mark(uint32_t region) {
-    return UINT64_C(1) << region % 64;
+// All allocations without a fixed region share this mark.
+enum { FLOW_REACHED = 1 };
+
+// Regions of one allocation share a mark, and so do some others where there are many.
+static inline FlowMarks flow_region_mark(const ExecMachine *machine, const ExecRegion *region) {
+    return region->leader < machine->region_count ? UINT64_C(2) << region->leader % 63 : FLOW_REACHED;
 }

@@ -2,10 +2,11 @@
 
 #include <pthread.h>
 #include <stdlib.h>
-#include <string.h>
+
+#include "base/unwind.h"
 
 typedef struct GroupStates {
-    struct GroupStates *next_spare;
+    struct GroupStates *next_spare, *next_made;
     Arena arena;
     void *of_check[WATCH_MAX_CHECKS];
 } GroupStates;
@@ -26,10 +27,15 @@ typedef struct {
     Spare *worker_spares;
     pthread_mutex_t lock;
     GroupStates *shared_spares; // a group may end on another worker than it began on
+    GroupStates *made;          // all of them
 } Watch;
 
-static GroupStates *create_states(const Watch *watch) {
+static GroupStates *create_states(Watch *watch) {
     GroupStates *states = alloc_zeroed(1, sizeof *states);
+    pthread_mutex_lock(&watch->lock);
+    states->next_made = watch->made;
+    watch->made = states;
+    pthread_mutex_unlock(&watch->lock);
     for (uint32_t i = 0; i < watch->check_count; i++) {
         if (watch->checks[i].create_state)
             states->of_check[i] = watch->checks[i].create_state(watch->checks[i].self, &states->arena);
@@ -37,16 +43,24 @@ static GroupStates *create_states(const Watch *watch) {
     return states;
 }
 
-static void destroy_states(const Watch *watch, GroupStates *states) {
-    for (GroupStates *next; states; states = next) {
-        next = states->next_spare;
+static void retire_states(const Watch *watch) {
+    for (const GroupStates *states = watch->made; states; states = states->next_made) {
         for (uint32_t i = 0; i < watch->check_count; i++) {
             if (watch->checks[i].retire_state)
                 watch->checks[i].retire_state(watch->checks[i].self, states->of_check[i]);
         }
+    }
+}
+
+static void release_watch(void *context) {
+    Watch *watch = context;
+    for (GroupStates *states = watch->made, *next; states; states = next) {
+        next = states->next_made;
         arena_release(&states->arena);
         free(states);
     }
+    free(watch->worker_spares);
+    free(watch->audiences);
 }
 
 static GroupStates *take_states(Watch *watch, unsigned worker) {
@@ -134,12 +148,11 @@ static Audience *gather_audiences(const IsaProgram *program, const Check *checks
 }
 
 void watch_run(ExecMachine *machine, const Check *checks, uint32_t check_count) {
-    unsigned worker_count = pool_worker_count(machine->launch.pool);
-    Watch watch = {.checks = checks,
-                   .check_count = check_count,
-                   .audiences = gather_audiences(machine->launch.program, checks, check_count),
-                   .worker_spares = alloc_aligned(worker_count, sizeof(Spare)),
-                   .lock = PTHREAD_MUTEX_INITIALIZER};
+    Watch watch = {.checks = checks, .check_count = check_count, .lock = PTHREAD_MUTEX_INITIALIZER};
+    Cleanup running;
+    cleanup_push(&running, release_watch, &watch);
+    watch.audiences = gather_audiences(machine->launch.program, checks, check_count);
+    watch.worker_spares = alloc_aligned(machine->worker_count, sizeof(Spare));
     exec_observe(machine, &(ExecObserver){.context = &watch,
                                           .group_begin = begin_group,
                                           .group_end = end_group,
@@ -148,20 +161,8 @@ void watch_run(ExecMachine *machine, const Check *checks, uint32_t check_count) 
                                           .watches = watches,
                                           .before = before});
     exec_run_all(machine);
-    for (unsigned i = 0; i < worker_count; i++)
-        destroy_states(&watch, watch.worker_spares[i].states);
-    destroy_states(&watch, watch.shared_spares);
-    free(watch.worker_spares);
-    free(watch.audiences);
-}
-
-const IsaParam *watch_param(const ExecMachine *machine, uint32_t region) {
-    const IsaProgram *program = machine->launch.program;
-    for (uint32_t i = 0; region > program->variable_count && i < program->signature.param_count; i++) {
-        if (program->signature.params[i].name == machine->regions[region].name)
-            return &program->signature.params[i];
-    }
-    return NULL;
+    retire_states(&watch);
+    cleanup_run(&running);
 }
 
 uint64_t watch_nonzero_lanes(const ExecWarp *warp, IsaOperand operand, uint64_t mask) {
@@ -177,27 +178,6 @@ uint64_t watch_nonzero_lanes(const ExecWarp *warp, IsaOperand operand, uint64_t 
     EACH_LANE (lane, mask)
         lanes |= (uint64_t)((low[lane] | high[lane]) != 0) << lane;
     return lanes;
-}
-
-// Lanes take their turns in rising order, so each finds what the last to succeed at its address has left.
-uint64_t watch_writing_lanes(const ExecWarp *warp, const ExecAccess *access) {
-    const IsaInstr *instr = watch_instr(warp->machine, access->pc);
-    if (!isa_is_compare_exchange(instr))
-        return isa_writes_memory(instr) ? access->mask : 0;
-    uint64_t writing = 0;
-    EACH_LANE (lane, access->mask) {
-        uint64_t found = 0;
-        memcpy(&found,
-               exec_memory(warp, &warp->machine->regions[access->region], lane) + access->offsets[lane],
-               instr->access.element_bytes);
-        EACH_LANE (earlier, access->space == ISA_PRIVATE ? 0 : writing) {
-            if (access->offsets[earlier] == access->offsets[lane])
-                found = exec_read(warp, instr->src[ISA_SRC_DATA], earlier) &
-                        low_bits(8U * instr->access.element_bytes);
-        }
-        writing |= (uint64_t)(found == exec_read(warp, instr->src[ISA_SRC_DATA + 1], lane)) << lane;
-    }
-    return writing;
 }
 
 uint64_t watch_jumping_lanes(const ExecWarp *warp, uint32_t pc, uint64_t mask) {

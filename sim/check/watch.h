@@ -48,12 +48,8 @@ static inline bool watch_is_unbroken(uint64_t mask) {
     return !(mask & (mask + (mask & -mask)));
 }
 
-// The first parameter that was given a region, or NULL for a variable.
-const IsaParam *watch_param(const ExecMachine *machine, uint32_t region);
 // The lanes of the mask in which the operand is not zero.
 uint64_t watch_nonzero_lanes(const ExecWarp *warp, IsaOperand operand, uint64_t mask);
-// The lanes of an access that are about to write. A compare-exchange that fails only reads.
-uint64_t watch_writing_lanes(const ExecWarp *warp, const ExecAccess *access);
 // The lanes of the mask that are about to go to the instruction's target.
 uint64_t watch_jumping_lanes(const ExecWarp *warp, uint32_t pc, uint64_t mask);
 // The instruction of the group's barrier that is opening.

@@ -1,9 +1,11 @@
 #include "sim/check/wording.h"
 
+#include <inttypes.h>
+
 #include "sim/exec/observer.h"
 
 static bool is_single(const ExecRegion *region) {
-    return region->size_bytes == region->element_bytes && region->space != ISA_GLOBAL;
+    return region->whole_bytes == region->element_bytes && region->space != ISA_GLOBAL;
 }
 
 const char *wording_element(Arena *arena, const ExecRegion *region, uint32_t offset_bytes) {
@@ -18,9 +20,13 @@ const char *wording_element(Arena *arena, const ExecRegion *region, uint32_t off
 
 const char *wording_region(Arena *arena, const ExecRegion *region) {
     bool counts_bytes = !region->element_bytes || is_single(region);
-    uint32_t count = counts_bytes ? region->size_bytes : region->size_bytes / region->element_bytes;
-    return arena_format(arena, "%s '%s' (%u %s%s)", isa_space_name(region->space), region->name, count,
-                        counts_bytes ? "byte" : "element", count == 1 ? "" : "s");
+    uint64_t count = counts_bytes ? region->whole_bytes : region->whole_bytes / region->element_bytes;
+    Text text = {0};
+    exec_format_region(&text, region);
+    const char *words = arena_format(arena, "%s (%" PRIu64 " %s%s)", text_string(&text), count,
+                                     counts_bytes ? "byte" : "element", count == 1 ? "" : "s");
+    text_release(&text);
+    return words;
 }
 
 const char *wording_place(Arena *arena, const IsaProgram *program, uint32_t pc) {

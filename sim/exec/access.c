@@ -4,19 +4,52 @@
 
 #include "sim/exec/ops.h"
 
+// Pointers this near to zero count as null ones with an offset.
+#define NULL_REACH_BYTES (UINT64_C(1) << 40)
+
 typedef struct {
-    uint32_t region;
+    const ExecRegion *region; // the first part; the null region if there is none
     int64_t offset_bytes;
 } Place;
 
+static bool is_inside(Place place, uint32_t size_bytes) {
+    return place.offset_bytes >= 0 && place.offset_bytes <= (int64_t)place.region->whole_bytes - size_bytes;
+}
+
+static Place place_in(const ExecRegion *region, uint64_t base, uint64_t distance) {
+    return (Place){region, (int64_t)(exec_offset_in(region, base) + distance)};
+}
+
+static bool may_adjoin(const ExecRegion *region) {
+    return region->allocation && !region->allocation->has_gaps;
+}
+
+// The base decides the region before the index is added, so that an overrun is one of that region even if it
+// lands in another. Where the base itself has strayed, the parameter that it came from is to blame.
 static Place place_of(const ExecWarp *warp, const ExecOp *op, uint64_t lane) {
     const IsaInstr *instr = op->instr;
+    ExecGroup *group = warp->group;
     uint64_t base = exec_read(warp, instr->src[ISA_SRC_BASE], lane);
-    uint32_t bits = exec_slot(warp, op->src[ISA_SRC_INDEX][0])[lane];
+    uint32_t bits = exec_slot(warp, op->src[ISA_SRC_INDEX][0])[lane], size_bytes = isa_access_bytes(instr);
     int64_t index = instr->access.index_is_unsigned ? (int64_t)bits : (int32_t)bits;
     uint64_t distance =
         (uint64_t)index * instr->access.scale_bytes + (uint64_t)(int64_t)instr->access.offset_bytes;
-    return (Place){isa_pointer_region(base), (int64_t)((uint64_t)isa_pointer_offset(base) + distance)};
+    Place by_param = place_in(exec_param_region(warp->machine, instr), base, distance);
+    if (is_inside(by_param, size_bytes))
+        return by_param;
+    Place by_base = place_in(exec_find_region(group->machine, group->worker, base), base, distance);
+    if (is_inside(by_base, size_bytes))
+        return by_base;
+    if (by_param.region->index)
+        return by_param;
+    // Without gaps, a base just outside its allocation is in another or in none.
+    if (!by_base.region->index || may_adjoin(by_base.region)) {
+        Place by_sum =
+            place_in(exec_find_region(group->machine, group->worker, base + distance), base, distance);
+        if (may_adjoin(by_sum.region) && is_inside(by_sum, size_bytes))
+            return by_sum;
+    }
+    return by_base;
 }
 
 static const char *verb_of(const IsaInstr *instr) {
@@ -30,21 +63,35 @@ static void describe_overrun(Text *text, const IsaInstr *instr, const ExecRegion
         text_format(text, "%u-byte ", size_bytes);
     text_format(text, "%s ", verb_of(instr));
     exec_format_element(text, region, offset_bytes);
-    text_format(text, " is %s of %s '%s', which has ", offset_bytes < 0 ? "before the start" : "past the end",
-                isa_space_name(region->space), region->name);
-    uint32_t elements = region->element_bytes ? region->size_bytes / region->element_bytes : 0;
+    text_format(text, " is %s of ", offset_bytes < 0 ? "before the start" : "past the end");
+    exec_format_region(text, region);
+    uint64_t elements = region->element_bytes ? region->whole_bytes / region->element_bytes : 0;
     if (elements)
-        text_format(text, "%u element%s (%u bytes)", elements, elements == 1 ? "" : "s", region->size_bytes);
+        text_format(text, ", which has %" PRIu64 " element%s (%" PRIu64 " bytes)", elements,
+                    elements == 1 ? "" : "s", region->whole_bytes);
     else
-        text_format(text, "%u bytes", region->size_bytes);
+        text_format(text, ", which has %" PRIu64 " bytes", region->whole_bytes);
 }
 
-static void describe_fault(Findings *findings, Finding *finding, const IsaInstr *instr,
-                           const ExecRegion *region, Place place) {
+static void describe_freed(Text *text, const MemoryAllocation *allocation) {
+    if (allocation->traits.name)
+        text_format(text, ", in the buffer '%s'", allocation->traits.name);
+    else
+        text_format(text, ", in the buffer at 0x%" PRIx64, allocation->address);
+    if (allocation->traits.origin)
+        text_format(text, " from %s", allocation->traits.origin);
+    text_format(text, " (%" PRIu64 " bytes), which was freed", allocation->size_bytes);
+    if (allocation->freed_at)
+        text_format(text, " at %s", allocation->freed_at);
+}
+
+static void describe_fault(Findings *findings, Finding *finding, const IsaInstr *instr, Place place) {
+    const ExecRegion *region = place.region;
     Text text = {0};
-    if (!region) {
+    if (!region->index) {
+        bool is_null = (uint64_t)place.offset_bytes + NULL_REACH_BYTES < 2 * NULL_REACH_BYTES;
         text_format(&text, "%s memory through %s", verb_of(instr),
-                    place.region ? "a pointer to no buffer or variable" : "a null pointer");
+                    is_null ? "a null pointer" : "a pointer to no buffer or variable");
         finding->advice = "Check where the pointer comes from, and that the index added to it is in range.";
     } else if (finding->kind == FINDING_OUT_OF_BOUNDS) {
         describe_overrun(&text, instr, region, place.offset_bytes);
@@ -53,7 +100,11 @@ static void describe_fault(Findings *findings, Finding *finding, const IsaInstr 
     } else {
         text_format(&text, "%s ", verb_of(instr));
         exec_format_element(&text, region, place.offset_bytes);
-        if (finding->kind == FINDING_READ_ONLY) {
+        if (finding->kind == FINDING_USE_AFTER_FREE) {
+            describe_freed(&text, region->allocation);
+            finding->advice =
+                "Free a buffer only after the last launch that can reach it, even through a stored pointer.";
+        } else if (finding->kind == FINDING_READ_ONLY) {
             text_format(&text, ", which is read-only");
             finding->advice = "Write to a buffer of its own, or make this one writable.";
         } else {
@@ -61,13 +112,9 @@ static void describe_fault(Findings *findings, Finding *finding, const IsaInstr 
             finding->advice = "Keep an atomic variable at a multiple of its size.";
         }
     }
-    finding->variable = region ? arena_string(&findings->arena, region->name) : NULL;
+    finding->variable = region->index ? arena_string(&findings->arena, region->name) : NULL;
     finding->message = arena_string(&findings->arena, text_string(&text));
     text_release(&text);
-}
-
-static const ExecRegion *region_at(const ExecMachine *machine, Place place) {
-    return place.region && place.region < machine->region_count ? &machine->regions[place.region] : NULL;
 }
 
 // For memory that nothing changes, where it does not matter what other lanes do first.
@@ -81,38 +128,43 @@ static bool would_write(const ExecWarp *warp, const IsaInstr *instr, uint64_t la
 
 // FINDING_KIND_COUNT where the access is allowed.
 static FindingKind fault_at(const ExecWarp *warp, const IsaInstr *instr, uint64_t lane, Place place) {
-    const ExecRegion *region = region_at(warp->machine, place);
-    int64_t size_bytes = isa_access_bytes(instr);
-    if (!region || place.offset_bytes < 0 || place.offset_bytes > region->size_bytes - size_bytes)
+    const ExecRegion *region = place.region;
+    uint32_t size_bytes = isa_access_bytes(instr);
+    uint64_t offset_bytes = (uint64_t)place.offset_bytes;
+    if (region->is_freed)
+        return FINDING_USE_AFTER_FREE;
+    if (!is_inside(place, size_bytes))
         return FINDING_OUT_OF_BOUNDS;
-    const uint8_t *at = exec_memory(warp, region, lane) + place.offset_bytes;
-    if (region->is_read_only && would_write(warp, instr, lane, at))
-        return FINDING_READ_ONLY;
-    bool is_misaligned = instr->op == OP_ATOMIC && (uintptr_t)at % (size_t)size_bytes;
+    const uint8_t *at = exec_memory(warp, region, lane) + offset_bytes;
+    if (region->is_read_only && instr->op != OP_LOAD) {
+        exec_prepare_read(region, (MemorySpan){offset_bytes, offset_bytes + size_bytes});
+        if (would_write(warp, instr, lane, at))
+            return FINDING_READ_ONLY;
+    }
+    bool is_misaligned = instr->op == OP_ATOMIC && (uintptr_t)at % size_bytes;
     return is_misaligned ? FINDING_MISALIGNED : FINDING_KIND_COUNT;
 }
 
 // Lanes with the same fault in the same region are noted together.
-static void report_faults(ExecWarp *warp, const ExecOp *op, uint64_t lanes, const uint32_t *regions,
+static void report_faults(ExecWarp *warp, const ExecOp *op, uint64_t lanes, const Place *places,
                           const uint8_t *faults) {
     Findings *findings = &warp->group->worker->findings;
     while (lanes) {
         unsigned first = lowest_bit(lanes);
         uint64_t alike = 0;
         EACH_LANE (lane, lanes)
-            alike |= (uint64_t)(regions[lane] == regions[first] && faults[lane] == faults[first]) << lane;
+            alike |= (uint64_t)(places[lane].region == places[first].region && faults[lane] == faults[first])
+                     << lane;
         lanes &= ~alike;
         warp->group->effort += EXEC_EFFORT_BY_LANE;
         warp->group->effort_at_fault = warp->group->effort;
-        Place place = place_of(warp, op, first);
-        const ExecRegion *region = region_at(warp->machine, place);
-        uint64_t variant = 2 * (uint64_t)(region ? place.region : 0) + isa_writes_memory(op->instr);
+        uint64_t variant = 2 * (uint64_t)places[first].region->variant + isa_writes_memory(op->instr);
         Finding *finding = findings_note(findings, (Finding){.kind = faults[first],
                                                              .variant = variant,
                                                              .site = exec_site(warp, op->pc, first),
                                                              .count = count_bits(alike)});
         if (finding)
-            describe_fault(findings, finding, op->instr, region, place);
+            describe_fault(findings, finding, op->instr, places[first]);
     }
 }
 
@@ -127,32 +179,35 @@ void exec_access_slowly(ExecWarp *warp, const ExecOp *op, uint64_t mask) {
     const ExecMachine *machine = warp->machine;
     ExecAccess access = {
         .pc = op->pc, .space = op->instr->access.space == ISA_GENERIC ? ISA_GLOBAL : op->instr->access.space};
-    uint32_t regions[ISA_MAX_LANES];
+    Place places[ISA_MAX_LANES];
+    const ExecRegion *parts[ISA_MAX_LANES];
     uint8_t faults[ISA_MAX_LANES];
     uint64_t left = 0;
     EACH_LANE (lane, mask) {
-        Place place = place_of(warp, op, lane);
-        regions[lane] = place.region;
-        access.offsets[lane] = (uint32_t)place.offset_bytes;
+        Place place = places[lane] = place_of(warp, op, lane);
         faults[lane] = (uint8_t)fault_at(warp, op->instr, lane, place);
-        left |= (uint64_t)(faults[lane] == FINDING_KIND_COUNT) << lane;
+        if (faults[lane] != FINDING_KIND_COUNT)
+            continue;
+        parts[lane] = exec_find_part(warp->group->machine, warp->group->worker, place.region,
+                                     (uint64_t)place.offset_bytes);
+        access.offsets[lane] = (uint32_t)((uint64_t)place.offset_bytes - parts[lane]->start_bytes);
+        left |= UINT64_C(1) << lane;
     }
     uint64_t refused = mask & ~left;
-    report_faults(warp, op, refused, regions, faults);
-    do {
+    report_faults(warp, op, refused, places, faults);
+    if (!left)
+        exec_announce(warp, op, &machine->regions[0], &access);
+    while (left) {
+        const ExecRegion *region = parts[lowest_bit(left)];
+        access.region = region->index;
+        access.space = region->space;
         access.mask = 0;
-        if (left) {
-            access.region = regions[lowest_bit(left)];
-            access.space = machine->regions[access.region].space;
-        }
         EACH_LANE (lane, left)
-            access.mask |= (uint64_t)(regions[lane] == access.region) << lane;
+            access.mask |= (uint64_t)(parts[lane] == region) << lane;
         left &= ~access.mask;
         access.continues = left;
-        if (machine->observer->access)
-            machine->observer->access(machine->observer->context, warp, &access);
-        if (access.mask)
-            exec_move_lanes(warp, op, &access);
-    } while (left);
+        exec_announce(warp, op, region, &access);
+        exec_move_lanes(warp, op, &access);
+    }
     exec_zero_results(warp, op, refused);
 }

@@ -219,4 +219,5 @@ void exec_release_samples(ExecGroup *group) {
     for (size_t i = 0; group->samples && i < samples_count(group->machine); i++)
         free(group->samples[i]);
     free(group->samples);
+    group->samples = NULL;
 }

@@ -3,6 +3,7 @@
 
 // With a base in a register, each term of an offset stays below this, so no sum wraps unnoticed.
 enum { TERM_LIMIT = 1 << 30 };
+#define FARTHEST_BASE_BYTES (UINT64_C(1) << ISA_OFFSET_BITS) // of a constant base from its region
 
 static ExecSlot slot_of(const ExecMachine *machine, IsaRow row) {
     uint32_t row_bytes = machine->row_lanes * (uint32_t)sizeof(uint32_t);
@@ -20,24 +21,26 @@ static int64_t floor_divide(int64_t value, int64_t divisor) {
 }
 
 // An empty range of indices sends every access down the slow path.
-static ExecAddress decode_address(const ExecMachine *machine, const IsaInstr *instr) {
+static ExecAddress decode_address(ExecMachine *machine, const IsaInstr *instr) {
     IsaOperand base = instr->src[ISA_SRC_BASE];
     int64_t scale = MAX(instr->access.scale_bytes, 1), addend = instr->access.offset_bytes;
     int64_t first = -(TERM_LIMIT - 1) / scale, last = -first;
-    uint32_t region = instr->access.param ? machine->param_regions[instr->access.param - 1] : 0;
+    const ExecRegion *region = exec_param_region(machine, instr);
     bool has_base = isa_is_register(base.low);
     if (!has_base) {
         uint64_t pointer =
             (uint64_t)constant_value(machine, base.high) << 32 | constant_value(machine, base.low);
-        region = isa_pointer_region(pointer);
-        if (!region || region >= machine->region_count)
-            return (ExecAddress){0};
-        addend += isa_pointer_offset(pointer);
+        if (!region->index)
+            region = exec_find_region(machine, machine->workers, pointer);
+        uint64_t offset_bytes = exec_offset_in(region, pointer);
+        if (!region->index || offset_bytes + FARTHEST_BASE_BYTES > 2 * FARTHEST_BASE_BYTES)
+            return (ExecAddress){.region = machine->regions};
+        region = exec_find_part(machine, machine->workers, region, offset_bytes);
+        addend += (int64_t)(offset_bytes - region->start_bytes);
         first = -floor_divide(addend, scale);
-        last = floor_divide((int64_t)machine->regions[region].size_bytes - isa_access_bytes(instr) - addend,
-                            scale);
+        last = floor_divide((int64_t)region->size_bytes - isa_access_bytes(instr) - addend, scale);
     } else if (addend <= -TERM_LIMIT / 2 || addend >= TERM_LIMIT) {
-        return (ExecAddress){0};
+        return (ExecAddress){.region = machine->regions};
     }
     first = MAX(first, instr->access.index_is_unsigned ? 0 : INT32_MIN + 1);
     last = MIN(last, INT32_MAX);
@@ -49,7 +52,7 @@ static ExecAddress decode_address(const ExecMachine *machine, const IsaInstr *in
                          .index_count = (uint32_t)MAX(last - first + 1, 0)};
 }
 
-static void decode_access(const ExecMachine *machine, ExecOp *op) {
+static void decode_access(ExecMachine *machine, ExecOp *op) {
     const IsaInstr *instr = op->instr;
     op->address = decode_address(machine, instr);
     op->is_guarded = instr->src[ISA_SRC_GUARD].low != ISA_NO_ROW;
@@ -62,10 +65,10 @@ static void decode_access(const ExecMachine *machine, ExecOp *op) {
         if (instr->access.element_bytes == 8)
             op->words[op->word_count++] = slot_of(machine, data[i].high);
     }
-    const ExecRegion *region = &machine->regions[op->address.region];
+    const ExecRegion *region = op->address.region;
     bool is_plain_write = !region->is_read_only && (region->space != ISA_LOCAL || !machine->tracks_writes);
-    op->is_direct =
-        op->address.region && region->space != ISA_PRIVATE && (instr->op == OP_LOAD || is_plain_write);
+    op->is_direct = region->index && !region->is_tracked && region->space != ISA_PRIVATE &&
+                    (instr->op == OP_LOAD || is_plain_write);
 }
 
 static ExecEnding ending_of(const IsaInstr *instr) {
@@ -95,7 +98,7 @@ static ExecEffort effort_of(const ExecMachine *machine, const ExecOp *op) {
     return is_scalar || op->ending == END_POLL ? EXEC_EFFORT_BY_LANE : EXEC_EFFORT_PLAIN;
 }
 
-static ExecOp decode(const ExecMachine *machine, uint32_t pc) {
+static ExecOp decode(ExecMachine *machine, uint32_t pc) {
     const IsaInstr *instr = &machine->launch.program->instrs[pc];
     bool meets = instr->flags & ISA_SYNC && instr->op != OP_BARRIER;
     ExecOp op = {.run = machine->lanes->handler(instr->op),

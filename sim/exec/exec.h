@@ -12,8 +12,11 @@
 #include "base/text.h"
 #include "isa/program.h"
 #include "sim/findings.h"
+#include "sim/memory/snapshot.h"
+#include "sim/memory/variables.h"
 
-#define EXEC_MAX_BUFFER_BYTES UINT64_C(0xffffff00) // offsets are 32 bits
+// The limit for an image or a shader's buffer, whose size the program knows in 32 bits. Others may be larger.
+#define EXEC_MAX_BUFFER_BYTES UINT64_C(0xffffff00)
 #define EXEC_DEFAULT_BUDGET UINT64_C(100000000)
 enum { EXEC_MAX_PRINT_BYTES = 64 << 20 };
 
@@ -28,9 +31,7 @@ typedef struct {
     uint32_t local[3];
 } ExecGrid;
 
-typedef struct {
-    uint64_t begin, end; // empty unless begin < end
-} ExecSpan;
+typedef MemorySpan ExecSpan;
 
 // What is known of a buffer beyond one launch. Only the checks look at it.
 typedef struct ExecHistory {
@@ -39,14 +40,16 @@ typedef struct ExecHistory {
     ExecSpan read, written; // by the launch
 } ExecHistory;
 
-// A value's bytes as the parameter's layout has them; a buffer (NULL for a null pointer); or a size of local
-// memory. Parameters that are given the same bytes and size share a region.
+// A value has its bytes, as the parameter's layout has them; local memory has a size; and a buffer or an
+// image has an address, which may be null or lie anywhere in an allocation. The bounds are those of the
+// allocation.
 typedef struct {
     void *bytes;
     uint64_t size_bytes;
     bool is_read_only;
     const IsaImage *image; // for an image: how its texels lie in the bytes
-    ExecHistory *history;  // optional
+    ExecHistory *history;  // only for a launch without `memory`; see adaptor.h
+    uint64_t address;
 } ExecArgument;
 
 // The host's vector instructions. All give the same bits.
@@ -68,12 +71,16 @@ typedef struct {
     const IsaProgram *program;
     ExecGrid grid;
     const ExecArgument *arguments; // one for each parameter
-    uint8_t *const
-        *variable_memory;        // optional, by variable: storage that outlasts the launch, where not NULL
-    uint32_t warp_size;          // a power of two, up to ISA_MAX_LANES
-    bool is_independent;         // the lanes of a warp can wait for each other; otherwise, a stack
-    bool barrier_skips_exited;   // work-items may return while others go on to a work-group barrier
-    uint64_t resident_groups;    // how many groups the GPU holds at once
+    MemorySpace *memory;
+    MemoryVariables *variables;      // of the program's module, in that space
+    MemorySnapshot *snapshot;        // optional: global memory is read and written through it
+    bool reports_touches;            // see ExecResult
+    bool is_rehearsal;               // what a checked run writes is not to count as set afterwards
+    uint8_t *const *variable_memory; // only for a launch without `memory`
+    uint32_t warp_size;              // a power of two, up to ISA_MAX_LANES
+    bool is_independent;             // the lanes of a warp can wait for each other; otherwise, a stack
+    bool barrier_skips_exited;       // work-items may return while others go on to a work-group barrier
+    uint64_t resident_groups;        // how many groups the GPU holds at once
     uint64_t instruction_budget; // a group that executes more warp instructions has hung; 0 for the default
     bool renews_budget;    // a counted loop that is getting on renews it, as is always so with the default
     bool is_known_to_hang; // so groups need not advance in step
@@ -86,8 +93,18 @@ typedef struct {
     ExecProgress *progress; // optional
 } ExecLaunch;
 
+// What a launch did to one allocation. The first and the last byte of each span were touched.
+typedef struct {
+    MemoryAllocation *allocation; // held until the result is released
+    const char *param_name;       // the program's string; NULL if the allocation came by no parameter
+    MemorySpan read, written;
+} ExecTouch;
+
 typedef struct {
     Findings findings;
+    // Where the launch reports them: variables and parameters in their order, then the rest by address. An
+    // allocation has one for each place in it that a parameter points at.
+    LIST(ExecTouch) touches;
     Text printed; // by printf, in the order of the groups
     bool is_print_cut;
     bool is_complete;                              // false after a hang or a cancellation
@@ -122,8 +139,10 @@ typedef struct {
 // In place of exec_run_all: runs a copy of the watched group until it ends or the launch hangs. Where groups
 // can wait for each other, the rest of the launch runs with it.
 void exec_run_ahead(ExecMachine *machine, const ExecHeadStart *start);
-// Destroys the machine. The caller releases the result.
+// Destroys the machine, even if it unwinds. The caller releases the result, before the memory space goes.
 ExecResult exec_finish(ExecMachine *machine);
+// Destroys a machine without a result, even with groups under way. It suits a Cleanup; see base/unwind.h.
+void exec_abandon(void *machine);
 void exec_result_release(ExecResult *result);
 
 // In place of exec_run_all, a caller may decide itself when groups run. `worker` is the pool's number for the

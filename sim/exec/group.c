@@ -30,7 +30,7 @@ static void start_warp(ExecWarp *warp) {
         for (size_t lane = 0; frame->private_dirty_bytes && lane < lanes; lane++)
             memset(frame->private_memory + lane * machine->private_bytes, 0, frame->private_dirty_bytes);
     } else {
-        frame = alloc_aligned(1, frame_bytes(machine));
+        frame = warp->frame = alloc_aligned(1, frame_bytes(machine));
         frame->private_memory = machine->private_bytes ? alloc_zeroed(lanes, machine->private_bytes) : NULL;
     }
     frame->private_dirty_bytes =
@@ -52,6 +52,45 @@ static void end_warp(ExecWarp *warp) {
     warp->frame = NULL;
 }
 
+// These come just before each group in memory. The machine keeps a list of its groups, so that it can be
+// abandoned at any time.
+typedef struct ExecGroupLinks {
+    alignas(CACHE_LINE_BYTES) struct ExecGroupLinks *older;
+    struct ExecGroupLinks *newer;
+} GroupLinks;
+
+static ExecGroup *create_group(ExecMachine *machine) {
+    GroupLinks *links =
+        alloc_aligned(1, sizeof *links + sizeof(ExecGroup) + machine->warps_per_group * sizeof(ExecWarp));
+    ExecGroup *group = (ExecGroup *)(links + 1);
+    group->machine = machine;
+    pthread_mutex_lock(&machine->groups_lock);
+    links->older = machine->newest_group;
+    if (links->older)
+        links->older->newer = links;
+    machine->newest_group = links;
+    pthread_mutex_unlock(&machine->groups_lock);
+    group->local_memory = alloc_aligned(MAX(machine->local_bytes, 1), 1);
+    return group;
+}
+
+static void destroy_group(ExecGroup *group) {
+    ExecMachine *machine = group->machine;
+    GroupLinks *links = (GroupLinks *)group - 1;
+    pthread_mutex_lock(&machine->groups_lock);
+    *(links->newer ? &links->newer->older : &machine->newest_group) = links->older;
+    if (links->older)
+        links->older->newer = links->newer;
+    pthread_mutex_unlock(&machine->groups_lock);
+    free(group->local_memory);
+    free(links);
+}
+
+static void destroy_frame(ExecFrame *frame) {
+    free(frame->private_memory);
+    free(frame);
+}
+
 ExecGroup *exec_group_begin(ExecMachine *machine, uint64_t index, unsigned worker_index) {
     ExecWorker *worker = &machine->workers[worker_index];
     ExecGroup *group = worker->free_groups;
@@ -60,8 +99,7 @@ ExecGroup *exec_group_begin(ExecMachine *machine, uint64_t index, unsigned worke
         worker->free_group_count--;
         memset(group->local_memory, 0, group->local_dirty_bytes);
     } else {
-        group = alloc_aligned(1, sizeof *group + machine->warps_per_group * sizeof(ExecWarp));
-        group->local_memory = alloc_aligned(MAX(machine->local_bytes, 1), 1);
+        group = create_group(machine);
     }
     const uint32_t *along = machine->groups_along;
     *group = (ExecGroup){.machine = machine,
@@ -128,14 +166,25 @@ void exec_trim_spares(ExecWorker *worker, uint64_t frame_count, uint64_t group_c
     for (; worker->free_frame_count > frame_count; worker->free_frame_count--) {
         ExecFrame *frame = worker->free_frames;
         worker->free_frames = frame->next_free;
-        free(frame->private_memory);
-        free(frame);
+        destroy_frame(frame);
     }
     for (; worker->free_group_count > group_count; worker->free_group_count--) {
         ExecGroup *group = worker->free_groups;
         worker->free_groups = group->next_free;
-        free(group->local_memory);
-        free(group);
+        destroy_group(group);
+    }
+}
+
+void exec_release_groups(ExecMachine *machine) {
+    while (machine->newest_group) {
+        ExecGroup *group = (ExecGroup *)(machine->newest_group + 1);
+        for (uint32_t i = 0; i < machine->warps_per_group; i++) {
+            if (group->warps[i].frame)
+                destroy_frame(group->warps[i].frame);
+        }
+        exec_release_samples(group);
+        text_release(&group->printed);
+        destroy_group(group);
     }
 }
 

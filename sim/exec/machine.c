@@ -2,9 +2,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/unwind.h"
 #include "sim/exec/ops.h"
 
-enum { LOCAL_ALIGNMENT = 16, WIDEST_VECTOR_LANES = 16 };
+enum { WIDEST_VECTOR_LANES = 16 };
 
 static const ExecLanes *lanes_for(ExecSimd simd) {
 #if defined(__x86_64__)
@@ -28,78 +29,23 @@ uint64_t exec_local_bytes(const IsaProgram *program, const ExecArgument *argumen
     uint64_t total = program->local_bytes;
     for (uint32_t i = 0; i < program->signature.param_count; i++) {
         if (program->signature.params[i].kind == ISA_PARAM_LOCAL)
-            total = round_up(total, LOCAL_ALIGNMENT) + MIN(arguments[i].size_bytes, UINT64_C(1) << 48);
+            total = round_up(total, EXEC_LOCAL_ALIGNMENT) + MIN(arguments[i].size_bytes, UINT64_C(1) << 48);
     }
     return total;
 }
 
 static bool check_launch(const ExecLaunch *launch, Error *error) {
-    const IsaSignature *signature = &launch->program->signature;
     if (!exec_simd_is_available(launch->simd))
         return error_set(error, "this processor lacks the vector instructions that were asked for");
     if (exec_local_bytes(launch->program, launch->arguments) > INT32_MAX)
         return error_set_as(error, ERROR_LIMIT, "a work-group may have at most %d bytes of local memory",
                             INT32_MAX);
-    for (uint32_t i = 0; i < signature->param_count; i++) {
-        if (launch->arguments[i].size_bytes > EXEC_MAX_BUFFER_BYTES)
-            return error_set_as(error, ERROR_LIMIT,
-                                "the buffer for '%s' is larger than the limit of %llu bytes",
-                                signature->params[i].name, (unsigned long long)EXEC_MAX_BUFFER_BYTES);
-    }
     for (uint32_t axis = 0; axis < 3; axis++) {
         if (launch->grid.global[axis] / launch->grid.local[axis] > UINT32_MAX)
             return error_set_as(error, ERROR_LIMIT, "a grid may have at most %u work-groups along an axis",
                                 UINT32_MAX);
     }
     return true;
-}
-
-static void add_variable_regions(ExecMachine *machine) {
-    const ExecLaunch *launch = &machine->launch;
-    for (uint32_t i = 0; i < launch->program->variable_count; i++) {
-        const IsaVariable *variable = &launch->program->variables[i];
-        ExecRegion *region = &machine->regions[machine->region_count++];
-        *region = (ExecRegion){.name = variable->name,
-                               .space = variable->space,
-                               .offset_bytes = variable->offset_bytes,
-                               .size_bytes = variable->size_bytes,
-                               .element_bytes = variable->element.size_bytes,
-                               .is_read_only = variable->space == ISA_CONSTANT};
-        if (launch->variable_memory && launch->variable_memory[i]) {
-            region->bytes = launch->variable_memory[i];
-        } else if (variable->space == ISA_GLOBAL || variable->space == ISA_CONSTANT) {
-            region->bytes = arena_alloc(&machine->arena, variable->size_bytes, 1);
-            if (variable->initial)
-                memcpy(region->bytes, variable->initial, variable->size_bytes);
-        }
-    }
-}
-
-static uint32_t argument_region(ExecMachine *machine, const IsaParam *param, const ExecArgument *argument) {
-    ExecRegion region = {.name = param->name,
-                         .space = param->space,
-                         .size_bytes = (uint32_t)argument->size_bytes,
-                         .element_bytes = argument->image ? isa_texel_bytes(argument->image->format)
-                                                          : param->layout.size_bytes,
-                         .is_read_only = argument->is_read_only || param->space == ISA_CONSTANT};
-    if (param->kind == ISA_PARAM_LOCAL) {
-        region.offset_bytes = (uint32_t)round_up(machine->local_bytes, LOCAL_ALIGNMENT);
-        machine->local_bytes = region.offset_bytes + region.size_bytes;
-    } else if (!argument->bytes) {
-        return 0;
-    } else {
-        region.bytes = argument->bytes;
-        for (uint32_t i = 1; i < machine->region_count; i++) {
-            ExecRegion *known = &machine->regions[i];
-            if (known->bytes != region.bytes || known->size_bytes != region.size_bytes)
-                continue;
-            known->is_read_only &= region.is_read_only;
-            known->space = MIN(known->space, region.space);
-            return i;
-        }
-    }
-    machine->regions[machine->region_count] = region;
-    return machine->region_count++;
 }
 
 static uint32_t *make_launch_words(ExecMachine *machine) {
@@ -120,22 +66,34 @@ static uint32_t *make_launch_words(ExecMachine *machine) {
             memcpy(words + param->first_word, argument->bytes,
                    MIN(argument->size_bytes, param->layout.size_bytes));
         } else {
-            machine->param_regions[i] = argument_region(machine, param, argument);
-            uint64_t pointer = isa_pointer(machine->param_regions[i], 0);
-            isa_bind_memory(param, pointer, (uint32_t)argument->size_bytes, argument->image, words);
+            const ExecRegion *region = &machine->regions[machine->param_regions[i]];
+            uint64_t size_bytes = region->whole_bytes - MIN(region->pointed_bytes, region->whole_bytes);
+            isa_bind_memory(param, param->kind == ISA_PARAM_LOCAL ? region->address : argument->address,
+                            (uint32_t)MIN(size_bytes, UINT32_MAX), argument->image, words);
         }
     }
     return words;
 }
 
-static void fill_constants(ExecMachine *machine, const uint32_t *launch_words) {
+static uint32_t constant_value(const ExecMachine *machine, IsaConstant constant) {
+    if (!constant.pointer)
+        return constant.is_launch_word ? machine->launch_words[constant.value] : constant.value;
+    uint32_t region = isa_pointer_region(constant.pointer);
+    uint64_t address = constant.pointer;
+    if (region < machine->region_count) // a wild offset can spoil the tag
+        address = machine->regions[region].address + (uint64_t)isa_pointer_offset(constant.pointer);
+    return (uint32_t)(address >> 32 * constant.is_high_word);
+}
+
+static void fill_constants(ExecMachine *machine) {
     const IsaProgram *program = machine->launch.program;
     // One more row, of zeros, stands for absent operands.
     machine->constants =
         alloc_aligned((size_t)(program->constant_count + 1) * machine->row_lanes, sizeof(uint32_t));
-    for (size_t i = 0; i < (size_t)program->constant_count * machine->row_lanes; i++) {
-        IsaConstant constant = program->constants[i / machine->row_lanes];
-        machine->constants[i] = constant.is_launch_word ? launch_words[constant.value] : constant.value;
+    for (size_t i = 0; i < program->constant_count; i++) {
+        uint32_t value = constant_value(machine, program->constants[i]);
+        for (size_t lane = 0; lane < machine->row_lanes; lane++)
+            machine->constants[i * machine->row_lanes + lane] = value;
     }
 }
 
@@ -172,13 +130,12 @@ static bool shows_warps(const IsaProgram *program) {
     return false;
 }
 
-ExecMachine *exec_create(const ExecLaunch *launch, Error *error) {
+static bool set_up(ExecMachine *machine, const ExecLaunch *launch, Error *error) {
     static const ExecObserver nobody;
-    if (!check_launch(launch, error))
-        return NULL;
     const IsaProgram *program = launch->program;
-    ExecMachine *machine = alloc_zeroed(1, sizeof *machine);
-    machine->launch = *launch;
+    if (!exec_adaptor_begin(&machine->adaptor, launch, error))
+        return false;
+    machine->launch = machine->adaptor.launch;
     if (!launch->instruction_budget) {
         machine->launch.instruction_budget = EXEC_DEFAULT_BUDGET;
         machine->launch.renews_budget = true;
@@ -191,25 +148,37 @@ ExecMachine *exec_create(const ExecLaunch *launch, Error *error) {
     machine->row_lanes = MAX(machine->launch.warp_size, WIDEST_VECTOR_LANES);
     machine->warps_per_group = (uint32_t)divide_up(exec_group_size(&launch->grid), machine->launch.warp_size);
     machine->local_bytes = program->local_bytes;
-    machine->private_bytes = (uint32_t)round_up(program->private_bytes, LOCAL_ALIGNMENT);
+    machine->private_bytes = (uint32_t)round_up(program->private_bytes, EXEC_LOCAL_ALIGNMENT);
     for (uint32_t axis = 0; axis < 3; axis++)
         machine->groups_along[axis] = (uint32_t)(launch->grid.global[axis] / launch->grid.local[axis]);
     machine->group_count = exec_group_count(&launch->grid);
     machine->first_stopped_group = UINT64_MAX;
     machine->workers = alloc_aligned(pool_worker_count(launch->pool), sizeof(ExecWorker));
-    for (unsigned i = 0; i < pool_worker_count(launch->pool); i++)
+    machine->worker_count = pool_worker_count(launch->pool);
+    for (unsigned i = 0; i < machine->worker_count; i++)
         machine->workers[i].index = i;
-    machine->regions =
-        ARENA_NEW(&machine->arena, ExecRegion, 1 + program->variable_count + program->signature.param_count);
-    machine->param_regions = ARENA_NEW(&machine->arena, uint32_t, program->signature.param_count);
-    machine->regions[machine->region_count++] = (ExecRegion){.name = "NULL"};
-    add_variable_regions(machine);
-    fill_constants(machine, make_launch_words(machine));
+    if (!exec_add_fixed_regions(machine, error))
+        return false;
+    machine->launch_words = make_launch_words(machine);
+    fill_constants(machine);
     machine->tracks_writes = MAX(machine->local_bytes, machine->private_bytes) > EXEC_CLEARED_WHOLE_BYTES;
     fill_lane_values(machine);
     exec_decode(machine);
     exec_choose_replicas(machine);
-    return machine;
+    return true;
+}
+
+ExecMachine *exec_create(const ExecLaunch *launch, Error *error) {
+    if (!check_launch(launch, error))
+        return NULL;
+    ExecMachine *machine = alloc_zeroed(1, sizeof *machine);
+    pthread_mutex_init(&machine->reached.lock, NULL);
+    pthread_mutex_init(&machine->groups_lock, NULL);
+    Cleanup unfinished;
+    cleanup_push(&unfinished, exec_abandon, machine);
+    bool is_set_up = set_up(machine, launch, error);
+    (is_set_up ? cleanup_pop : cleanup_run)(&unfinished);
+    return is_set_up ? machine : NULL;
 }
 
 static int by_group(const void *first, const void *second) {
@@ -219,23 +188,40 @@ static int by_group(const void *first, const void *second) {
 
 static void gather_printed(ExecMachine *machine, ExecResult *result) {
     LIST(ExecPrinted) all = {0};
-    for (unsigned i = 0; i < pool_worker_count(machine->launch.pool); i++) {
+    for (unsigned i = 0; i < machine->worker_count; i++) {
         LIST_EACH (printed, machine->workers[i].printed)
             LIST_PUSH(&machine->arena, all, *printed);
     }
     if (all.count)
         qsort(all.items, all.count, sizeof *all.items, by_group);
-    LIST_EACH (printed, all) {
+    LIST_EACH (printed, all)
         text_append(&result->printed, printed->text.bytes, printed->text.length);
-        text_release(&printed->text);
-    }
     result->is_print_cut = machine->printed_bytes > EXEC_MAX_PRINT_BYTES;
 }
 
 static void release_worker(ExecWorker *worker) {
     exec_trim_spares(worker, 0, 0);
     findings_release(&worker->findings);
+    LIST_EACH (printed, worker->printed)
+        text_release(&printed->text);
     free(worker->printed.items);
+    arena_release(&worker->arena);
+}
+
+void exec_abandon(void *abandoned) {
+    ExecMachine *machine = abandoned;
+    for (unsigned i = 0; i < machine->worker_count; i++)
+        release_worker(&machine->workers[i]);
+    exec_release_groups(machine);
+    exec_release_loop_tests(machine->loop_tests);
+    exec_release_regions(machine);
+    exec_adaptor_end(&machine->adaptor, NULL);
+    pthread_mutex_destroy(&machine->groups_lock);
+    free(machine->workers);
+    free(machine->constants);
+    free(machine->lane_values);
+    arena_release(&machine->arena);
+    free(machine);
 }
 
 // Other threads may have got some way into groups after the one that hung, which one thread never begins.
@@ -251,11 +237,18 @@ static void drop_findings_past_hang(const ExecMachine *machine, Findings *findin
     findings->list.count = kept;
 }
 
+static void release_result(void *result) {
+    exec_result_release(result);
+}
+
 ExecResult exec_finish(ExecMachine *machine) {
     ExecResult result = {0};
+    Cleanup finished, partial;
+    cleanup_push(&finished, exec_abandon, machine);
+    cleanup_push(&partial, release_result, &result);
     uint64_t groups_done = 0;
     gather_printed(machine, &result);
-    for (unsigned i = 0; i < pool_worker_count(machine->launch.pool); i++) {
+    for (unsigned i = 0; i < machine->worker_count; i++) {
         ExecWorker *worker = &machine->workers[i];
         findings_merge(&result.findings, &worker->findings);
         result.warp_instructions += worker->warp_instructions;
@@ -264,20 +257,21 @@ ExecResult exec_finish(ExecMachine *machine) {
         if (machine->launch.progress)
             machine->launch.progress->groups_done += worker->groups_done - worker->groups_announced;
         exec_merge_replicas(machine, worker);
-        release_worker(worker);
     }
+    if (machine->launch.reports_touches)
+        exec_gather_touches(machine, &result);
     drop_findings_past_hang(machine, &result.findings);
     result.is_complete = groups_done == machine->group_count;
-    exec_release_loop_tests(machine->loop_tests);
-    free(machine->workers);
-    free(machine->constants);
-    free(machine->lane_values);
-    arena_release(&machine->arena);
-    free(machine);
+    cleanup_pop(&partial);
+    cleanup_run(&finished);
     return result;
 }
 
 void exec_result_release(ExecResult *result) {
     findings_release(&result->findings);
     text_release(&result->printed);
+    while (result->touches.count)
+        memory_drop(LIST_POP(result->touches).allocation);
+    free(result->touches.items);
+    *result = (ExecResult){0};
 }

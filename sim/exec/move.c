@@ -108,7 +108,7 @@ static void count(const uint32_t *amounts, const ExecAccess *access, View view) 
 FOR_ONE_SIZE void update(ExecWarp *warp, const IsaInstr *instr, const ExecAccess *access, View view,
                          size_t size_bytes) {
     const ExecMachine *machine = warp->machine;
-    if (machine->regions[access->region].replicated_update) {
+    if (exec_region(machine, access->region)->replicated_update) {
         view.bytes = exec_replica(machine, warp->group->worker, access->region);
     } else if (access->space == ISA_GLOBAL && !warp->group->has_turn &&
                pool_worker_count(machine->launch.pool) > 1) {
@@ -136,7 +136,7 @@ FOR_ONE_SIZE void update(ExecWarp *warp, const IsaInstr *instr, const ExecAccess
 
 FOR_ONE_SIZE void move(ExecWarp *warp, const IsaInstr *instr, const ExecAccess *access, size_t size_bytes) {
     const ExecMachine *machine = warp->machine;
-    View view = {exec_memory(warp, &machine->regions[access->region], 0),
+    View view = {exec_memory(warp, exec_region(machine, access->region), 0),
                  access->space == ISA_PRIVATE ? machine->private_bytes : 0};
     if (instr->op == OP_LOAD)
         load(warp, instr, access, view, size_bytes);

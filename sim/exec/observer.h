@@ -10,7 +10,7 @@
 // empty.
 typedef struct {
     uint32_t pc;
-    uint32_t region; // 0 for a spill or fill, whose offsets lie past the private variables
+    uint32_t region; // for exec_region; 0 for a spill or fill, whose offsets lie past the private variables
     IsaSpace space;  // of the region, so never generic
     uint64_t mask;
     bool is_contiguous; // each active lane's offset is that of lane 0 plus the access's size times its number
@@ -37,6 +37,8 @@ struct ExecObserver {
     void (*after)(void *context, ExecWarp *warp, uint32_t pc, uint64_t mask);
 };
 
+// The lanes of an access that are about to write. A compare-exchange that fails only reads.
+uint64_t exec_writing_lanes(const ExecWarp *warp, const ExecAccess *access);
 // A lane of a warp that is executing instruction `pc`.
 FindingSite exec_site(const ExecWarp *warp, uint32_t pc, uint32_t lane);
 // The same from numbers alone, with step 0.
@@ -44,3 +46,5 @@ FindingSite exec_site_of(const ExecMachine *machine, uint64_t group, uint32_t wa
                          uint32_t pc);
 // Appends "tile[17]", or "byte 2 of tile[17]" where the offset is inside an element.
 void exec_format_element(Text *text, const ExecRegion *region, int64_t offset_bytes);
+// Appends "global 'a'", with whatever more it takes to tell which memory that is.
+void exec_format_region(Text *text, const ExecRegion *region);

@@ -15,8 +15,9 @@ typedef enum { END_NEXT, END_POLL, END_JUMP, END_BRANCH, END_JOIN, END_BARRIER, 
 // The common case of an access, in 32-bit arithmetic: offset = base + index * scale + addend, for an index
 // with index - first_index < index_count. With a constant base, those are the indices within the region.
 typedef struct {
-    uint32_t region; // of a constant base, or of the parameter that the base comes from; otherwise 0
-    bool has_base;   // in a register
+    // Of a constant base, or of the parameter that the base comes from; otherwise the null region.
+    const ExecRegion *region;
+    bool has_base; // in a register
     uint32_t addend, scale, first_index, index_count;
 } ExecAddress;
 
@@ -78,6 +79,67 @@ ExecHandler *exec_scalar_handler(IsaOp op);
 void exec_print(ExecWarp *warp, const ExecOp *op, uint64_t mask);
 void exec_trap(ExecWarp *warp, const ExecOp *op, uint64_t mask);
 
+// region.c
+enum { EXEC_LOCAL_ALIGNMENT = 16 };
+bool exec_add_fixed_regions(ExecMachine *machine, Error *error);
+// The region that a pointer lies in or near, or else the null region. Of several parts, it is the first.
+const ExecRegion *exec_find_region(ExecMachine *machine, ExecWorker *worker, uint64_t pointer);
+// The part that holds an offset in the whole; the first if none does.
+const ExecRegion *exec_find_part(ExecMachine *machine, ExecWorker *worker, const ExecRegion *first,
+                                 uint64_t offset_bytes);
+void exec_release_regions(ExecMachine *machine);
+
+static inline uint64_t exec_offset_in(const ExecRegion *first, uint64_t pointer) {
+    return first->variable && isa_pointer_region(pointer) == first->index
+               ? (uint64_t)isa_pointer_offset(pointer)
+               : pointer - first->address;
+}
+
+// The region of the parameter that an access's address is known to come from, or else the null region.
+static inline const ExecRegion *exec_param_region(const ExecMachine *machine, const IsaInstr *instr) {
+    return &machine->regions[instr->access.param ? machine->param_regions[instr->access.param - 1] : 0];
+}
+
+// track.c
+// Tells the observer of an access to a tracked region, whose lanes lie within `span`.
+void exec_track(ExecWarp *warp, const ExecOp *op, const ExecRegion *region, const ExecAccess *access,
+                MemorySpan span);
+// Before the executor reads a region's bytes for a purpose of its own.
+void exec_prepare_read(const ExecRegion *region, MemorySpan span);
+void exec_gather_touches(ExecMachine *machine, ExecResult *result);
+
+// From the lowest byte that these lanes of an access touch to the highest. There must be a lane.
+static inline __attribute__((always_inline)) MemorySpan exec_span_of(const ExecAccess *access, uint64_t lanes,
+                                                                     uint32_t size_bytes) {
+    size_t first = lowest_bit(lanes), last = 63 - (size_t)__builtin_clzll(lanes);
+    uint32_t lowest = access->offsets[first], highest = access->offsets[last];
+    if (access->is_contiguous)
+        return (MemorySpan){lowest, (uint64_t)highest + size_bytes};
+    if (lanes == low_bits((unsigned)last + 1)) {
+#pragma omp simd reduction(min : lowest) reduction(max : highest)
+        for (size_t lane = 0; lane <= last; lane++) {
+            lowest = MIN(lowest, access->offsets[lane]);
+            highest = MAX(highest, access->offsets[lane]);
+        }
+    } else {
+        EACH_LANE (lane, lanes) {
+            lowest = MIN(lowest, access->offsets[lane]);
+            highest = MAX(highest, access->offsets[lane]);
+        }
+    }
+    return (MemorySpan){lowest, (uint64_t)highest + size_bytes};
+}
+
+// Comes before the data of an access move.
+static inline __attribute__((always_inline)) void
+exec_announce(ExecWarp *warp, const ExecOp *op, const ExecRegion *region, const ExecAccess *access) {
+    const ExecObserver *observer = warp->machine->observer;
+    if (region->is_tracked)
+        exec_track(warp, op, region, access, exec_span_of(access, access->mask, isa_access_bytes(op->instr)));
+    else if (observer->access)
+        observer->access(observer->context, warp, access);
+}
+
 // access.c
 // Any access, exactly: reports the lanes at fault, and moves the data of the others a region at a time.
 void exec_access_slowly(ExecWarp *warp, const ExecOp *op, uint64_t mask);
@@ -94,7 +156,6 @@ void exec_note_written(ExecWarp *warp, const ExecOp *op, const ExecAccess *acces
 // replica.c
 void exec_choose_replicas(ExecMachine *machine);
 uint8_t *exec_replica(const ExecMachine *machine, ExecWorker *worker, uint32_t region);
-// Also releases them.
 void exec_merge_replicas(const ExecMachine *machine, ExecWorker *worker);
 
 // diverge.c: each changes the warp's paths, whose top one must be up to date.
@@ -138,6 +199,8 @@ static inline uint64_t exec_effort_used(const ExecGroup *group) {
 ExecGroup *exec_group_copy(ExecMachine *machine, const ExecGroup *original);
 // Frees what a worker keeps for reuse, down to these numbers.
 void exec_trim_spares(ExecWorker *worker, uint64_t frame_count, uint64_t group_count);
+// Frees the groups that never ended. No worker may have spares left.
+void exec_release_groups(ExecMachine *machine);
 
 // progress.c
 // After a poll: WARP_SPINNING or WARP_STUCK if the warp should make way, otherwise WARP_YIELDED.

@@ -24,25 +24,23 @@ typedef struct {
     const uint8_t *slot;
 } Printer;
 
-// The bytes from a pointer to the end of its region; NULL if it points at none.
-static const char *bytes_at(const Printer *printer, uint64_t pointer, size_t *size_bytes) {
-    const ExecMachine *machine = printer->warp->machine;
-    uint32_t index = isa_pointer_region(pointer);
-    uint64_t offset = (uint64_t)isa_pointer_offset(pointer);
-    if (index >= machine->region_count || offset >= machine->regions[index].size_bytes)
-        return NULL;
-    *size_bytes = machine->regions[index].size_bytes - offset;
-    return (const char *)exec_memory(printer->warp, &machine->regions[index], printer->lane) + offset;
+static const ExecRegion *region_at(const Printer *printer, uint64_t pointer) {
+    return exec_find_region(printer->warp->group->machine, printer->warp->group->worker, pointer);
 }
 
-// The caller frees it.
+// The caller frees it. It ends with its region at the latest.
 static char *string_at(const Printer *printer, uint64_t pointer) {
-    size_t size_bytes = 0;
-    const char *bytes = bytes_at(printer, pointer, &size_bytes);
-    if (!bytes)
+    const ExecRegion *region = region_at(printer, pointer);
+    uint64_t start = exec_offset_in(region, pointer), end = start;
+    if (region->is_freed || start >= region->whole_bytes)
         return alloc_string("(null)");
-    size_t length = strnlen(bytes, size_bytes);
-    return memcpy(alloc_zeroed(length + 1, 1), bytes, length);
+    const uint8_t *bytes = exec_memory(printer->warp, region, printer->lane);
+    for (; end < region->whole_bytes; end++) {
+        exec_prepare_read(region, (MemorySpan){end, end + 1});
+        if (!bytes[end])
+            break;
+    }
+    return memcpy(alloc_zeroed(end - start + 1, 1), bytes + start, end - start);
 }
 
 static int read_number(const char **at) {
@@ -160,9 +158,10 @@ void exec_print(ExecWarp *warp, const ExecOp *op, uint64_t mask) {
         Printer printer = {
             warp, lane, &warp->group->printed, print->arguments, print->arguments + print->argument_count,
             NULL};
-        size_t size_bytes, length_before = printer.output->length;
-        printer.slot =
-            (const uint8_t *)bytes_at(&printer, exec_read(warp, op->instr->src[1], lane), &size_bytes);
+        size_t length_before = printer.output->length;
+        uint64_t slots = exec_read(warp, op->instr->src[1], lane); // in a private variable
+        if (print->argument_count)
+            printer.slot = exec_memory(warp, region_at(&printer, slots), lane) + isa_pointer_offset(slots);
         char *format = string_at(&printer, exec_read(warp, op->instr->src[0], lane));
         print_format(&printer, format);
         free(format);

@@ -1,7 +1,6 @@
 // Host threads that update the same counters spend their time passing cache lines about. Where a small buffer
 // meets nothing but atomics whose order cannot show, each thread updates a replica, and these are merged
 // last.
-#include <stdlib.h>
 #include <string.h>
 
 #include "sim/exec/ops.h"
@@ -12,23 +11,24 @@ static bool is_free_update(const ExecOp *op) {
     return op->instr->op == OP_ATOMIC && !op->needs_turn;
 }
 
-static bool may_reach(const ExecMachine *machine, const ExecOp *op, const ExecRegion *region) {
+static bool may_reach(const ExecOp *op, const ExecRegion *region) {
     const IsaInstr *instr = op->instr;
     if (!isa_has_address(instr) || instr->access.space == ISA_LOCAL || instr->access.space == ISA_PRIVATE)
         return false;
-    const ExecRegion *own = &machine->regions[op->address.region];
-    uintptr_t start = (uintptr_t)region->bytes, own_start = (uintptr_t)own->bytes;
-    return !op->address.region ||
-           (own_start < start + region->size_bytes && start < own_start + own->size_bytes);
+    const ExecRegion *own = op->address.region;
+    if (!own->allocation)
+        return !own->index;
+    return !memory_span_is_empty(memory_overlap(own->allocation, (MemorySpan){0, own->whole_bytes},
+                                                region->allocation, (MemorySpan){0, region->whole_bytes}));
 }
 
 // One of the region's updates, or NULL if anything else might touch it.
 static const IsaInstr *sole_update(const ExecMachine *machine, uint32_t region) {
     const IsaInstr *update = NULL;
     for (const ExecOp *op = machine->ops; op < machine->ops + machine->launch.program->instr_count; op++) {
-        if (!may_reach(machine, op, &machine->regions[region]))
+        if (!may_reach(op, &machine->regions[region]))
             continue;
-        if (!is_free_update(op) || op->address.region != region)
+        if (!is_free_update(op) || op->address.region->index != region)
             return NULL;
         update = op->instr;
     }
@@ -41,7 +41,7 @@ void exec_choose_replicas(ExecMachine *machine) {
     for (uint32_t i = 1; i < machine->region_count; i++) {
         ExecRegion *region = &machine->regions[i];
         if (region->space == ISA_GLOBAL && region->size_bytes <= MAX_REPLICA_BYTES &&
-            (uintptr_t)region->bytes % sizeof(uint64_t) == 0)
+            !region->allocation->traits.is_host_visible && (uintptr_t)region->bytes % sizeof(uint64_t) == 0)
             region->replicated_update = sole_update(machine, i);
     }
 }
@@ -54,10 +54,11 @@ static bool starts_at_zero(const IsaInstr *update) {
 uint8_t *exec_replica(const ExecMachine *machine, ExecWorker *worker, uint32_t region_index) {
     const ExecRegion *region = &machine->regions[region_index];
     if (!worker->replicas)
-        worker->replicas = alloc_zeroed(machine->region_count, sizeof *worker->replicas);
+        worker->replicas = ARENA_NEW(&worker->arena, uint8_t *, machine->region_count);
     uint8_t **replica = &worker->replicas[region_index];
     if (!*replica) {
-        *replica = alloc_aligned(region->size_bytes, 1);
+        *replica = arena_alloc(&worker->arena, region->size_bytes, 1);
+        exec_prepare_read(region, (MemorySpan){0, region->size_bytes});
         if (!starts_at_zero(region->replicated_update))
             memcpy(*replica, region->bytes, region->size_bytes);
     }
@@ -81,7 +82,5 @@ void exec_merge_replicas(const ExecMachine *machine, ExecWorker *worker) {
     for (uint32_t i = 0; worker->replicas && i < machine->region_count; i++) {
         if (worker->replicas[i])
             merge(&machine->regions[i], worker->replicas[i]);
-        free(worker->replicas[i]);
     }
-    free(worker->replicas);
 }

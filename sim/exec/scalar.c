@@ -15,11 +15,10 @@ static void run_evaluable(ExecWarp *warp, const ExecOp *op, uint64_t mask) {
 }
 
 static void run_space(ExecWarp *warp, const ExecOp *op, uint64_t mask) {
-    const ExecMachine *machine = warp->machine;
     EACH_LANE (lane, mask) {
-        uint32_t region = isa_pointer_region(source(warp, op, 0, lane));
-        exec_write(warp, op->instr->dst[0], lane,
-                   region && region < machine->region_count ? machine->regions[region].space : ISA_GENERIC);
+        const ExecRegion *region =
+            exec_find_region(warp->group->machine, warp->group->worker, source(warp, op, 0, lane));
+        exec_write(warp, op->instr->dst[0], lane, region->index ? region->space : ISA_GENERIC);
     }
 }
 

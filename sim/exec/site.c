@@ -33,6 +33,7 @@ FindingSite exec_site(const ExecWarp *warp, uint32_t pc, uint32_t lane) {
 
 void exec_format_element(Text *text, const ExecRegion *region, int64_t offset_bytes) {
     int64_t element_bytes = region->element_bytes;
+    offset_bytes = (int64_t)((uint64_t)offset_bytes + region->start_bytes - region->pointed_bytes);
     if (element_bytes && offset_bytes % element_bytes == 0)
         text_format(text, "%s[%" PRId64 "]", region->name, offset_bytes / element_bytes);
     else if (element_bytes && offset_bytes > 0)
@@ -40,4 +41,19 @@ void exec_format_element(Text *text, const ExecRegion *region, int64_t offset_by
                     offset_bytes / element_bytes);
     else
         text_format(text, "byte %" PRId64 " of %s", offset_bytes, region->name);
+}
+
+void exec_format_region(Text *text, const ExecRegion *region) {
+    const char *space = isa_space_name(region->space);
+    int64_t pointed_bytes = (int64_t)region->pointed_bytes;
+    if (pointed_bytes > 0)
+        text_format(text, "the buffer that %s '%s' points %" PRId64 " bytes into", space, region->name,
+                    pointed_bytes);
+    else if (pointed_bytes < 0)
+        text_format(text, "the buffer that %s '%s' points %" PRId64 " bytes before", space, region->name,
+                    -pointed_bytes);
+    else
+        text_format(text, "%s '%s'", space, region->name);
+    if (region->origin)
+        text_format(text, " from %s", region->origin);
 }

@@ -5,24 +5,14 @@
 
 #include "base/alloc.h"
 #include "base/bits.h"
-#include "sim/exec/exec.h"
+#include "sim/exec/adaptor.h"
+#include "sim/exec/region.h"
 
 typedef struct ExecWarp ExecWarp;
 typedef struct ExecOp ExecOp;
 typedef struct ExecLanes ExecLanes;
 typedef struct ExecLoopTests ExecLoopTests;
 typedef struct ExecSamples ExecSamples;
-
-// A buffer or a variable.
-typedef struct {
-    const char *name;
-    IsaSpace space;
-    uint8_t *bytes;        // of global and constant regions
-    uint32_t offset_bytes; // of local and private ones, within the group's or the work-item's memory
-    uint32_t size_bytes, element_bytes;
-    bool is_read_only;
-    const IsaInstr *replicated_update; // NULL unless workers update replicas of it, until the launch ends
-} ExecRegion;
 
 enum { EXEC_NO_JOIN = 0xff, EXEC_REMEMBERED_POLLS = 4 };
 
@@ -64,7 +54,7 @@ typedef struct ExecFrame {
 } ExecFrame;
 
 struct ExecWarp {
-    char *banks[2]; // registers, and constants less one; see ExecSlot
+    char *banks[2]; // its registers, and one byte before the machine's constants; see ExecSlot
     ExecGroup *group;
     const ExecMachine *machine;
     ExecFrame *frame; // NULL before it starts and after it ends
@@ -95,7 +85,10 @@ typedef struct {
     uint64_t groups_done, groups_announced;
     Findings findings; // observers add theirs here too
     LIST(ExecPrinted) printed;
-    uint8_t **replicas; // by region
+    uint8_t **replicas; // by fixed region
+    Arena arena;
+    ExecRegionCache region_cache;
+    StableArray touched; // by region; see track.c
 } ExecWorker;
 
 struct ExecGroup {
@@ -125,7 +118,7 @@ struct ExecMachine {
     ExecLaunch launch;
     const ExecObserver *observer; // never NULL
     const ExecLanes *lanes;
-    ExecRegion *regions;
+    ExecRegion *regions; // the fixed ones; exec_region gives any
     uint32_t region_count;
     uint32_t *param_regions; // by parameter; 0 for a value or a null pointer
     uint32_t row_lanes;      // the warp size, padded to whole host vectors
@@ -134,6 +127,7 @@ struct ExecMachine {
     uint32_t local_bytes, private_bytes; // of a group, and of a work-item
     uint32_t groups_along[3];
     uint64_t group_count;
+    const uint32_t *launch_words;
     uint32_t *constants;   // a row for each
     uint32_t *lane_values; // rows by warp, then by the IsaSpecials that differ between lanes
     ExecOp *ops;
@@ -141,10 +135,26 @@ struct ExecMachine {
     bool has_ordered_ops;
     bool tracks_writes; // its local or private memory is too large to clear whole
     ExecWorker *workers;
+    unsigned worker_count;
+    ExecAdaptor adaptor;
     Arena arena;
     atomic_uint_fast64_t first_stopped_group; // groups from this one on do not go on
     atomic_uint_fast64_t printed_bytes;
+    ExecReached reached;
+    pthread_mutex_t groups_lock;
+    struct ExecGroupLinks *newest_group;
 };
+
+static inline const ExecRegion *exec_region(const ExecMachine *machine, uint32_t index) {
+    return index < machine->region_count ? &machine->regions[index]
+                                         : stable_array_at(&machine->reached.regions,
+                                                           index - machine->region_count, sizeof(ExecRegion));
+}
+
+// So far: it grows as the launch runs.
+static inline uint32_t exec_region_count(const ExecMachine *machine) {
+    return machine->region_count + machine->reached.count;
+}
 
 static inline uint32_t *exec_row(const ExecWarp *warp, IsaRow row) {
     const ExecMachine *machine = warp->machine;

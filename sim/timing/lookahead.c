@@ -1,11 +1,11 @@
 // Under the clock, instructions take many times longer to simulate, and all resident groups advance together.
 // An endless loop would so take minutes to use up a budget. When a group has been resident for long, a copy
 // of it therefore runs ahead in a machine of its own, untimed, until it ends or hangs. Where groups can wait
-// for each other, copies of the other resident ones run with it. Whatever the copies wrote is then undone, so
-// a launch that does end is timed just as if nobody had looked.
+// for each other, copies of the other resident ones run with it. The copies work on a private view of memory,
+// so a launch that does end is timed just as if nobody had looked.
 #include <stdlib.h>
 
-#include "sim/check/undo.h"
+#include "base/unwind.h"
 #include "sim/timing/model.h"
 
 enum {
@@ -16,7 +16,8 @@ enum {
 typedef LIST(const ExecGroup *) Groups;
 
 typedef struct {
-    Undo *undo;
+    MemorySnapshot *view;
+    Pool *pool;
     const ExecProgress *given;
     ExecProgress progress; // the copies' groups are no progress of the launch
 } Look;
@@ -40,11 +41,6 @@ static Groups executing_groups(const Model *model) {
     return groups;
 }
 
-static void on_access(void *context, ExecWarp *warp, const ExecAccess *access) {
-    if (access->mask && isa_writes_memory(watch_instr(warp->machine, access->pc)))
-        undo_save(((const Look *)context)->undo, warp, access);
-}
-
 static void relay_cancellation(void *context, ExecWarp *warp, uint32_t first_pc, uint32_t last_pc,
                                uint64_t mask) {
     (void)warp, (void)first_pc, (void)last_pc, (void)mask;
@@ -53,32 +49,33 @@ static void relay_cancellation(void *context, ExecWarp *warp, uint32_t first_pc,
         look->progress.is_cancelled = true;
 }
 
-// It works on the same buffers and variables. The launch was accepted before, so this cannot fail.
-static ExecMachine *create_twin(const ExecMachine *machine, Look *look, Arena *arena) {
+// The launch was accepted before, so this cannot fail.
+static ExecMachine *create_twin(const ExecMachine *machine, Look *look) {
     ExecLaunch launch = machine->launch;
-    uint8_t **variables = ARENA_NEW(arena, uint8_t *, launch.program->variable_count);
-    for (uint32_t i = 0; i < launch.program->variable_count; i++)
-        variables[i] = machine->regions[i + 1].bytes;
-    launch.variable_memory = variables;
+    launch.snapshot = look->view = memory_snapshot_create(MEMORY_VIEW, launch.snapshot);
+    launch.pool = look->pool = pool_create(1);
     launch.progress = &look->progress;
-    launch.pool = pool_create(1);
+    launch.reports_touches = false;
     return exec_create(&launch, &(Error){0});
+}
+
+static void release_look(void *context) {
+    Look *look = context;
+    memory_snapshot_destroy(look->view);
+    if (look->pool)
+        pool_destroy(look->pool);
 }
 
 // Returns the number of instructions that it took.
 static uint64_t look_ahead(Model *model, Groups groups, uint32_t watched) {
-    Arena arena = {0};
     Look look = {.given = model->machine->launch.progress};
-    ExecMachine *twin = create_twin(model->machine, &look, &arena);
-    Pool *pool = twin->launch.pool;
-    look.undo = undo_create(twin);
-    if (look.undo) {
-        exec_observe(twin,
-                     &(ExecObserver){.context = &look, .segment = relay_cancellation, .access = on_access});
-        exec_run_ahead(twin,
-                       &(ExecHeadStart){groups.items, groups.count, watched, model->dispatcher.next_group});
-        undo_restore(look.undo);
-    }
+    Cleanup looking, running;
+    cleanup_push(&looking, release_look, &look);
+    ExecMachine *twin = create_twin(model->machine, &look);
+    cleanup_push(&running, exec_abandon, twin);
+    exec_observe(twin, &(ExecObserver){.context = &look, .segment = relay_cancellation});
+    exec_run_ahead(twin, &(ExecHeadStart){groups.items, groups.count, watched, model->dispatcher.next_group});
+    cleanup_pop(&running);
     ExecResult result = exec_finish(twin);
     if (findings_have_kind(&result.findings, FINDING_HANG)) {
         findings_merge(&model->machine->workers[0].findings, &result.findings);
@@ -86,9 +83,7 @@ static uint64_t look_ahead(Model *model, Groups groups, uint32_t watched) {
     }
     uint64_t instructions = result.warp_instructions;
     exec_result_release(&result);
-    undo_destroy(look.undo);
-    pool_destroy(pool);
-    arena_release(&arena);
+    cleanup_run(&looking);
     return instructions;
 }
 

@@ -122,7 +122,7 @@ struct Model {
     ExecMachine *machine;
     GpuOccupancy occupancy;
     const TimedOp *ops;
-    uint32_t *first_lines;                      // of each region in the GPU's memory
+    uint32_t *first_lines;                      // of each fixed region in the GPU's memory
     uint32_t first_private_line, private_lines; // of the first warp, and for each
     uint64_t epoch_cycle, epoch_end_cycle;
     uint64_t issued;

@@ -1,7 +1,6 @@
 // Watches the executor, and turns what warps do into traces. What needs no clock is counted here.
+#include "sim/timing/l2_contents.h"
 #include "sim/timing/model.h"
-
-enum { REGION_ALIGNMENT_BYTES = 4096 };
 
 static Tally *tally_of(const Model *model, const ExecWarp *warp) {
     return &model->tallies[warp->group->worker->index];
@@ -134,6 +133,10 @@ static uint32_t first_private_line(const Model *model, const Warp *warp) {
     return model->first_private_line + number * model->private_lines;
 }
 
+static uint32_t first_line_of(const Model *model, const ExecRegion *region) {
+    return l2_contents_line(model->contents, region->allocation, region->start_bytes);
+}
+
 static void on_access(void *context, ExecWarp *executing, const ExecAccess *access) {
     const Model *model = context;
     Tally *tally = tally_of(model, executing);
@@ -149,7 +152,10 @@ static void on_access(void *context, ExecWarp *executing, const ExecAccess *acce
         .lanes = {access->offsets, access->mask, isa_access_bytes(instr), access->is_contiguous},
         .access = {.continues = access->continues},
         .lines = tally->lines};
-    uint32_t first_line = model->first_lines[access->region];
+    const ExecMachine *machine = executing->machine;
+    uint32_t first_line = access->region < machine->region_count
+                              ? model->first_lines[access->region]
+                              : first_line_of(model, exec_region(machine, access->region));
     switch (access->space) {
     case ISA_LOCAL: record_local(&recording); break;
     case ISA_CONSTANT: record_constant(&recording); break;
@@ -187,26 +193,26 @@ void record_stops(Group *group) {
     }
 }
 
-// Past 2^32 lines the numbers wrap, which can only turn a miss into a hit.
 static void lay_out_memory(Model *model) {
     const ExecMachine *machine = model->machine;
     uint32_t line_bytes = model->gpu->sector_bytes * model->gpu->line_sectors,
              warp_size = model->gpu->warp_size;
-    uint64_t used_bytes = 0;
     model->first_lines = ARENA_NEW(&model->arena, uint32_t, machine->region_count);
     for (uint32_t i = 1; i < machine->region_count; i++) {
         const ExecRegion *region = &machine->regions[i];
         if (region->space == ISA_PRIVATE) {
             model->first_lines[i] =
                 (uint32_t)divide_up((uint64_t)region->offset_bytes * warp_size, line_bytes);
-        } else if (region->space != ISA_LOCAL) {
-            model->first_lines[i] = (uint32_t)(used_bytes / line_bytes);
-            used_bytes += round_up(region->size_bytes, REGION_ALIGNMENT_BYTES);
+        } else if (region->allocation) {
+            if (!model->contents->is_used)
+                l2_contents_place(model->contents, region->allocation);
+            model->first_lines[i] = first_line_of(model, region);
         }
     }
+    model->contents->is_used = true;
     uint64_t item_bytes =
         machine->private_bytes + isa_file_size(model->program, ISA_FILE_SPILL) * sizeof(uint32_t);
-    model->first_private_line = (uint32_t)(used_bytes / line_bytes);
+    model->first_private_line = model->contents->first_private_line;
     model->private_lines = (uint32_t)divide_up(item_bytes * warp_size, line_bytes);
 }
 

@@ -160,7 +160,10 @@ bool timing_run_with_l2(const ExecLaunch *launch, TimingL2 *l2, const TimingList
     if (!model.machine)
         return false;
     model.unit_count = (uint32_t)MIN(gpu->compute_units, model.machine->group_count);
+    Cleanup running;
+    cleanup_push(&running, exec_abandon, model.machine);
     run_model(&model, timing);
+    cleanup_pop(&running);
     *executed = exec_finish(model.machine);
     return true;
 }

@@ -20,11 +20,12 @@ static const struct {
     {"partly", "2: uninitialized warning,", 1}, {"wholly", "3: uninitialized,", 1}, {"one_bit_field", "", 0}};
 
 TEST_EACH(a_host_program_may_never_read_a_member, hosted) {
-    int32_t out[2] = {0};
-    uint8_t is_set[sizeof out] = {0};
-    ExecHistory history = {.is_set = is_set};
-    ExecLaunch launch = test_launch(kernel_named(hosted[_i].kernel), 1, 1,
-                                    TEST_ARGS({.bytes = out, .size_bytes = sizeof out, .history = &history}));
+    MemorySpace *space = test_space();
+    MemoryAllocation *out =
+        test_allocate(space, (MemoryRequest){.size_bytes = 8,
+                                             .traits = {.starts_unset = true, .belongs_to_program = true}});
+    ExecLaunch launch =
+        test_launch_in(space, kernel_named(hosted[_i].kernel), 1, 1, TEST_ARGS(TEST_POINTER(out, 0)));
     const Findings *findings = case_check(&launch);
     ck_assert_uint_eq(findings->list.count, hosted[_i].count);
     ck_assert_contains(case_describe(findings), hosted[_i].start);

@@ -1,6 +1,7 @@
 // What surrounds the checks: repeated runs, buffers that overlap or have a history, progress, and other
 // machines.
 #include "sim/check/check.h"
+#include "sim/memory/marks.h"
 #include "tests/check/cases.h"
 
 static const char source[] = "#define I get_global_id(0)\n"
@@ -58,9 +59,10 @@ TEST(a_repeated_launch_takes_effect_once) {
 }
 
 TEST_TIMES(a_repeated_launch_changes_a_variable_once, 2) {
-    int out[2] = {0}, kept = 10;
+    int out[2] = {0};
     ExecLaunch launch = test_launch(kernel_named("count_launches"), 64, 32, TEST_ARGS(TEST_BUFFER(out)));
-    launch.variable_memory = _i ? (uint8_t *const[]){(uint8_t *)&kept} : NULL;
+    if (_i)
+        *(int *)test_variable(&launch, 0) = 10;
     ck_assert_contains(case_describe(case_check(&launch)), "race warning");
     ck_assert_int_eq(out[0], _i ? 11 : 1);
 }
@@ -110,25 +112,27 @@ TEST_EACH(overlapping_buffers_are_one_memory, overlaps) {
     ck_assert(findings_have_kind(case_check(&launch), FINDING_RACE) == overlaps[_i].races);
 }
 
-TEST(a_history_gives_unset_bytes_and_learns_what_was_touched) {
-    int from[64] = {0}, to[64] = {0};
-    uint8_t from_is_set[sizeof from], to_is_set[sizeof to] = {0};
-    memset(from_is_set, 1, sizeof from_is_set);
-    from_is_set[4 * 9 + 1] = 0;
-    ExecHistory source_history = {.is_set = from_is_set, .is_write_only = true},
-                target_history = {.is_set = to_is_set};
-    ExecLaunch launch =
-        test_launch(kernel_named("copy"), 32, 16,
-                    TEST_ARGS({.bytes = from, .size_bytes = sizeof from, .history = &source_history},
-                              {.bytes = to, .size_bytes = sizeof to, .history = &target_history}));
+TEST(a_launch_finds_unset_bytes_and_reports_what_it_touched) {
+    MemorySpace *space = test_space();
+    MemoryRequest request = {.size_bytes = 256, .traits.starts_unset = true};
+    MemoryAllocation *to = test_allocate(space, request);
+    request.traits.is_write_only = true;
+    MemoryAllocation *from = test_allocate(space, request);
+    memory_mark_set(from, (MemorySpan){0, 37});
+    memory_mark_set(from, (MemorySpan){38, 256});
+    ExecLaunch launch = test_launch_in(space, kernel_named("copy"), 32, 16,
+                                       TEST_ARGS(TEST_POINTER(from, 0), TEST_POINTER(to, 0)));
     launch.grid.offset[0] = 2;
-    const char *findings = case_describe(case_check(&launch));
+    const ExecResult *result = checked(&launch);
+    const char *findings = case_describe(&result->findings);
     ck_assert_contains(findings, "2: uninitialized warning, 1 times, item 9");
     ck_assert_contains(findings, "2: write-only warning, 32 times");
-    ck_assert(source_history.read.begin == 8 && source_history.read.end == 136);
-    ck_assert(target_history.written.begin == 8 && target_history.written.end == 136);
-    ck_assert_uint_eq(source_history.written.end + target_history.read.end, 0);
-    ck_assert(to_is_set[7] == 0 && to_is_set[8] == 1 && to_is_set[135] == 1 && to_is_set[136] == 0);
+    const ExecTouch *touches = result->touches.items;
+    ck_assert(result->touches.count == 2 && touches[0].allocation == from && touches[1].allocation == to);
+    ck_assert(touches[0].read.begin == 8 && touches[0].read.end == 136);
+    ck_assert(touches[1].written.begin == 8 && touches[1].written.end == 136);
+    ck_assert_uint_eq(touches[0].written.end + touches[1].read.end, 0);
+    ck_assert(memory_unset_bytes(to, 7, 2) == 1 && memory_unset_bytes(to, 135, 2) == 2);
 }
 
 static const struct {

@@ -77,7 +77,8 @@ static void run_op(IsaOp op, ExecSimd simd, uint64_t (*table)[ITEMS]) {
                           .instrs = instrs,
                           .instr_count = COUNT_OF(instrs),
                           .constants =
-                              (IsaConstant[]){{true, param.first_word}, {true, param.first_word + 1}},
+                              (IsaConstant[]){{.is_launch_word = true, .value = param.first_word},
+                                              {.is_launch_word = true, .value = param.first_word + 1}},
                           .constant_count = 2,
                           .first_row = {[ISA_FILE_COUNT] = MASK_ROW + 2}};
     for (uint64_t item = 0; item < ITEMS; item++) {

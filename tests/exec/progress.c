@@ -124,7 +124,7 @@ TEST(atomics_hand_out_the_same_values_on_any_number_of_threads) {
     static int orders[3][1 + ITEMS];
     ExecLaunch launch = launch_of("queue", true, ITEMS, 40);
     for (unsigned i = 0; i < 3; i++) {
-        launch.arguments = TEST_ARGS(TEST_BUFFER(orders[i]));
+        test_set_arguments(&launch, TEST_ARGS(TEST_BUFFER(orders[i])));
         launch.pool = test_pool(1 + 3 * i);
         test_run_clean(&launch);
         ck_assert_int_eq(orders[i][0], ITEMS);

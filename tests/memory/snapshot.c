@@ -5,7 +5,7 @@ enum { SIZE_BYTES = 10000 };
 
 static MemoryAllocation *ones(MemoryTraits traits) {
     MemoryAllocation *allocation =
-        allocate(new_space(), (MemoryRequest){.size_bytes = SIZE_BYTES, .traits = traits});
+        test_allocate(test_space(), (MemoryRequest){.size_bytes = SIZE_BYTES, .traits = traits});
     memset(allocation->bytes, 1, SIZE_BYTES);
     return allocation;
 }
@@ -69,9 +69,9 @@ TEST(a_frozen_view_misses_what_the_host_writes_later) {
 
 TEST(aliases_stay_aliases_in_a_view) {
     static uint8_t bytes[16];
-    MemorySpace *space = new_space();
-    MemoryAllocation *low = allocate(space, (MemoryRequest){.size_bytes = 12, .host_bytes = bytes});
-    MemoryAllocation *high = allocate(space, (MemoryRequest){.size_bytes = 8, .host_bytes = bytes + 8});
+    MemorySpace *space = test_space();
+    MemoryAllocation *low = test_allocate(space, (MemoryRequest){.size_bytes = 12, .host_bytes = bytes});
+    MemoryAllocation *high = test_allocate(space, (MemoryRequest){.size_bytes = 8, .host_bytes = bytes + 8});
     MemoryAllocation *window = window_on(space, high, (MemorySpan){1, 4}, (MemoryTraits){0});
     MemorySnapshot *view = new_snapshot(MEMORY_VIEW, NULL);
     put(view, low, 9, 5);

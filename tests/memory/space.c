@@ -4,7 +4,7 @@
 #define GIB (UINT64_C(1) << 30)
 
 static MemoryAllocation *sized(MemorySpace *space, uint64_t size_bytes) {
-    return allocate(space, (MemoryRequest){.size_bytes = size_bytes});
+    return test_allocate(space, (MemoryRequest){.size_bytes = size_bytes});
 }
 
 static const MemoryAllocation *owner_of(MemorySpace *space, uint64_t address) {
@@ -20,7 +20,7 @@ static const char *refusal(MemorySpace *space, MemoryRequest request) {
 }
 
 TEST(addresses_repeat_from_space_to_space) {
-    MemorySpace *first = new_space(), *second = new_space();
+    MemorySpace *first = test_space(), *second = test_space();
     for (uint64_t size_bytes = 0; size_bytes < 3000; size_bytes += 10) {
         MemoryAllocation *a = sized(first, size_bytes), *b = sized(second, size_bytes);
         ck_assert_uint_eq(a->address, b->address);
@@ -30,7 +30,7 @@ TEST(addresses_repeat_from_space_to_space) {
 }
 
 TEST(an_address_far_outside_still_belongs_to_its_allocation) {
-    MemorySpace *space = new_space();
+    MemorySpace *space = test_space();
     MemoryAllocation *all[] = {sized(space, 4), sized(space, 40 * GIB), sized(space, 0)};
     for (size_t i = 0; i < COUNT_OF(all); i++) {
         ck_assert_ptr_eq(owner_of(space, all[i]->address - 16 * GIB), all[i]);
@@ -42,7 +42,7 @@ TEST(an_address_far_outside_still_belongs_to_its_allocation) {
 
 TEST(many_allocations_keep_their_gaps) {
     enum { COUNT = 100000, GAP_BYTES = 4 << 20 };
-    MemorySpace *space = new_space();
+    MemorySpace *space = test_space();
     MemoryAllocation **all = ARENA_NEW(test_arena(), MemoryAllocation *, COUNT);
     for (size_t i = 0; i < COUNT; i++)
         all[i] = sized(space, 16);
@@ -55,8 +55,8 @@ TEST(many_allocations_keep_their_gaps) {
 }
 
 TEST(a_freed_address_is_named_until_it_leaves_the_quarantine) {
-    MemorySpace *space = new_space();
-    MemoryAllocation *first = allocate(space, (MemoryRequest){.size_bytes = 8, .traits.name = "old"});
+    MemorySpace *space = test_space();
+    MemoryAllocation *first = test_allocate(space, (MemoryRequest){.size_bytes = 8, .traits.name = "old"});
     uint64_t address = first->address;
     memory_free(space, first, "main.cu:9");
     for (int i = 0; i < MEMORY_QUARANTINE_COUNT; i++) {
@@ -70,7 +70,7 @@ TEST(a_freed_address_is_named_until_it_leaves_the_quarantine) {
 }
 
 TEST(a_hold_or_a_window_keeps_freed_bytes) {
-    MemorySpace *space = new_space();
+    MemorySpace *space = test_space();
     MemoryAllocation *parent = sized(space, 1 << 20), *held = memory_hold(sized(space, 1 << 20));
     MemoryAllocation *window = window_on(space, parent, (MemorySpan){128, 256}, (MemoryTraits){0});
     parent->bytes[130] = held->bytes[5] = 7;
@@ -85,29 +85,29 @@ TEST(a_hold_or_a_window_keeps_freed_bytes) {
 TEST(host_visible_memory_lies_at_its_host_pointer) {
     static char registered[100];
     for (int i = 0; i < 2; i++) {
-        MemorySpace *space = new_space();
+        MemorySpace *space = test_space();
         ck_assert(!memory_has_host_visible(space));
         MemoryRequest request = {.size_bytes = sizeof registered, .traits.is_host_visible = true};
-        MemoryAllocation *managed = allocate(space, request);
+        MemoryAllocation *managed = test_allocate(space, request);
         managed->bytes[99] = 1;
         ck_assert_uint_eq(managed->address, (uintptr_t)managed->bytes);
         ck_assert_ptr_eq(owner_of(space, managed->address + 100), managed);
         request.host_bytes = registered;
-        MemoryAllocation *own = allocate(space, request);
+        MemoryAllocation *own = test_allocate(space, request);
         ck_assert_ptr_eq(owner_of(space, (uintptr_t)(registered + 50)), own);
         ck_assert_contains(refusal(space, request), "too near");
         memory_free(space, own, NULL);
-        own = allocate(space, request);
+        own = test_allocate(space, request);
         ck_assert_ptr_eq(owner_of(space, (uintptr_t)registered), own);
         ck_assert(memory_has_host_visible(space));
     }
 }
 
 TEST(a_recorded_address_can_be_asked_for) {
-    MemorySpace *recorded = new_space(), *replayed = new_space();
+    MemorySpace *recorded = test_space(), *replayed = test_space();
     sized(recorded, 8);
     MemoryRequest request = {.size_bytes = 8, .address = sized(recorded, 8)->address};
-    MemoryAllocation *again = allocate(replayed, request);
+    MemoryAllocation *again = test_allocate(replayed, request);
     ck_assert_uint_eq(again->address, request.address);
     ck_assert_contains(refusal(replayed, request), "too near");
     for (int i = 0; i < 3; i++)
@@ -119,11 +119,13 @@ TEST(a_recorded_address_can_be_asked_for) {
 
 TEST(borrowed_bytes_that_overlap_share_an_extent) {
     static uint8_t bytes[100];
-    MemorySpace *space = new_space();
-    MemoryAllocation *low = allocate(space, (MemoryRequest){.size_bytes = 40, .host_bytes = bytes});
-    MemoryAllocation *high = allocate(space, (MemoryRequest){.size_bytes = 60, .host_bytes = bytes + 40});
+    MemorySpace *space = test_space();
+    MemoryAllocation *low = test_allocate(space, (MemoryRequest){.size_bytes = 40, .host_bytes = bytes});
+    MemoryAllocation *high =
+        test_allocate(space, (MemoryRequest){.size_bytes = 60, .host_bytes = bytes + 40});
     ck_assert_ptr_eq(memory_extent(high).bytes, bytes + 40);
-    MemoryAllocation *bridge = allocate(space, (MemoryRequest){.size_bytes = 20, .host_bytes = bytes + 30});
+    MemoryAllocation *bridge =
+        test_allocate(space, (MemoryRequest){.size_bytes = 20, .host_bytes = bytes + 30});
     ck_assert_ptr_eq(memory_extent(high).bytes, bytes);
     ck_assert_uint_eq(memory_extent(low).size_bytes, 100);
     MemorySpan shared = memory_overlap(low, (MemorySpan){0, 40}, bridge, (MemorySpan){5, 20});
@@ -134,9 +136,9 @@ TEST(borrowed_bytes_that_overlap_share_an_extent) {
 }
 
 TEST(marks_follow_writes_windows_and_copies) {
-    MemorySpace *space = new_space();
+    MemorySpace *space = test_space();
     MemoryRequest request = {.size_bytes = 200, .traits.starts_unset = true};
-    MemoryAllocation *from = allocate(space, request), *to = allocate(space, request);
+    MemoryAllocation *from = test_allocate(space, request), *to = test_allocate(space, request);
     memory_mark_set(window_on(space, from, (MemorySpan){60, 100}, (MemoryTraits){0}), (MemorySpan){0, 10});
     ck_assert_uint_eq(memory_unset_bytes(from, 58, 14), 0x3003);
     memory_mark_set(to, (MemorySpan){0, 150});

@@ -1,25 +1,7 @@
 #include "tests/memory/support.h"
 
-static void release_space(void *space) {
-    memory_space_destroy(space);
-}
-
 static void release_snapshot(void *snapshot) {
     memory_snapshot_destroy(snapshot);
-}
-
-MemorySpace *new_space(void) {
-    MemorySpace *space = memory_space_create();
-    test_defer(release_space, space);
-    return space;
-}
-
-MemoryAllocation *allocate(MemorySpace *space, MemoryRequest request) {
-    Error error;
-    MemoryAllocation *allocation = memory_allocate(space, &request, &error);
-    if (!allocation)
-        ck_abort_msg("%s", error.message);
-    return allocation;
 }
 
 MemoryAllocation *window_on(MemorySpace *space, MemoryAllocation *parent, MemorySpan span,

@@ -34,13 +34,11 @@ TEST_TIMES(mangled_names_give_names_and_types, 2) {
 
 TEST_TIMES(a_constant_variable_can_be_set, 2) {
     const IsaProgram *program = compile("lib::fill<int, 4>", _i);
-    int32_t out[1], in[1] = {0}, scale = 11;
-    uint8_t **memory = ARENA_NEW(test_arena(), uint8_t *, program->variable_count);
+    int32_t out[1], in[1] = {0};
     uint32_t index = variable_named(program, "lib::scale");
     ck_assert_int_eq(program->variables[index].space, ISA_CONSTANT);
-    memory[index] = (uint8_t *)&scale;
     ExecLaunch launch = test_launch(program, 1, 1, TEST_ARGS(TEST_BUFFER(out), TEST_BUFFER(in)));
-    launch.variable_memory = memory;
+    *(int32_t *)test_variable(&launch, index) = 11;
     test_run_clean(&launch);
     ck_assert_int_eq(out[0], 11);
 }

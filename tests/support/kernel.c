@@ -87,15 +87,73 @@ Pool *test_pool(unsigned worker_count) {
     return pool;
 }
 
+static void release_space(void *space) {
+    memory_space_destroy(space);
+}
+
+static void release_variables(void *variables) {
+    memory_variables_destroy(variables);
+}
+
+MemorySpace *test_space(void) {
+    MemorySpace *space = memory_space_create();
+    test_defer(release_space, space);
+    return space;
+}
+
+MemoryAllocation *test_allocate(MemorySpace *space, MemoryRequest request) {
+    Error error;
+    MemoryAllocation *allocation = memory_allocate(space, &request, &error);
+    if (!allocation)
+        ck_abort_msg("%s", error.message);
+    return allocation;
+}
+
+void test_set_arguments(ExecLaunch *launch, const ExecArgument *arguments) {
+    const IsaSignature *signature = &launch->program->signature;
+    ExecArgument *bound = arena_copy(test_arena(), arguments, signature->param_count, sizeof *arguments);
+    for (uint32_t i = 0; i < signature->param_count; i++) {
+        if (!isa_param_is_memory(&signature->params[i]) || !bound[i].bytes)
+            continue;
+        for (uint32_t j = 0; j < i; j++) {
+            if (bound[j].bytes == bound[i].bytes && bound[j].size_bytes == bound[i].size_bytes)
+                bound[i].address = bound[j].address;
+        }
+        MemoryRequest request = {.size_bytes = bound[i].size_bytes, .host_bytes = bound[i].bytes};
+        if (!bound[i].address)
+            bound[i].address = test_allocate(launch->memory, request)->address;
+    }
+    launch->arguments = bound;
+}
+
+ExecLaunch test_launch_in(MemorySpace *space, const IsaProgram *program, uint64_t global, uint32_t local,
+                          const ExecArgument *arguments) {
+    ExecLaunch launch = {.program = program,
+                         .grid = {.dimensions = 1, .global = {global, 1, 1}, .local = {local, 1, 1}},
+                         .memory = space,
+                         .variables = memory_variables_create(space),
+                         .warp_size = 32,
+                         .is_independent = true,
+                         .resident_groups = 64,
+                         .pool = test_pool(1)};
+    test_defer(release_variables, launch.variables);
+    if (arguments)
+        test_set_arguments(&launch, arguments);
+    return launch;
+}
+
 ExecLaunch test_launch(const IsaProgram *program, uint64_t global, uint32_t local,
                        const ExecArgument *arguments) {
-    return (ExecLaunch){.program = program,
-                        .grid = {.dimensions = 1, .global = {global, 1, 1}, .local = {local, 1, 1}},
-                        .arguments = arguments,
-                        .warp_size = 32,
-                        .is_independent = true,
-                        .resident_groups = 64,
-                        .pool = test_pool(1)};
+    return test_launch_in(test_space(), program, global, local, arguments);
+}
+
+void *test_variable(const ExecLaunch *launch, uint32_t index) {
+    Error error;
+    MemoryAllocation *allocation =
+        memory_variable(launch->variables, launch->program, &launch->program->variables[index], &error);
+    if (!allocation)
+        ck_abort_msg("%s", error.message);
+    return allocation->bytes;
 }
 
 const ExecResult *test_keep(ExecResult result) {

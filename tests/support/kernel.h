@@ -31,6 +31,8 @@ const char *test_compile_error(TestKernel kernel);
 #define TEST_ARGS(...) ((const ExecArgument[]){__VA_ARGS__})
 #define TEST_BUFFER(array) \
     { .bytes = (array), .size_bytes = sizeof(array) }
+#define TEST_POINTER(allocation, offset_bytes) \
+    { .address = (allocation)->address + (offset_bytes) }
 #define TEST_VALUE(Type, ...) \
     { .bytes = &(Type){__VA_ARGS__}, .size_bytes = sizeof(Type) }
 #define TEST_LOCAL(count_bytes) \
@@ -39,6 +41,15 @@ const char *test_compile_error(TestKernel kernel);
 // One dimension, independent warps of 32 lanes, one thread. Change what you need before running it.
 ExecLaunch test_launch(const IsaProgram *program, uint64_t global, uint32_t local,
                        const ExecArgument *arguments);
+// The same in a given space, and not in one of its own.
+ExecLaunch test_launch_in(MemorySpace *space, const IsaProgram *program, uint64_t global, uint32_t local,
+                          const ExecArgument *arguments);
+// A buffer that is given as bytes becomes an allocation that borrows them.
+void test_set_arguments(ExecLaunch *launch, const ExecArgument *arguments);
+// The bytes of the program's variable with this index.
+void *test_variable(const ExecLaunch *launch, uint32_t index);
+MemorySpace *test_space(void);
+MemoryAllocation *test_allocate(MemorySpace *space, MemoryRequest request);
 Pool *test_pool(unsigned worker_count);
 const ExecResult *test_run(const ExecLaunch *launch);
 // Also fails the test on any finding.

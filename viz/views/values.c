@@ -26,9 +26,16 @@ typedef struct {
 
 typedef LIST(Column) Columns;
 
-static bool is_pointer(const Excerpt *excerpt, const IsaSourceType *type, uint64_t bits) {
-    uint32_t region = isa_pointer_region(bits);
-    return type && type->scalar_kind == ISA_POINTER && region && region < excerpt->replay.region_count;
+// The region that a value points into, or NULL.
+static const ExecRegion *pointee(const Excerpt *excerpt, const IsaSourceType *type, uint64_t bits) {
+    const Replay *replay = &excerpt->replay;
+    for (uint32_t i = 1; type && type->scalar_kind == ISA_POINTER && i < replay->region_count; i++) {
+        const ExecRegion *region = &replay->regions[i];
+        if (region->allocation ? bits - region->address <= region->whole_bytes
+                               : isa_pointer_region(bits) == i)
+            return region;
+    }
+    return NULL;
 }
 
 static uint64_t bits_in(const Column *column, uint64_t lane) {
@@ -43,10 +50,10 @@ static const char *format_value(Scene *scene, const State *state, const Column *
         return "·";
     if (state->is_hexadecimal)
         return UI_FORMAT(scene->ui, "%0*" PRIx64, (int)divide_up(column->size_bits, 4), bits);
-    if (is_pointer(excerpt, column->type, bits)) {
+    const ExecRegion *region = pointee(excerpt, column->type, bits);
+    if (region) {
         text_format(&text, "&");
-        exec_format_element(&text, &excerpt->replay.regions[isa_pointer_region(bits)],
-                            isa_pointer_offset(bits));
+        exec_format_element(&text, region, (int64_t)(bits - region->address));
     } else {
         values_format(&text, column->type, bits, column->size_bits, FLOAT_DIGITS);
     }

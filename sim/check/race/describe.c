@@ -26,7 +26,7 @@ static bool has_atomics(const IsaProgram *program) {
 static Diagnosis diagnose_weak_barrier(const Conflict *conflict, const ExecMachine *machine, Arena *strings) {
     const IsaInstr *barrier = watch_instr(machine, conflict->barrier_pc);
     const char *place = wording_place(strings, machine->launch.program, conflict->barrier_pc);
-    bool is_local = machine->regions[conflict->region].space == ISA_LOCAL;
+    bool is_local = conflict->region->space == ISA_LOCAL;
     if (barrier->sync.semantics & (is_local ? ISA_ORDERS_LOCAL : ISA_ORDERS_GLOBAL))
         return (Diagnosis){arena_format(strings, "the memory scope of the barrier %s is too narrow", place),
                            "Give the barrier the memory scope of the work-group."};
@@ -104,12 +104,12 @@ void conflict_describe(const TallyLine *line, const ExecMachine *machine, Findin
     const Conflict *conflict = &line->example;
     Finding *finding = findings_note(findings, (Finding){.kind = FINDING_RACE,
                                                          .is_warning = conflict->kind != CONFLICT_RACE,
-                                                         .variant = conflict->region,
+                                                         .variant = conflict->region->variant,
                                                          .site = site_of(machine, conflict->sides[0]),
                                                          .other = site_of(machine, conflict->sides[1]),
                                                          .count = line->count});
     Arena *strings = &findings->arena;
-    const ExecRegion *region = &machine->regions[conflict->region];
+    const ExecRegion *region = conflict->region;
     const IsaInstr *own = watch_instr(machine, finding->site.pc),
                    *other = watch_instr(machine, finding->other.pc);
     const char *element = wording_element(strings, region, conflict->offset_bytes);

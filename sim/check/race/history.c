@@ -17,8 +17,8 @@ static bool have_same_value(const Record *a, const Record *b) {
 }
 
 // A read of what the reader itself wrote is as harmless as that write.
-static void recall_own_write(const History *history, uint64_t cell, Record *read) {
-    for (uint32_t number = history->heads[cell]; number; number = record_at(history, number)->next) {
+static void recall_own_write(const History *history, const uint32_t *head, Record *read) {
+    for (uint32_t number = *head; number; number = record_at(history, number)->next) {
         const Record *old = record_at(history, number);
         if (old->is_write && !old->moment.is_copy && in_same_warp(old->moment, read->moment) &&
             old->moment.lanes & read->moment.lanes) {
@@ -33,8 +33,8 @@ static void recall_own_write(const History *history, uint64_t cell, Record *read
 // That lets the last group to finish reset the counter. Any later atomic still races with it. A
 // compare-exchange that failed has seen that result too, and a plain read need not come after those of
 // others.
-static bool follows_last_atomic(const History *history, uint64_t cell, const Visitor *visitor) {
-    for (uint32_t number = history->heads[cell]; number; number = record_at(history, number)->next) {
+static bool follows_last_atomic(const History *history, const uint32_t *head, const Visitor *visitor) {
+    for (uint32_t number = *head; number; number = record_at(history, number)->next) {
         const Record *old = record_at(history, number);
         const IsaInstr *instr = &visitor->map->program->instrs[old->pc];
         if (!old->is_atomic)
@@ -97,9 +97,9 @@ static void unlink_record(History *history, uint32_t *link) {
     history->first_free = number;
 }
 
-static void add_record(History *history, uint64_t cell, Record record) {
+static void add_record(History *history, uint32_t *head, Record record) {
     uint32_t number = history->first_free;
-    record.next = history->heads[cell];
+    record.next = *head;
     if (number) {
         history->first_free = record_at(history, number)->next;
         *record_at(history, number) = record;
@@ -107,7 +107,7 @@ static void add_record(History *history, uint64_t cell, Record record) {
         LIST_PUSH(history->arena, history->records, record);
         number = history->records.count;
     }
-    history->heads[cell] = number;
+    *head = number;
 }
 
 // The records of the visitor's own line.
@@ -147,13 +147,13 @@ static bool compare(const Visitor *visitor, Record *old, bool is_alike) {
     return old->moment.lanes;
 }
 
-void history_visit(History *history, uint64_t cell, Visitor *visitor) {
+void history_visit(History *history, uint32_t *head, Visitor *visitor) {
     Record *own = &visitor->record;
     if (!own->is_write && !own->is_atomic && !own->moment.is_copy)
-        recall_own_write(history, cell, own);
-    bool follows_atomics = !own->is_atomic && follows_last_atomic(history, cell, visitor);
+        recall_own_write(history, head, own);
+    bool follows_atomics = !own->is_atomic && follows_last_atomic(history, head, visitor);
     Kin kin = {0};
-    for (uint32_t *link = &history->heads[cell]; *link;) {
+    for (uint32_t *link = head; *link;) {
         Record *old = record_at(history, *link);
         bool is_alike = are_alike(visitor->map->program, old, own);
         if (!(follows_atomics && old->is_atomic) && !compare(visitor, old, is_alike)) {
@@ -171,5 +171,5 @@ void history_visit(History *history, uint64_t cell, Visitor *visitor) {
     }
     if (kin.count >= KEPT_PER_LINE)
         unlink_record(history, kin.nearest);
-    add_record(history, cell, *own);
+    add_record(history, head, *own);
 }

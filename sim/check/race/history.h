@@ -18,7 +18,6 @@ typedef struct {
 
 typedef struct {
     Arena *arena;         // of the records; NULL for the heap
-    uint32_t *heads;      // by cell: its first record, or 0
     LIST(Record) records; // numbered from 1
     uint32_t first_free;
 } History;
@@ -29,9 +28,11 @@ typedef struct {
     const Order *order;
     Tally *tally;
     RaceMemory memory;
-    uint32_t region, cell_offset_bytes;
+    const ExecRegion *region;
+    uint32_t cell_offset_bytes;
     Record record;
 } Visitor;
 
-// Tallies the access's conflicts with the cell's history, then adds it there.
-void history_visit(History *history, uint64_t cell, Visitor *visitor);
+// Tallies the access's conflicts with the cell's history, then adds it there. `head` holds the number of the
+// cell's first record, or 0.
+void history_visit(History *history, uint32_t *head, Visitor *visitor);

@@ -325,7 +325,8 @@ void order_fence(Order *order, const ExecWarp *warp, IsaSync sync, uint64_t mask
 // An atomic access as a means of synchronisation. A volatile one is relaxed, and reaches the whole device.
 typedef struct {
     unsigned widest_scope, semantics;
-    uint64_t address;
+    uint64_t
+        address; // the host's for global memory, which aliases share; the low bit is set for local memory
 } Signal;
 
 static Signal signal_of(const Order *order, const ExecWarp *warp, const ExecAccess *access, uint64_t lane) {
@@ -333,10 +334,12 @@ static Signal signal_of(const Order *order, const ExecWarp *warp, const ExecAcce
     const IsaInstr *instr = watch_instr(warp->machine, access->pc);
     unsigned scope = instr->op == OP_ATOMIC ? scope_of(order, instr->sync) : ISA_SCOPE_DEVICE;
     unsigned semantics = instr->sync.semantics;
+    const ExecRegion *region = exec_region(warp->machine, access->region);
+    uint64_t start = region->bytes ? (uintptr_t)region->bytes : (uint64_t)region->index << 32;
     bool stays_in_group = access->space == ISA_LOCAL || !order->rules->spans_groups;
     return (Signal){.widest_scope = stays_in_group ? MIN(scope, ISA_SCOPE_GROUP) : scope,
                     .semantics = semantics & ORDERS_BOTH ? semantics : semantics | ORDERS_BOTH,
-                    .address = (uint64_t)access->region << 32 | access->offsets[lane]};
+                    .address = (start + access->offsets[lane]) << 1 | !region->bytes};
 }
 
 static Releases *releases_at(Order *order, unsigned scope) {
@@ -344,7 +347,8 @@ static Releases *releases_at(Order *order, unsigned scope) {
 }
 
 static uint64_t release_key(Signal signal, const ExecWarp *warp, unsigned scope) {
-    return signal.address | (scope == ISA_SCOPE_WARP ? (uint64_t)(warp->index + 1) << ISA_OFFSET_BITS : 0);
+    return signal.address |
+           (scope == ISA_SCOPE_WARP ? (uint64_t)(warp->index + 1) << (ISA_OFFSET_BITS + 1) : 0);
 }
 
 // A read whose value is unused cannot know what it came after.

@@ -2,7 +2,6 @@
 // barriers, and who made them. A global cell holds a second visit, of groups, for the whole launch.
 #include "sim/check/race/screen.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "sim/check/race/roles.h"
@@ -18,32 +17,11 @@ enum { COPIER_COUNT = 1024 }; // asynchronous copies count as visitors of their 
 #define MANY_ITEMS (((UINT32_C(1) << ITEM_BITS) - 1) << KIND_BITS)
 #define MANY_GROUPS (UINT32_MAX << KIND_BITS)
 
-struct Screen {
-    RaceMap *map;
-    _Atomic uint64_t *global_cells; // the visit of groups above that of items
-};
-
 typedef struct {
     uint32_t epochs[RACE_MEMORY_COUNT]; // never 0, which marks an unused cell
     bool is_copying;
     Visit *local_cells; // the epoch goes on from group to group, which spares clearing them
 } ScreenGroup;
-
-Screen *screen_create(RaceMap *map) {
-    _Atomic uint64_t *cells = alloc_pages(map->cell_counts[RACE_GLOBAL] * sizeof *cells);
-    if (!cells)
-        return NULL;
-    Screen *screen = alloc_zeroed(1, sizeof *screen);
-    *screen = (Screen){map, cells};
-    return screen;
-}
-
-void screen_destroy(Screen *screen) {
-    if (!screen)
-        return;
-    free_pages((void *)screen->global_cells, screen->map->cell_counts[RACE_GLOBAL] * sizeof(uint64_t));
-    free(screen);
-}
 
 static inline Visit joined(Visit old, Visit own, Visit many) {
     return old | (own & KINDS) | ((old ^ own) & many ? many : 0);
@@ -62,16 +40,19 @@ static inline bool is_suspect(Visit visit, Visit many) {
 typedef struct {
     RaceMap *map;
     const ExecAccess *access;
+    const RaceBlock *block;
     uint64_t first_cell;
-    uint32_t shift, last_byte;
+    uint32_t shift, skew_bytes, last_byte;
     Visit first_item, lane_step, group; // `first_item` is the visit of lane 0
 } Visitors;
 
 // Visits each lane's cells. Nearly always a lane has one.
-#define EACH_CELL(cell, lane, visitors)                                                                   \
-    EACH_LANE (lane, (visitors).access->mask)                                                             \
-        for (size_t cell = (visitors).access->offsets[lane] >> (visitors).shift,                          \
-                    last = ((visitors).access->offsets[lane] + (visitors).last_byte) >> (visitors).shift; \
+#define EACH_CELL(cell, lane, visitors)                                                                      \
+    EACH_LANE (lane, (visitors).access->mask)                                                                \
+        for (size_t                                                                                          \
+                 cell = ((visitors).access->offsets[lane] + (visitors).skew_bytes) >> (visitors).shift,      \
+                 last = ((visitors).access->offsets[lane] + (visitors).skew_bytes + (visitors).last_byte) >> \
+                        (visitors).shift;                                                                    \
              (cell) <= last; (cell)++)
 
 // Whether the lanes have a cell each, side by side, and there is no gap among them.
@@ -93,7 +74,7 @@ static void visit_local_row(Visitors visitors, Visit *cells) {
     }
     for (uint32_t i = 0; any_suspect && i < count; i++) {
         if (is_suspect(row[i], MANY_ITEMS))
-            race_flag_cell(visitors.map, RACE_LOCAL, visitors.first_cell + first + i, CELL_SUSPECT);
+            race_flag_cell(visitors.map, visitors.block, visitors.first_cell + first + i, CELL_SUSPECT);
     }
 }
 
@@ -104,7 +85,7 @@ static void visit_local(Visitors visitors, Visit *cells) {
             continue;
         cells[cell] = next;
         if (is_suspect(next, MANY_ITEMS))
-            race_flag_cell(visitors.map, RACE_LOCAL, visitors.first_cell + cell, CELL_SUSPECT);
+            race_flag_cell(visitors.map, visitors.block, visitors.first_cell + cell, CELL_SUSPECT);
     }
 }
 
@@ -123,20 +104,22 @@ static void visit_global(Visitors visitors, _Atomic uint64_t *cells) {
         while (next != old && !atomic_compare_exchange_weak_explicit(
                                   &cells[cell], &old, next, memory_order_relaxed, memory_order_relaxed));
         if (is_suspect((Visit)(next >> 32), MANY_GROUPS) || is_suspect((Visit)next, MANY_ITEMS))
-            race_flag_cell(visitors.map, RACE_GLOBAL, visitors.first_cell + cell, CELL_SUSPECT);
+            race_flag_cell(visitors.map, visitors.block, visitors.first_cell + cell, CELL_SUSPECT);
     }
 }
 
-static Visitors visitors_of(RaceMap *map, const ScreenGroup *group, const ExecWarp *warp,
-                            const ExecAccess *access, Visit kind) {
+static Visitors visitors_of(RaceMap *map, const RaceRegion *region, const ScreenGroup *group,
+                            const ExecWarp *warp, const ExecAccess *access, Visit kind) {
     const IsaInstr *instr = &map->program->instrs[access->pc];
     bool is_copy = instr->flags & ISA_ASYNC_COPY;
     Visit first_visitor = is_copy ? MANY_ITEMS - ((1 + access->pc % COPIER_COUNT) << KIND_BITS)
                                   : watch_item(warp, 0) << KIND_BITS;
     return (Visitors){.map = map,
                       .access = access,
-                      .first_cell = map->regions[access->region].first_cell,
-                      .shift = map->regions[access->region].shift,
+                      .block = region->block,
+                      .first_cell = region->first_cell,
+                      .shift = region->shift,
+                      .skew_bytes = region->skew_bytes,
                       .last_byte = isa_access_bytes(instr) - 1,
                       .first_item =
                           group->epochs[race_memory(access->space)] << EPOCH_SHIFT | first_visitor | kind,
@@ -144,12 +127,11 @@ static Visitors visitors_of(RaceMap *map, const ScreenGroup *group, const ExecWa
                       .group = (Visit)(warp->group->index % (MANY_GROUPS >> KIND_BITS)) << KIND_BITS | kind};
 }
 
-static inline void visit(const Screen *screen, ScreenGroup *group, const ExecWarp *warp,
+static inline void visit(RaceMap *map, const RaceRegion *region, ScreenGroup *group, const ExecWarp *warp,
                          const ExecAccess *access, Visit kind) {
-    RaceMap *map = screen->map;
-    Visitors visitors = visitors_of(map, group, warp, access, kind);
+    Visitors visitors = visitors_of(map, region, group, warp, access, kind);
     if (access->space != ISA_LOCAL)
-        visit_global(visitors, screen->global_cells + visitors.first_cell);
+        visit_global(visitors, region->block->summaries + visitors.first_cell);
     else if (fills_cells(visitors))
         visit_local_row(visitors, group->local_cells + visitors.first_cell);
     else
@@ -157,40 +139,40 @@ static inline void visit(const Screen *screen, ScreenGroup *group, const ExecWar
     if (map->roles[access->pc] & (ROLE_WAITS | ROLE_TESTS)) {
         unsigned flag = map->roles[access->pc] & ROLE_WAITS ? CELL_SIGNAL : CELL_TESTED;
         EACH_CELL (cell, lane, visitors)
-            race_flag_cell(map, race_memory(access->space), visitors.first_cell + cell, flag);
+            race_flag_cell(map, visitors.block, visitors.first_cell + cell, flag);
     }
 }
 
 static void on_access(void *self, void *state, ExecWarp *warp, const ExecAccess *access) {
-    const Screen *screen = self;
+    RaceMap *map = self;
     ScreenGroup *group = state;
-    RaceMap *map = screen->map;
+    const RaceRegion *region = race_region(map, access->region);
     const IsaInstr *instr = &map->program->instrs[access->pc];
-    if (!map->regions[access->region].is_mapped) {
+    if (!region->block) {
         if (access->space != ISA_PRIVATE && isa_writes_memory(instr))
             map->is_incomplete = true;
         return;
     }
     group->is_copying |= (instr->flags & ISA_ASYNC_COPY) != 0;
     if (instr->op != OP_ATOMIC) {
-        visit(screen, group, warp, access, instr->op == OP_STORE ? WRITES : READS);
+        visit(map, region, group, warp, access, instr->op == OP_STORE ? WRITES : READS);
         return;
     }
-    uint64_t writing = watch_writing_lanes(warp, access);
+    uint64_t writing = exec_writing_lanes(warp, access);
     ExecAccess part = *access;
     if ((part.mask = writing))
-        visit(screen, group, warp, &part, UPDATES);
+        visit(map, region, group, warp, &part, UPDATES);
     if ((part.mask = access->mask & ~writing))
-        visit(screen, group, warp, &part, 0);
+        visit(map, region, group, warp, &part, 0);
 }
 
 // A global epoch that comes round again can only make a cell suspect without cause.
-static void next_epoch(const Screen *screen, ScreenGroup *group, RaceMemory memory) {
+static void next_epoch(const RaceMap *map, ScreenGroup *group, RaceMemory memory) {
     if (++group->epochs[memory] < EPOCH_LIMIT)
         return;
     group->epochs[memory] = 1;
     if (memory == RACE_LOCAL)
-        memset(group->local_cells, 0, screen->map->cell_counts[RACE_LOCAL] * sizeof(Visit));
+        memset(group->local_cells, 0, map->local_block.cell_count * sizeof(Visit));
 }
 
 // A copy runs on through other barriers until its wait.
@@ -216,16 +198,16 @@ static void begin_group(void *self, void *state, ExecGroup *begun) {
 
 static void *create_state(void *self, Arena *arena) {
     ScreenGroup *group = ARENA_NEW(arena, ScreenGroup, 1);
-    group->local_cells = ARENA_NEW(arena, Visit, ((const Screen *)self)->map->cell_counts[RACE_LOCAL]);
+    group->local_cells = ARENA_NEW(arena, Visit, ((const RaceMap *)self)->local_block.cell_count);
     return group;
 }
 
 static unsigned interest(void *self, uint32_t pc) {
-    return ((const Screen *)self)->map->may_race[pc] ? WATCH_ACCESS : 0;
+    return ((const RaceMap *)self)->may_race[pc] ? WATCH_ACCESS : 0;
 }
 
-Check screen_check(Screen *screen) {
-    return (Check){.self = screen,
+Check screen_check(RaceMap *map) {
+    return (Check){.self = map,
                    .interest = interest,
                    .create_state = create_state,
                    .begin_group = begin_group,

@@ -4,9 +4,5 @@
 
 #include "sim/check/race/map.h"
 
-typedef struct Screen Screen;
-
-// Serves one run. NULL when the system refuses the address space.
-Screen *screen_create(RaceMap *map);
-void screen_destroy(Screen *screen);
-Check screen_check(Screen *screen);
+// Serves one run, between race_map_begin_screen and race_map_end_screen.
+Check screen_check(RaceMap *map);

@@ -7,11 +7,11 @@ static uint64_t line_of(const IsaProgram *program, uint32_t pc) {
     return isa_line_key(&program->source, program->instrs[pc].location);
 }
 
-static TallyLine *find_line(Tally *tally, const IsaProgram *program, uint32_t pc, uint32_t region) {
+static TallyLine *find_line(Tally *tally, const IsaProgram *program, uint32_t pc, const ExecRegion *region) {
     uint64_t line = line_of(program, pc);
     for (uint32_t i = 0, at = tally->last_found; i < tally->lines.count; i++) {
         const Conflict *known = &tally->lines.items[at].example;
-        if (known->region == region && line_of(program, known->sides[0].pc) == line)
+        if (known->region->variant == region->variant && line_of(program, known->sides[0].pc) == line)
             return &tally->lines.items[tally->last_found = at];
         at = at + 1 < tally->lines.count ? at + 1 : 0;
     }
@@ -65,7 +65,7 @@ static bool is_explained(const Tally *tally, const ExecMachine *machine, const F
         if (line->is_racing &&
             line_of(machine->launch.program, line->example.sides[0].pc) ==
                 line_of(machine->launch.program, finding->other.pc) &&
-            strcmp(machine->regions[line->example.region].name, finding->variable) == 0)
+            strcmp(line->example.region->name, finding->variable) == 0)
             return true;
     }
     return false;

@@ -17,7 +17,8 @@ typedef struct {
 typedef struct {
     ConflictKind kind;
     ConflictSide sides[2];
-    uint32_t region, offset_bytes;
+    const ExecRegion *region;
+    uint32_t offset_bytes;
     uint32_t barrier_pc; // of a barrier between them that failed to order them, or ISA_NOWHERE
 } Conflict;
 

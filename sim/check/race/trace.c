@@ -13,12 +13,14 @@ struct Trace {
     Tally *tallies;
     OrderRules rules;
     History global_history;
+    ShadowArena shadows; // for the heads of global cells
     bool traces_local, is_partial;
 };
 
 typedef struct {
     Order *order;
     History local_history;
+    uint32_t *local_heads;
 } TraceGroup;
 
 static OrderRules rules_of(const ExecMachine *machine, const RaceMap *map) {
@@ -36,14 +38,12 @@ static OrderRules rules_of(const ExecMachine *machine, const RaceMap *map) {
 }
 
 Trace *trace_create(const ExecMachine *machine, RaceMap *map, Tally *tallies) {
-    uint32_t *heads = alloc_pages(map->cell_counts[RACE_GLOBAL] * sizeof *heads);
-    if (!heads)
-        return NULL;
+    race_map_move_to(map, machine);
+    map->trace_count++;
     Trace *trace = alloc_zeroed(1, sizeof *trace);
     *trace = (Trace){.map = map,
                      .tallies = tallies,
                      .rules = rules_of(machine, map),
-                     .global_history = {.heads = heads},
                      .traces_local = atomic_exchange(&map->has_suspects[RACE_LOCAL], false)};
     return trace;
 }
@@ -51,7 +51,7 @@ Trace *trace_create(const ExecMachine *machine, RaceMap *map, Tally *tallies) {
 void trace_destroy(Trace *trace) {
     if (!trace)
         return;
-    free_pages(trace->global_history.heads, trace->map->cell_counts[RACE_GLOBAL] * sizeof(uint32_t));
+    shadow_release(&trace->shadows);
     free(trace->global_history.records.items);
     releases_clear(&trace->rules.releases);
     free(trace);
@@ -61,18 +61,31 @@ bool trace_is_partial(const Trace *trace) {
     return trace->is_partial;
 }
 
-static bool follows(Trace *trace, RaceMemory memory, uint64_t cell) {
-    unsigned flags = race_cell_flags(trace->map, memory, cell);
-    if (!(flags & CELL_SUSPECT) || memory == RACE_LOCAL)
-        return flags & CELL_SUSPECT && trace->traces_local;
+// Only one thread gets here, since there are global suspects.
+static uint32_t *global_head(Trace *trace, RaceBlock *block, uint64_t cell) {
+    if (block->trace_number != trace->map->trace_count) {
+        block->heads = shadow_alloc(&trace->shadows, block->cell_count, sizeof *block->heads);
+        block->trace_number = trace->map->trace_count;
+    }
+    return &block->heads[cell];
+}
+
+// Where a cell's history starts, or NULL if this trace does not follow it.
+static uint32_t *head_of(Trace *trace, const TraceGroup *group, RaceBlock *block, uint64_t cell) {
+    unsigned flags = race_cell_flags(block, cell);
+    if (!(flags & CELL_SUSPECT))
+        return NULL;
+    if (block == &trace->map->local_block)
+        return trace->traces_local ? &group->local_heads[cell] : NULL;
+    uint32_t *head = global_head(trace, block, cell);
     if (flags & CELL_TRACED)
-        return trace->global_history.heads[cell];
+        return *head ? head : NULL;
     if (trace->global_history.records.count >= ADMITTING_RECORDS) {
         trace->is_partial = true;
-        return false;
+        return NULL;
     }
-    race_flag_cell(trace->map, memory, cell, CELL_TRACED);
-    return true;
+    race_flag_cell(trace->map, block, cell, CELL_TRACED);
+    return head;
 }
 
 // Exact for up to four bytes.
@@ -93,15 +106,16 @@ static uint32_t digest_of_store(const ExecWarp *warp, const IsaInstr *store, uin
 static void visit_cells(Trace *trace, TraceGroup *group, const ExecWarp *warp, const ExecAccess *access,
                         uint64_t lane, bool is_atomic, bool is_write) {
     const IsaInstr *instr = watch_instr(warp->machine, access->pc);
-    RaceRegion region = trace->map->regions[access->region];
+    const RaceRegion *region = race_region(trace->map, access->region);
     RaceMemory memory = race_memory(access->space);
     Tally *tally = &trace->tallies[warp->group->worker->index];
-    uint32_t start = access->offsets[lane], end = start + isa_access_bytes(instr),
-             cell_bytes = 1U << region.shift;
+    uint32_t start = access->offsets[lane] + region->skew_bytes, end = start + isa_access_bytes(instr),
+             cell_bytes = 1U << region->shift;
     tally->access_number++;
     for (uint32_t cell_start = start & -cell_bytes; cell_start < end; cell_start += cell_bytes) {
-        uint64_t cell = region.first_cell + (cell_start >> region.shift);
-        if (!follows(trace, memory, cell))
+        uint64_t cell = region->first_cell + (cell_start >> region->shift);
+        uint32_t *head = head_of(trace, group, region->block, cell);
+        if (!head)
             continue;
         uint32_t first = MAX(start, cell_start), stop = MIN(end, cell_start + cell_bytes);
         bool has_value = instr->op == OP_STORE && !is_atomic;
@@ -113,31 +127,30 @@ static void visit_cells(Trace *trace, TraceGroup *group, const ExecWarp *warp, c
                          .is_write = is_write,
                          .is_atomic = is_atomic,
                          .has_value = has_value};
-        history_visit(
-            memory == RACE_LOCAL ? &group->local_history : &trace->global_history, cell,
-            &(Visitor){trace->map, group->order, tally, memory, access->region, cell_start, record});
+        history_visit(memory == RACE_LOCAL ? &group->local_history : &trace->global_history, head,
+                      &(Visitor){trace->map, group->order, tally, memory, region->described,
+                                 cell_start - region->skew_bytes, record});
     }
 }
 
 // Before OpenCL 2.0, a volatile access was the only way to read or write a flag atomically. A word that is
 // tested but never waited on may as well be data, so there only the accesses that look like a flag's count.
-static bool acts_atomically(const RaceMap *map, const IsaInstr *instr, const ExecAccess *access,
-                            uint64_t lane) {
-    RaceRegion region = map->regions[access->region];
-    uint64_t cell = region.first_cell + (access->offsets[lane] >> region.shift);
+static bool acts_atomically(RaceMap *map, const IsaInstr *instr, const ExecAccess *access, uint64_t lane) {
+    const RaceRegion *region = race_region(map, access->region);
+    uint64_t cell = region->first_cell + ((access->offsets[lane] + region->skew_bytes) >> region->shift);
     unsigned wanted = CELL_SIGNAL | (map->roles[access->pc] & (ROLE_TESTS | ROLE_SIGNALS) ? CELL_TESTED : 0);
     return instr->op == OP_ATOMIC ||
-           (instr->flags & ISA_VOLATILE && race_cell_flags(map, race_memory(access->space), cell) & wanted);
+           (instr->flags & ISA_VOLATILE && race_cell_flags(region->block, cell) & wanted);
 }
 
 static void on_access(void *self, void *state, ExecWarp *warp, const ExecAccess *access) {
     Trace *trace = self;
     TraceGroup *group = state;
-    if (!trace->map->regions[access->region].is_mapped)
+    if (!race_region(trace->map, access->region)->block)
         return;
     const IsaInstr *instr = watch_instr(warp->machine, access->pc);
     bool has_synchronised = false;
-    uint64_t writing = watch_writing_lanes(warp, access);
+    uint64_t writing = exec_writing_lanes(warp, access);
     EACH_LANE (lane, access->mask) {
         bool is_atomic = acts_atomically(trace->map, instr, access, lane);
         bool synchronises = is_atomic && trace->rules.hands_off;
@@ -166,8 +179,8 @@ static void *create_state(void *self, Arena *arena) {
     Trace *trace = self;
     TraceGroup *group = ARENA_NEW(arena, TraceGroup, 1);
     group->order = order_create(&trace->rules, arena);
-    group->local_history =
-        (History){.arena = arena, .heads = ARENA_NEW(arena, uint32_t, trace->map->cell_counts[RACE_LOCAL])};
+    group->local_history = (History){.arena = arena};
+    group->local_heads = ARENA_NEW(arena, uint32_t, trace->map->local_block.cell_count);
     return group;
 }
 
@@ -176,8 +189,7 @@ static void end_group(void *self, void *state, ExecGroup *ended) {
     TraceGroup *group = state;
     History *history = &group->local_history;
     if (history->records.count)
-        memset(history->heads, 0,
-               ((const Trace *)self)->map->cell_counts[RACE_LOCAL] * sizeof *history->heads);
+        memset(group->local_heads, 0, ((const Trace *)self)->map->local_block.cell_count * sizeof(uint32_t));
     history->records.count = history->first_free = 0;
     order_end_group(group->order);
 }

@@ -7,7 +7,7 @@
 typedef struct Trace Trace;
 
 // Serves one run, which must be on one thread if the map has global suspects. `tallies` has one for each
-// worker. NULL when the system refuses the address space.
+// worker.
 Trace *trace_create(const ExecMachine *machine, RaceMap *map, Tally *tallies);
 void trace_destroy(Trace *trace);
 Check trace_check(Trace *trace);

@@ -21,9 +21,10 @@ enum { MAX_WORDS = 1 << 16, FIRST_SLOT_COUNT = 256, MAX_COMPARED_BYTES = 4096 };
 
 typedef struct {
     uint32_t region, index;
-    uint32_t bits;        // that are unset
-    uint8_t exempt_bytes; // a bit for each that the copied type lets stay unset
-    bool is_read_back;    // in the first word of an element
+    uint64_t region_order; // unlike the region's number, the same in every run
+    uint32_t bits;         // that are unset
+    uint8_t exempt_bytes;  // a bit for each that the copied type lets stay unset
+    bool is_read_back;     // in the first word of an element
     uint8_t lane;
     uint32_t warp, pc; // of the store
     uint64_t step;
@@ -38,7 +39,7 @@ typedef struct {
 
 struct UnsetLaunchCopies {
     CheckSetting setting;
-    Members *members; // by region
+    Members *members; // by fixed region
     atomic_uint state_count;
 };
 
@@ -48,7 +49,7 @@ struct UnsetCopies {
     LIST(Word) words;
     uint32_t *slots; // an index into the words, plus one
     uint32_t slot_count;
-    Members *members; // by region
+    Members *members; // by fixed region
 };
 
 UnsetLaunchCopies *unset_copies_begin(const CheckSetting *setting) {
@@ -99,7 +100,13 @@ static Word *add_word(UnsetCopies *copies, uint32_t region, uint32_t offset_byte
     }
     uint32_t *slot = slot_for(copies, region, offset_bytes / 4);
     if (!*slot) {
-        LIST_PUSH(copies->arena, copies->words, (Word){.region = region, .index = offset_bytes / 4});
+        const ExecMachine *machine = copies->launch->setting.machine;
+        const ExecRegion *own = exec_region(machine, region);
+        uint64_t order = region < machine->region_count
+                             ? region
+                             : own->address + MIN(own->first_part, machine->region_count);
+        LIST_PUSH(copies->arena, copies->words,
+                  (Word){.region = region, .index = offset_bytes / 4, .region_order = order});
         *slot = copies->words.count;
     }
     return &copies->words.items[*slot - 1];
@@ -131,10 +138,10 @@ bool unset_is_copy(const ExecMachine *machine, const ExecAccess *access, uint32_
 
 // NULL where the buffer's elements are not compared.
 static Members *members_of(Members *by_region, Arena *arena, const ExecMachine *machine, uint32_t region) {
-    const IsaLayout *layout = unset_element_at(machine, region, UINT32_MAX).layout;
+    const IsaLayout *layout = exec_region(machine, region)->element;
     if (!unset_has_parts(layout) || layout->size_bytes > MAX_COMPARED_BYTES)
         return NULL;
-    Members *members = &by_region[region];
+    Members *members = &by_region[exec_region(machine, region)->first_part];
     if (!members->ever_set) {
         members->ever_set = arena_alloc(arena, layout->size_bytes, 1);
         members->left_unset = arena_alloc(arena, layout->size_bytes, 1);
@@ -151,7 +158,8 @@ static void note_set_members(UnsetCopies *copies, const ExecWarp *warp, const Ex
     EACH_LANE (lane, members && instr->op == OP_STORE ? unset | (set & -set) : 0) {
         UnsetElement element = unset_element_at(machine, access->region, access->offsets[lane]);
         uint32_t at = access->offsets[lane] - element.start_bytes;
-        for (uint32_t i = 0; !element.is_header && i < instr->access.element_count; i++) {
+        for (uint32_t i = 0;
+             !element.is_header && element.layout->size_bytes && i < instr->access.element_count; i++) {
             uint64_t bits = ~unset_read(warp, instr->src[ISA_SRC_DATA + i], lane).bits;
             for (uint32_t byte = 0; byte < instr->access.element_bytes; byte++, at++, bits >>= 8) {
                 at = at == element.layout->size_bytes ? 0 : at;
@@ -176,8 +184,20 @@ void unset_copies_overwrite(UnsetCopies *copies, const ExecWarp *warp, const Exe
     }
 }
 
+// Memory that only a stored pointer leads to has no declared type, and so may hold structs.
+static bool is_typed(const ExecMachine *machine, uint32_t region, const IsaLayout *layout) {
+    return layout->size_bytes ||
+           (region < machine->region_count && layout == machine->regions[region].element);
+}
+
+static bool belongs_to_program(const ExecMachine *machine, uint32_t region) {
+    const MemoryAllocation *allocation = exec_region(machine, region)->allocation;
+    return allocation && allocation->traits.belongs_to_program;
+}
+
 static bool is_from_plain_memory(const ExecMachine *machine, UnsetOrigin origin) {
-    return origin.region && !unset_has_parts(unset_element_at(machine, origin.region, origin.detail).layout);
+    const IsaLayout *layout = unset_element_at(machine, origin.region, origin.detail).layout;
+    return origin.region && is_typed(machine, origin.region, layout) && !unset_has_parts(layout);
 }
 
 // Spare bits count as set when they come from a variable of their type, but not from memory that was cast.
@@ -263,20 +283,24 @@ static bool may_be_optional(const UnsetCopies *copies, const Leftover *left) {
     const CheckSetting *setting = &copies->launch->setting;
     const Word *word = left->word, *first = find_word(copies, word->region, left->element.start_bytes);
     return watch_instr(setting->machine, word->origin.pc)->flags & ISA_SET_ELSEWHERE ||
-           left->place.is_in_array || (first && first->is_read_back) || setting->histories[word->region] ||
-           setting->histories[word->origin.region];
+           left->place.is_in_array || (first && first->is_read_back) ||
+           !is_typed(setting->machine, word->region, left->element.layout) ||
+           belongs_to_program(setting->machine, word->region) ||
+           belongs_to_program(setting->machine, word->origin.region);
 }
 
 // A number of a plain buffer may be a member of a struct that was copied through a cast.
 static bool is_whole_element(const UnsetCopies *copies, const Leftover *left) {
     const ExecMachine *machine = copies->launch->setting.machine;
     UnsetOrigin origin = left->word->origin;
+    if (!is_typed(machine, left->word->region, left->element.layout))
+        return false;
     if (unset_has_parts(left->element.layout))
         return is_all_unset(copies, left->word->region, left->element.start_bytes,
                             left->element.layout->size_bytes);
     return origin.region ? is_from_plain_memory(machine, origin)
                          : !(watch_instr(machine, origin.pc)->flags & ISA_SET_ELSEWHERE) &&
-                               !copies->launch->setting.histories[left->word->region];
+                               !belongs_to_program(machine, left->word->region);
 }
 
 static void report_leftover(UnsetCopies *copies, const ExecGroup *group, const Leftover *left) {
@@ -315,15 +339,18 @@ static uint32_t report_word(UnsetCopies *copies, const ExecGroup *group, const W
         if (!needs_value(copies, &left))
             continue;
         report_leftover(copies, group, &left);
-        from = left.element.start_bytes + MAX(left.element.layout->size_bytes, 1);
+        from = left.element.start_bytes + (is_typed(group->machine, word->region, left.element.layout)
+                                               ? MAX(left.element.layout->size_bytes, 1)
+                                               : 4 - at % 4);
     }
     return from;
 }
 
 static int by_address(const void *left, const void *right) {
     const Word *a = left, *b = right;
-    return a->region != b->region ? (a->region > b->region) - (a->region < b->region)
-                                  : (a->index > b->index) - (a->index < b->index);
+    return a->region_order != b->region_order
+               ? (a->region_order > b->region_order) - (a->region_order < b->region_order)
+               : (a->index > b->index) - (a->index < b->index);
 }
 
 void unset_copies_end_group(UnsetCopies *copies, const ExecGroup *group) {
@@ -340,7 +367,7 @@ void unset_copies_end_group(UnsetCopies *copies, const ExecGroup *group) {
 }
 
 static uint32_t element_bytes_of(const ExecMachine *machine, uint32_t region) {
-    return unset_element_at(machine, region, UINT32_MAX).layout->size_bytes;
+    return machine->regions[region].element->size_bytes;
 }
 
 static void settle(const ExecMachine *machine, uint32_t region, Members *members) {

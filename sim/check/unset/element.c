@@ -4,15 +4,19 @@
 #include "sim/check/wording.h"
 
 UnsetElement unset_element_at(const ExecMachine *machine, uint32_t region, uint32_t offset_bytes) {
-    const IsaParam *param = watch_param(machine, region);
-    const IsaLayout *layout =
-        param ? &param->layout : &machine->launch.program->variables[region - 1].element;
-    uint32_t header_bytes = param ? param->header.size_bytes : 0;
-    if (offset_bytes < header_bytes)
-        return (UnsetElement){.layout = &param->header, .is_header = true};
-    return (UnsetElement){.layout = layout,
-                          .start_bytes =
-                              offset_bytes - (offset_bytes - header_bytes) % MAX(layout->size_bytes, 1)};
+    static const IsaLayout unknown;
+    const ExecRegion *own = exec_region(machine, region);
+    const IsaLayout *header = own->param ? &own->param->header : &unknown;
+    int64_t from_pointer = (int64_t)(own->start_bytes + offset_bytes - own->pointed_bytes);
+    if (from_pointer >= 0 && from_pointer < header->size_bytes && own->pointed_bytes <= UINT32_MAX)
+        return (UnsetElement){
+            .layout = header, .start_bytes = (uint32_t)own->pointed_bytes, .is_header = true};
+    int64_t size_bytes = MAX(own->element->size_bytes, 1),
+            inner = (from_pointer - header->size_bytes) % size_bytes;
+    inner += inner < 0 ? size_bytes : 0;
+    if (inner > offset_bytes) // the element begins before the region does
+        return (UnsetElement){.layout = &unknown, .start_bytes = offset_bytes};
+    return (UnsetElement){.layout = own->element, .start_bytes = offset_bytes - (uint32_t)inner};
 }
 
 uint64_t unset_value_bits(const ExecMachine *machine, uint32_t region, uint32_t offset_bytes,
@@ -36,8 +40,8 @@ const char *unset_name_at(Arena *arena, const ExecMachine *machine, uint32_t reg
     Text path = {0};
     if (element.layout->type)
         isa_source_place(element.layout->type, offset_bits - UINT64_C(8) * element.start_bytes, &path);
-    const char *whole =
-        wording_element(arena, &machine->regions[region], path.length ? element.start_bytes : offset_bytes);
+    const char *whole = wording_element(arena, exec_region(machine, region),
+                                        path.length ? element.start_bytes : offset_bytes);
     const char *name = arena_format(arena, "%s%s", whole, text_string(&path));
     text_release(&path);
     return name;

@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "sim/check/unset/copies.h"
+#include "sim/memory/layer.h"
+#include "sim/memory/marks.h"
 
 // One access's view of a shadow.
 typedef struct {
@@ -30,7 +32,7 @@ static Unset never_written(const View *view, uint64_t lane, uint32_t offset_byte
     return (Unset){bits,
                    {.pc = access->pc,
                     .item = (uint16_t)watch_item(view->warp, lane),
-                    .region = (uint16_t)access->region,
+                    .region = access->region,
                     .detail = offset_bytes + lowest_bit(bits) / 8}};
 }
 
@@ -206,12 +208,21 @@ static void write_to_buffer(const View *view) {
     }
 }
 
-static Unset load_from_buffer(const View *view, const uint8_t *is_set, uint64_t lane, uint32_t element) {
+// The bits of up to eight bytes that neither the host nor any launch, this one included, has written.
+static uint64_t unwritten_bits(const ExecRegion *region, uint32_t offset_bytes, uint32_t size_bytes) {
+    uint64_t bytes = memory_unset_bytes(region->allocation, region->start_bytes + offset_bytes, size_bytes),
+             bits = 0;
+    if (bytes)
+        bytes &= ~bitmap_read(region->layer->written, region->layer_offset_bytes + offset_bytes, size_bytes);
+    EACH_LANE (byte, bytes)
+        bits |= UINT64_C(0xff) << 8 * byte;
+    return bits;
+}
+
+static Unset load_from_buffer(const View *view, const ExecRegion *region, uint64_t lane, uint32_t element) {
     uint32_t size_bytes = view->instr->access.element_bytes;
     uint32_t offset_bytes = view->access->offsets[lane] + element * size_bytes;
-    uint64_t bits = 0;
-    for (uint32_t i = 0; is_set && i < size_bytes; i++)
-        bits |= __atomic_load_n(&is_set[offset_bytes + i], __ATOMIC_RELAXED) ? 0 : UINT64_C(0xff) << 8 * i;
+    uint64_t bits = region->has_unset_bytes ? unwritten_bits(region, offset_bytes, size_bytes) : 0;
     Unset loaded = never_written(view, lane, offset_bytes, bits);
     if (loaded.bits || !view->group->copies)
         return loaded;
@@ -219,13 +230,15 @@ static Unset load_from_buffer(const View *view, const uint8_t *is_set, uint64_t 
 }
 
 // An atomic reads before it writes, but its result may share a register with its data.
-static void access_buffer(const View *view, const uint8_t *is_set) {
-    bool may_be_unset = is_set || (view->group->copies && unset_copies_any(view->group->copies));
+static void access_buffer(const View *view) {
+    const ExecRegion *region = exec_region(view->warp->machine, view->access->region);
+    bool may_be_unset =
+        region->has_unset_bytes || (view->group->copies && unset_copies_any(view->group->copies));
     uint32_t count = may_be_unset ? view->instr->dst_count : 0;
     Unset loaded[ISA_MAX_RESULTS][ISA_MAX_LANES];
     for (uint32_t i = 0; i < count; i++) {
         EACH_LANE (lane, view->access->mask)
-            loaded[i][lane] = load_from_buffer(view, is_set, lane, i);
+            loaded[i][lane] = load_from_buffer(view, region, lane, i);
     }
     write_to_buffer(view);
     unset_clear_results(view->warp, view->instr, view->access->mask);
@@ -237,12 +250,12 @@ static void access_buffer(const View *view, const uint8_t *is_set) {
     }
 }
 
-void unset_access(UnsetGroup *group, ExecWarp *warp, const ExecAccess *access, const uint8_t *is_set) {
+void unset_access(UnsetGroup *group, ExecWarp *warp, const ExecAccess *access) {
     const ExecMachine *machine = warp->machine;
     const IsaInstr *instr = watch_instr(machine, access->pc);
     bool is_private = access->space == ISA_PRIVATE;
     if (!is_private && access->space != ISA_LOCAL) {
-        access_buffer(&(View){.group = group, .warp = warp, .access = access, .instr = instr}, is_set);
+        access_buffer(&(View){.group = group, .warp = warp, .access = access, .instr = instr});
         return;
     }
     View view = {.group = group,

@@ -13,7 +13,8 @@ static FindingSite site_of(const ExecGroup *group, UnsetOrigin origin) {
 
 // The name of a variable or a part of one, such as "v[2]" or "p.x"; NULL where the module has none.
 static const char *name_of(const ExecMachine *machine, UnsetOrigin origin) {
-    return origin.region ? machine->regions[origin.region].name : watch_instr(machine, origin.pc)->names[0];
+    return origin.region ? exec_region(machine, origin.region)->name
+                         : watch_instr(machine, origin.pc)->names[0];
 }
 
 static size_t variable_length(const char *name) {
@@ -24,6 +25,8 @@ static size_t variable_length(const char *name) {
 static uint64_t source_of(const ExecMachine *machine, UnsetOrigin origin) {
     const char *name = name_of(machine, origin);
     uint64_t hash = watch_instr(machine, origin.pc)->location.line;
+    if (exec_region(machine, origin.region)->first_part >= machine->region_count)
+        return hash_mix(hash, exec_region(machine, origin.region)->variant);
     for (size_t i = 0, length = variable_length(name); i < length; i++)
         hash = hash_mix(hash, (unsigned char)name[i]);
     return hash;
@@ -77,7 +80,7 @@ static void describe_never_set(Finding *finding, const UnsetReport *report, cons
     finding->variable = name ? arena_format(strings, "%.*s", (int)variable_length(name), name) : NULL;
     finding->advice = "Give the variable a value where it is declared, or on every path that leads here.";
     if (origin.region) {
-        const ExecRegion *region = &machine->regions[origin.region];
+        const ExecRegion *region = exec_region(machine, origin.region);
         const char *element = unset_name_at(strings, machine, origin.region, UINT64_C(8) * origin.detail);
         finding->message = arena_format(strings, "an uninitialised value %s; it comes from %s, in %s", use,
                                         element, wording_region(strings, region));
@@ -101,7 +104,7 @@ void unset_note(const UnsetReport *report) {
     FindingSite used = report->site, made = site_of(report->group, report->origin);
     made.step = is_shuffle ? used.step : 0;
     // Libraries read whole buffers and then scale the unwritten parts by zero, so those only draw a warning.
-    bool is_from_buffer = machine->regions[report->origin.region].bytes;
+    bool is_from_buffer = exec_region(machine, report->origin.region)->allocation;
     Finding *finding = findings_note(
         report->findings, (Finding){.kind = is_shuffle ? FINDING_INACTIVE_LANE : FINDING_UNINITIALIZED,
                                     .is_warning = is_from_buffer || report->is_warning,

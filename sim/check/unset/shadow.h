@@ -7,7 +7,7 @@
 typedef struct {
     uint32_t pc;
     uint16_t item;   // that executed it, within the group
-    uint16_t region; // that was read; 0 for the other kinds
+    uint32_t region; // that was read; 0 for the other kinds
     uint32_t detail; // the offset that was read, or the lane that a shuffle asked for
 } UnsetOrigin;
 
@@ -32,8 +32,8 @@ typedef struct {
     uint8_t *set_bits;
     UnsetStored *origins; // by word; allocated when an unset value is first stored
     size_t size_bytes;
-    UnsetRegion *regions;
-    bool has_origins; // since it was last cleared
+    UnsetRegion *regions; // by fixed region
+    bool has_origins;     // since it was last cleared
 } UnsetMemory;
 
 typedef struct {
@@ -112,11 +112,12 @@ void unset_propagate(UnsetGroup *group, ExecWarp *warp, uint32_t pc, uint64_t ma
 void unset_open_meeting(UnsetGroup *group, ExecWarp *warp);
 void unset_receive(UnsetGroup *group, ExecWarp *warp, uint32_t pc, uint64_t mask);
 
-// memory.c. `is_set` is that of the buffer's ExecHistory, or NULL.
-void unset_access(UnsetGroup *group, ExecWarp *warp, const ExecAccess *access, const uint8_t *is_set);
+// memory.c
+void unset_access(UnsetGroup *group, ExecWarp *warp, const ExecAccess *access);
 void unset_check_print(UnsetGroup *group, ExecWarp *warp, uint32_t pc, uint64_t mask);
 
-// element.c. A shader's buffer may have a header before its elements, which counts as one more.
+// element.c. A shader's buffer may have a header before its elements, which counts as one more. Where the
+// type is unknown, the layout is empty.
 typedef struct {
     const IsaLayout *layout;
     uint32_t start_bytes;

@@ -110,8 +110,8 @@ static void before(void *self, void *state, ExecWarp *warp, uint32_t pc, uint64_
 }
 
 static void on_access(void *self, void *state, ExecWarp *warp, const ExecAccess *access) {
-    const ExecHistory *history = ((const UnsetCheck *)self)->setting.histories[access->region];
-    unset_access(state, warp, access, history ? history->is_set : NULL);
+    (void)self;
+    unset_access(state, warp, access);
 }
 
 static void on_barrier(void *self, void *state, ExecGroup *group, ExecWarp *warp) {
@@ -125,15 +125,16 @@ Check check_unset(const CheckSetting *setting) {
     UnsetCheck *check = ARENA_NEW(setting->arena, UnsetCheck, 1);
     check->setting = *setting;
     check->interests = ARENA_NEW(setting->arena, uint8_t, machine->launch.program->instr_count);
-    for (uint32_t region = 1; region < machine->region_count; region++) {
-        IsaSpace space = machine->regions[region].space;
-        const ExecHistory *history = setting->histories[region];
-        if (space == ISA_LOCAL || space == ISA_PRIVATE || (history && history->is_set))
-            check->shadowed_regions |= flow_region_mark(region);
-        if (space == ISA_GLOBAL)
-            check->buffers |= flow_region_mark(region);
-        if (space == ISA_GLOBAL && unset_has_parts(unset_element_at(machine, region, 0).layout))
-            check->composite_buffers |= flow_region_mark(region);
+    check->shadowed_regions = check->buffers = check->composite_buffers = FLOW_REACHED;
+    for (const ExecRegion *region = machine->regions + 1; region < machine->regions + machine->region_count;
+         region++) {
+        FlowMarks mark = flow_region_mark(machine, region);
+        if (!region->allocation || region->has_unset_bytes)
+            check->shadowed_regions |= mark;
+        if (region->space == ISA_GLOBAL)
+            check->buffers |= mark;
+        if (region->space == ISA_GLOBAL && unset_has_parts(region->element))
+            check->composite_buffers |= mark;
     }
     // What is loaded from a buffer that got unset bits may be copied on to further buffers.
     FlowMarks known_copied;

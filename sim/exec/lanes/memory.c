@@ -7,18 +7,21 @@ enum { WORD_BYTES = 4, BASE_LIMIT = 1 << 30 };
 typedef struct {
     ExecAddress address;
     const uint32_t *index, *low, *high; // the last two are the base
+    uint32_t start_low, start_high;     // the region's address
     uint32_t room;                      // an offset from a base must be below this
 } Aim;
 
-LANES_INLINE Aim aim_at(const ExecWarp *warp, const ExecOp *op, uint32_t region, bool has_base) {
+LANES_INLINE Aim aim_at(const ExecWarp *warp, const ExecOp *op, const ExecRegion *region, bool has_base) {
     Aim aim = {.address = op->address, .index = exec_slot(warp, op->src[ISA_SRC_INDEX][0])};
     aim.address.region = region;
     aim.address.has_base = has_base;
     if (has_base) {
         aim.low = exec_slot(warp, op->src[ISA_SRC_BASE][0]);
         aim.high = exec_slot(warp, op->src[ISA_SRC_BASE][1]);
+        aim.start_low = (uint32_t)region->address;
+        aim.start_high = (uint32_t)(region->address >> 32);
         // Past twice the limit, a large offset could be a negative one.
-        uint32_t size_bytes = MIN(warp->machine->regions[region].size_bytes, 2U * BASE_LIMIT);
+        uint32_t size_bytes = MIN(region->size_bytes, 2U * BASE_LIMIT);
         aim.room = size_bytes - MIN(size_bytes, isa_access_bytes(op->instr) - 1);
     }
     return aim;
@@ -33,21 +36,37 @@ LANES_INLINE LaneBits find_offsets(const Aim *aim, uint64_t at, Lanes *offsets) 
     if (!address->has_base)
         return doubtful;
     Lanes low = lanes_at(aim->low, at), high = lanes_at(aim->high, at);
+    Lanes borrows = (Lanes)(low < aim->start_low); // all ones, which is -1
+    low -= aim->start_low;
     *offsets += low;
-    Lanes astray = (high ^ address->region << (ISA_OFFSET_BITS - 32)) | (low & -(uint32_t)BASE_LIMIT);
+    Lanes astray = ((high + borrows) ^ aim->start_high) | (low & -(uint32_t)BASE_LIMIT);
     return doubtful | lanes_differ(astray, lanes_splat(0)) | lanes_at_least(*offsets, lanes_splat(aim->room));
 }
 
-// Fills in the access's region and offsets. False if any lane might be elsewhere.
-LANES_INLINE bool locate(const ExecWarp *warp, const ExecOp *op, ExecAccess *access) {
-    access->region = op->address.region;
-    if (op->address.has_base) {
-        uint32_t high = exec_slot(warp, op->src[ISA_SRC_BASE][1])[lowest_bit(access->mask)];
-        access->region = high >> (ISA_OFFSET_BITS - 32);
-    }
-    if (access->region >= warp->machine->region_count)
-        return false;
-    Aim aim = aim_at(warp, op, access->region, op->address.has_base);
+// The region that the first active lane's base leads to.
+LANES_INLINE const ExecRegion *likely_region(const ExecWarp *warp, const ExecOp *op, uint64_t mask) {
+    const ExecRegion *region = op->address.region;
+    if (!op->address.has_base)
+        return region;
+    unsigned lane = lowest_bit(mask);
+    uint64_t base = (uint64_t)exec_slot(warp, op->src[ISA_SRC_BASE][1])[lane] << 32 |
+                    exec_slot(warp, op->src[ISA_SRC_BASE][0])[lane];
+    if (base - region->address < region->size_bytes)
+        return region;
+    ExecGroup *group = warp->group;
+    if (base >> ISA_OFFSET_BITS && base >> ISA_OFFSET_BITS < warp->machine->region_count)
+        return &warp->machine->regions[base >> ISA_OFFSET_BITS];
+    if (base - region->address >= region->whole_bytes)
+        region = exec_find_region(group->machine, group->worker, base);
+    return region->size_bytes == region->whole_bytes
+               ? region
+               : exec_find_part(group->machine, group->worker, region, base - region->address);
+}
+
+// Fills in the access's offsets. False if any lane might be outside the region.
+LANES_INLINE bool locate(const ExecWarp *warp, const ExecOp *op, const ExecRegion *region,
+                         ExecAccess *access) {
+    Aim aim = aim_at(warp, op, region, op->address.has_base);
     LaneBits doubtful = 0;
     EACH_CHUNK (at, bits, access->mask)
         doubtful |= find_offsets(&aim, at, (Lanes *)(access->offsets + at)) & bits;
@@ -136,9 +155,10 @@ LANES_INLINE void move_chunk(ExecWarp *warp, const ExecOp *op, const Chunk *chun
 }
 
 // Lanes' private memories lie one after another, well within the range of an offset.
-LANES_INLINE void move_words(ExecWarp *warp, const ExecOp *op, const ExecAccess *access, IsaOp kind) {
+LANES_INLINE void move_words(ExecWarp *warp, const ExecOp *op, const ExecRegion *region,
+                             const ExecAccess *access, IsaOp kind) {
     const ExecMachine *machine = warp->machine;
-    uint8_t *bytes = exec_memory(warp, &machine->regions[access->region], 0);
+    uint8_t *bytes = exec_memory(warp, region, 0);
     uint32_t lane_stride = access->space == ISA_PRIVATE ? machine->private_bytes : 0;
     if (kind == OP_STORE && machine->tracks_writes)
         exec_note_written(warp, op, access);
@@ -154,15 +174,15 @@ LANES_INLINE void move_words(ExecWarp *warp, const ExecOp *op, const ExecAccess 
 LANES_INLINE uint64_t move_chunks(ExecWarp *warp, const ExecOp *op, uint64_t mask, IsaOp kind,
                                   size_t word_count, bool has_base) {
     const Aim aim = aim_at(warp, op, op->address.region, has_base);
-    Chunk chunk = {.bytes = exec_memory(warp, &warp->machine->regions[aim.address.region], 0)};
+    Chunk chunk = {.bytes = exec_memory(warp, aim.address.region, 0)};
     EACH_CHUNK (at, bits, mask) {
         if (find_offsets(&aim, at, &chunk.offsets) & bits)
             return mask >> at << at;
         uint64_t lane = at + lowest_bit(bits);
         chunk.at = at;
         chunk.bits = bits;
-        chunk.first_offset =
-            aim.index[lane] * aim.address.scale + aim.address.addend + (has_base ? aim.low[lane] : 0);
+        chunk.first_offset = aim.index[lane] * aim.address.scale + aim.address.addend +
+                             (has_base ? aim.low[lane] - aim.start_low : 0);
         move_chunk(warp, op, &chunk, kind, word_count);
     }
     return 0;
@@ -174,8 +194,9 @@ LANES_INLINE uint64_t move_directly(ExecWarp *warp, const ExecOp *op, uint64_t m
                                 : move_chunks(warp, op, mask, kind, word_count, false);
 }
 
-LANES_INLINE bool is_aligned(const ExecWarp *warp, const ExecOp *op, const ExecAccess *access) {
-    uint32_t start = (uint32_t)(uintptr_t)exec_memory(warp, &warp->machine->regions[access->region], 0);
+LANES_INLINE bool is_aligned(const ExecWarp *warp, const ExecOp *op, const ExecRegion *region,
+                             const ExecAccess *access) {
+    uint32_t start = (uint32_t)(uintptr_t)exec_memory(warp, region, 0);
     LaneBits strays = 0;
     EACH_CHUNK (at, bits, access->mask)
         strays |=
@@ -186,25 +207,25 @@ LANES_INLINE bool is_aligned(const ExecWarp *warp, const ExecOp *op, const ExecA
 }
 
 LANES_INLINE void access_lanes(ExecWarp *warp, const ExecOp *op, uint64_t mask, IsaOp kind) {
-    const ExecMachine *machine = warp->machine;
-    const ExecObserver *observer = machine->observer;
+    const ExecObserver *observer = warp->machine->observer;
     ExecAccess access; // left uninitialised: clearing the offsets would take as long as the access
     access.mask = mask;
-    if (!mask || !locate(warp, op, &access) ||
-        (kind != OP_LOAD && machine->regions[access.region].is_read_only) ||
-        (kind == OP_ATOMIC && !is_aligned(warp, op, &access))) {
+    const ExecRegion *region = mask ? likely_region(warp, op, mask) : NULL;
+    if (!region || !locate(warp, op, region, &access) || (kind != OP_LOAD && region->is_read_only) ||
+        (kind == OP_ATOMIC && !is_aligned(warp, op, region, &access))) {
         if (mask || observer->access)
             exec_access_slowly(warp, op, mask);
         return;
     }
     access.pc = op->pc;
-    access.space = machine->regions[access.region].space;
+    access.region = region->index;
+    access.space = region->space;
     access.continues = false;
-    access.is_contiguous = observer->access && is_contiguous(&access, isa_access_bytes(op->instr));
-    if (observer->access)
-        observer->access(observer->context, warp, &access);
+    access.is_contiguous =
+        (observer->access || region->is_tracked) && is_contiguous(&access, isa_access_bytes(op->instr));
+    exec_announce(warp, op, region, &access);
     if (op->word_count)
-        move_words(warp, op, &access, kind);
+        move_words(warp, op, region, &access, kind);
     else
         exec_move_lanes(warp, op, &access);
 }

@@ -1,0 +1,137 @@
+// What happens around an access to global memory in a launch that has a snapshot or reports its touches.
+#include <stdlib.h>
+#include <string.h>
+
+#include "sim/exec/ops.h"
+#include "sim/memory/layer.h"
+
+// Of one region, by one worker.
+typedef struct {
+    MemorySpan read, written;
+} Touched;
+
+// Lanes take their turns in rising order, so each finds what the last to succeed at its address has left.
+uint64_t exec_writing_lanes(const ExecWarp *warp, const ExecAccess *access) {
+    const IsaInstr *instr = &warp->machine->launch.program->instrs[access->pc];
+    if (!isa_is_compare_exchange(instr))
+        return isa_writes_memory(instr) ? access->mask : 0;
+    uint64_t writing = 0;
+    EACH_LANE (lane, access->mask) {
+        uint64_t found = 0;
+        memcpy(&found,
+               exec_memory(warp, exec_region(warp->machine, access->region), lane) + access->offsets[lane],
+               instr->access.element_bytes);
+        EACH_LANE (earlier, access->space == ISA_PRIVATE ? 0 : writing) {
+            if (access->offsets[earlier] == access->offsets[lane])
+                found = exec_read(warp, instr->src[ISA_SRC_DATA], earlier) &
+                        low_bits(8U * instr->access.element_bytes);
+        }
+        writing |= (uint64_t)(found == exec_read(warp, instr->src[ISA_SRC_DATA + 1], lane)) << lane;
+    }
+    return writing;
+}
+
+static MemorySpan in_layer(const ExecRegion *region, MemorySpan span) {
+    return (MemorySpan){region->layer_offset_bytes + span.begin, region->layer_offset_bytes + span.end};
+}
+
+static MemorySpan lane_span(const ExecAccess *access, uint64_t lane, uint32_t size_bytes) {
+    return (MemorySpan){access->offsets[lane], (uint64_t)access->offsets[lane] + size_bytes};
+}
+
+void exec_prepare_read(const ExecRegion *region, MemorySpan span) {
+    if (region->layer && region->layer->is_private && !memory_span_is_empty(span))
+        layer_prepare(region->layer, in_layer(region, span), LAYER_PAGE_READABLE);
+}
+
+static void prepare(const ExecRegion *region, const ExecAccess *access, MemorySpan span, uint32_t size_bytes,
+                    LayerPageState wanted) {
+    // Lanes that lie this close cannot have left a page between them untouched.
+    if (span.end - span.begin <= LAYER_PAGE_BYTES) {
+        layer_prepare(region->layer, in_layer(region, span), wanted);
+        return;
+    }
+    EACH_LANE (lane, access->mask)
+        layer_prepare(region->layer, in_layer(region, lane_span(access, lane, size_bytes)), wanted);
+}
+
+static void note_written(const ExecRegion *region, const ExecAccess *access, uint64_t lanes, MemorySpan span,
+                         uint32_t size_bytes) {
+    if (access->is_contiguous && span.end - span.begin == (uint64_t)count_bits(lanes) * size_bytes) {
+        layer_note_written(region->layer, in_layer(region, span));
+        return;
+    }
+    EACH_LANE (lane, lanes)
+        layer_note_written(region->layer, in_layer(region, lane_span(access, lane, size_bytes)));
+}
+
+static Touched *touched_by(ExecWorker *worker, uint32_t region) {
+    Touched *touched = stable_array_at(&worker->touched, region, sizeof *touched);
+    return touched ? touched : stable_array_reach(&worker->touched, &worker->arena, region, sizeof *touched);
+}
+
+// The observer comes in between: it can read the bytes, and does not yet find them marked as written.
+void exec_track(ExecWarp *warp, const ExecOp *op, const ExecRegion *region, const ExecAccess *access,
+                MemorySpan span) {
+    const ExecMachine *machine = warp->machine;
+    const IsaInstr *instr = op->instr;
+    uint32_t size_bytes = isa_access_bytes(instr);
+    bool may_write = instr->op != OP_LOAD && isa_writes_memory(instr) && !region->is_read_only;
+    if (region->layer && (may_write || region->layer->is_private))
+        prepare(region, access, span, size_bytes, may_write ? LAYER_PAGE_WRITABLE : LAYER_PAGE_READABLE);
+    if (machine->observer->access)
+        machine->observer->access(machine->observer->context, warp, access);
+    uint64_t writing = !may_write              ? 0
+                       : instr->op == OP_STORE ? access->mask
+                                               : exec_writing_lanes(warp, access);
+    if (writing && region->layer)
+        note_written(region, access, writing, span, size_bytes);
+    if (!machine->launch.reports_touches)
+        return;
+    Touched *touched = touched_by(warp->group->worker, region->index);
+    if (instr->op != OP_STORE)
+        touched->read = memory_span_join(touched->read, span);
+    if (writing)
+        touched->written = memory_span_join(
+            touched->written, writing == access->mask ? span : exec_span_of(access, writing, size_bytes));
+}
+
+static MemorySpan in_whole(const ExecRegion *region, MemorySpan span) {
+    return memory_span_is_empty(span)
+               ? (MemorySpan){0}
+               : (MemorySpan){region->start_bytes + span.begin, region->start_bytes + span.end};
+}
+
+static int by_address(const void *first, const void *second) {
+    uint64_t a = ((const ExecTouch *)first)->allocation->address,
+             b = ((const ExecTouch *)second)->allocation->address;
+    return (a > b) - (a < b);
+}
+
+void exec_gather_touches(ExecMachine *machine, ExecResult *result) {
+    uint32_t region_count = exec_region_count(machine), fixed_count = 0;
+    Touched *all = ARENA_NEW(&machine->arena, Touched, region_count);
+    for (uint32_t index = 1; index < region_count; index++) {
+        const ExecRegion *region = exec_region(machine, index);
+        Touched *whole = &all[region->first_part];
+        for (unsigned i = 0; i < machine->worker_count; i++) {
+            const Touched *own = stable_array_at(&machine->workers[i].touched, index, sizeof *own);
+            if (own)
+                *whole = (Touched){memory_span_join(whole->read, in_whole(region, own->read)),
+                                   memory_span_join(whole->written, in_whole(region, own->written))};
+        }
+    }
+    for (uint32_t index = 1; index < region_count; index++) {
+        const ExecRegion *region = exec_region(machine, index);
+        if (memory_span_is_empty(all[index].read) && memory_span_is_empty(all[index].written))
+            continue;
+        LIST_PUSH(NULL, result->touches,
+                  (ExecTouch){region->allocation, region->param ? region->param->name : NULL, all[index].read,
+                              all[index].written});
+        memory_hold(region->allocation);
+        fixed_count += index < machine->region_count;
+    }
+    if (result->touches.count)
+        qsort(result->touches.items + fixed_count, result->touches.count - fixed_count, sizeof(ExecTouch),
+              by_address);
+}
