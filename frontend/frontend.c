@@ -125,6 +125,7 @@ static void compile(void *context) {
     uint32_t file_sizes[ISA_FILE_COUNT] = {0};
     build(work);
     passes_run(function);
+    regalloc_copy_elements(function);
     regalloc_spill(function);
     regalloc_assign(function, file_sizes);
     regalloc_resolve_phis(function, file_sizes);

@@ -71,10 +71,6 @@ void isa_format_operand(Text *text, const IsaProgram *program, IsaOperand operan
     }
 }
 
-static bool has_address(const IsaInstr *instr) {
-    return instr->op == OP_LOAD || instr->op == OP_STORE || instr->op == OP_ATOMIC;
-}
-
 static void format_mnemonic(Text *text, const IsaInstr *instr) {
     const IsaAccess *access = &instr->access;
     text_format(text, "%s", isa_ops[instr->op].mnemonic);
@@ -88,7 +84,7 @@ static void format_mnemonic(Text *text, const IsaInstr *instr) {
         text_format(
             text, ".%s",
             scope_names[instr->op == OP_FENCE ? instr->sync.memory_scope : instr->sync.execution_scope]);
-    if (has_address(instr))
+    if (isa_has_address(instr))
         text_format(text, ".%s.%u", isa_space_name(access->space), 8U * access->element_bytes);
     if (access->element_count > 1)
         text_format(text, "x%u", access->element_count);
@@ -121,25 +117,47 @@ static void separate(Text *text, size_t start, unsigned *written) {
         text_format(text, "%*s", used < MNEMONIC_COLUMNS ? (int)(MNEMONIC_COLUMNS - used) : 1, "");
 }
 
+// Registers are adjacent, so the first and the last say all: r4:r7.
+static void format_tuple(Text *text, const IsaProgram *program, const IsaOperand *elements, uint32_t count,
+                         IsaType type) {
+    if (count == 1) {
+        isa_format_operand(text, program, elements[0], type);
+    } else if (isa_is_register(elements[0].low)) {
+        IsaOperand last = elements[count - 1];
+        isa_format_operand(text, program,
+                           (IsaOperand){elements[0].low, last.high == ISA_NO_ROW ? last.low : last.high},
+                           type);
+    } else {
+        for (uint32_t i = 0; i < count; i++) {
+            text_format(text, i ? ", " : "{");
+            isa_format_operand(text, program, elements[i], type);
+        }
+        text_format(text, "}");
+    }
+}
+
 void isa_format_instr(Text *text, const IsaProgram *program, const IsaInstr *instr) {
     size_t start = text->length;
     unsigned written = 0;
     const char *negation = instr->flags & ISA_NEGATED ? "!" : "";
     format_mnemonic(text, instr);
-    for (unsigned i = 0; i < instr->dst_count; i++) {
+    for (uint32_t i = 0, length; i < instr->dst_count; i += length) {
+        length = isa_tuple_length(instr->tuples.dst, i);
         separate(text, start, &written);
-        isa_format_operand(text, program, instr->dst[i], ISA_NONE);
+        format_tuple(text, program, instr->dst + i, length, ISA_NONE);
     }
-    if (has_address(instr)) {
+    if (isa_has_address(instr)) {
         separate(text, start, &written);
         format_address(text, program, instr);
     }
-    for (unsigned i = has_address(instr) ? ISA_SRC_DATA : 0; i < instr->src_count; i++) {
+    for (uint32_t i = isa_has_address(instr) ? ISA_SRC_DATA : 0, length; i < instr->src_count; i += length) {
+        length = isa_tuple_length(instr->tuples.src, i);
         separate(text, start, &written);
         text_format(text, "%s", instr->op == OP_BRANCH ? negation : "");
-        isa_format_operand(text, program, instr->src[i], i < 3 ? isa_ops[instr->op].operands[i] : ISA_NONE);
+        format_tuple(text, program, instr->src + i, length,
+                     i < 3 ? isa_ops[instr->op].operands[i] : ISA_NONE);
     }
-    if (has_address(instr) && instr->src[ISA_SRC_GUARD].low != ISA_NO_ROW) {
+    if (isa_has_address(instr) && instr->src[ISA_SRC_GUARD].low != ISA_NO_ROW) {
         text_format(text, " if %s", negation);
         isa_format_operand(text, program, instr->src[ISA_SRC_GUARD], ISA_PRED);
     }

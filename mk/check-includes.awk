@@ -9,7 +9,7 @@ BEGIN {
     may_use["frontend/ir"] = "base isa frontend/target.h"
     may_use["frontend/builder"] = "base isa frontend/ir"
     may_use["frontend/passes"] = "base isa frontend/ir frontend/target.h"
-    may_use["frontend/regalloc"] = "base isa frontend/ir frontend/passes frontend/target.h"
+    may_use["frontend/regalloc"] = "base isa frontend/ir frontend/target.h"
     may_use["sim"] = "base isa"
     may_use["sim/memory"] = "base isa"
     below_host = "base isa frontend sim"

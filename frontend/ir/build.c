@@ -1,5 +1,6 @@
 #include "frontend/ir/build.h"
 
+#include <assert.h>
 #include <string.h>
 
 #include "base/bits.h"
@@ -14,6 +15,27 @@ IrInstr *ir_append(IrBuilder *builder, IsaOp op, uint32_t src_count) {
     IrInstr *instr = ir_new_instr(builder->function, op, src_count);
     instr->location = builder->location;
     ir_insert(builder->block, builder->before, instr);
+    return instr;
+}
+
+IrInstr *ir_append_tuples(IrBuilder *builder, IsaOp op, const IrTuple *sources, uint32_t tuple_count,
+                          uint32_t result_count, IrWidth result_width) {
+    uint32_t src_count = 0;
+    for (uint32_t i = 0; i < tuple_count; i++)
+        src_count += sources[i].count;
+    assert(src_count <= ISA_MAX_SOURCES && result_count <= ISA_MAX_RESULTS);
+    IrInstr *instr = ir_append(builder, op, src_count);
+    for (uint32_t i = 0, at = 0; i < tuple_count; i++) {
+        for (uint32_t element = 0; element < sources[i].count; element++, at++) {
+            instr->src[at] = sources[i].elements[element];
+            assert(ir_words(instr->src[at]) == ir_words(sources[i].elements[0]));
+            instr->tuples.src |= (uint32_t)(element > 0) << at;
+        }
+    }
+    for (uint32_t i = 0; i < result_count; i++) {
+        ir_add_result(builder->function, instr, result_width);
+        instr->tuples.dst |= (uint32_t)(i > 0) << i;
+    }
     return instr;
 }
 

@@ -30,6 +30,17 @@ IrValue *ir_sized(IrBuilder *builder, IsaOp narrow, IsaOp wide, IrValue *a, IrVa
 
 IrBuilder ir_builder_before(IrFunction *function, IrInstr *instr);
 IrInstr *ir_append(IrBuilder *builder, IsaOp op, uint32_t src_count);
+
+// Values of one width, other than predicates, that an instruction reads as one operand; or one value of any
+// kind.
+typedef struct {
+    IrValue *const *elements;
+    uint32_t count;
+} IrTuple;
+
+// An instruction whose sources are the tuples' elements, and whose results form one tuple.
+IrInstr *ir_append_tuples(IrBuilder *builder, IsaOp op, const IrTuple *sources, uint32_t tuple_count,
+                          uint32_t result_count, IrWidth result_width);
 // A copy with results of its own, and the same sources.
 IrInstr *ir_append_like(IrBuilder *builder, const IrInstr *model);
 

@@ -58,6 +58,15 @@ IrValue *ir_add_result(IrFunction *function, IrInstr *instr, IrWidth width) {
     return value;
 }
 
+// Elements narrower than a word share a register in hardware, so they are no tuple.
+IsaTuples ir_tuples(const IrInstr *instr) {
+    if (!ir_has_address(instr) || instr->access.element_count == 1 || instr->access.element_bytes < 4)
+        return instr->tuples;
+    uint32_t continues = (uint32_t)low_bits(instr->access.element_count - 1) << 1;
+    return instr->op == OP_LOAD ? (IsaTuples){.dst = continues}
+                                : (IsaTuples){.src = continues << ISA_SRC_DATA};
+}
+
 void ir_insert(IrBlock *block, IrInstr *before, IrInstr *instr) {
     instr->block = block;
     instr->next = before;

@@ -134,6 +134,7 @@ IrBlock *ir_add_block(IrFunction *function);
 // An instruction that is in no block yet.
 IrInstr *ir_new_instr(IrFunction *function, IsaOp op, uint32_t src_count);
 IrValue *ir_add_result(IrFunction *function, IrInstr *instr, IrWidth width);
+IsaTuples ir_tuples(const IrInstr *instr);
 
 // At the block's end when `before` is NULL.
 void ir_insert(IrBlock *block, IrInstr *before, IrInstr *instr);

@@ -32,7 +32,9 @@ void pass_fuse(IrFunction *function);
 void pass_mark_folded(IrFunction *function);
 // Makes vector accesses of neighbouring ones. Needs pass_fold_addresses.
 void pass_merge_accesses(IrFunction *function);
-// Orders each block to hide latency, within a budget of registers. Needs pass_find_uniforms.
+// Gives each value the register file that suits it, whatever the caps. Needs pass_find_uniforms.
+void pass_choose_files(IrFunction *function);
+// Orders each block to hide latency, within a budget of registers. Needs pass_choose_files.
 void pass_schedule(IrFunction *function);
 // Sets each branch's reconverge block from post-dominators.
 void pass_find_reconvergence(IrFunction *function);

@@ -57,6 +57,7 @@ static const struct {
     PASS(pass_mark_folded, OPTIMIZED),
     PASS(pass_find_reconvergence, ALWAYS),
     PASS(pass_find_uniforms, ALWAYS),
+    PASS(pass_choose_files, ALWAYS),
     PASS(pass_schedule, OPTIMIZED),
     PASS(pass_mark_ordered, ALWAYS),
     PASS(pass_mark_loop_tests, ALWAYS),

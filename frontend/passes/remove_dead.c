@@ -51,7 +51,8 @@ static void sweep(IrFunction *function, IrInstr *instr, const bool *needed) {
         return;
     if (!needed_count)
         ir_remove(instr);
-    else if (needed_count < instr->dst_count && (needed_count == 1 || !function->target.optimize))
+    else if (instr->op == OP_LOAD && needed_count < instr->dst_count &&
+             (needed_count == 1 || !function->target.optimize))
         split_load(function, instr, needed);
 }
 

@@ -1,9 +1,9 @@
 // A warp issues in order and waits at the first use of a load, so within each block loads and other long
 // chains move up. An instruction passes others only if the registers suffice at every point that it passes.
 #include "base/bits.h"
+#include "frontend/ir/liveness.h"
 #include "frontend/ir/uses.h"
 #include "frontend/passes/passes.h"
-#include "frontend/regalloc/regalloc.h"
 
 // Latencies only rank the choices, so orders of magnitude will do for any GPU.
 enum { FAR_CYCLES = 200, NEAR_CYCLES = 24, ARITHMETIC_CYCLES = 4 };
@@ -204,8 +204,7 @@ static uint32_t register_budget(const FrontendTarget *target, uint32_t needed) {
 void pass_schedule(IrFunction *function) {
     if (!function->target.cheap_registers)
         return;
-    regalloc_choose_files(function);
-    regalloc_find_liveness(function);
+    ir_find_liveness(function);
     Scheduler scheduler = {.function = function,
                            .live = live_set_create(function),
                            .uses_left = ARENA_NEW(&function->scratch, uint32_t, function->value_count),

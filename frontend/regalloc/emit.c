@@ -1,7 +1,10 @@
+// Lays the blocks out as a flat program, and gives constants and variables their places.
+#include <assert.h>
 #include <string.h>
 
 #include "base/bits.h"
 #include "frontend/regalloc/regalloc.h"
+#include "isa/tuples.h"
 
 enum {
     MAX_CONSTANTS = ISA_NO_ROW - ISA_FIRST_CONSTANT,
@@ -128,6 +131,7 @@ static IsaInstr translate(Emitter *emitter, const IrInstr *from) {
                       .dst_count = (uint8_t)from->dst_count,
                       .src_count = (uint8_t)from->src_count,
                       .sync = from->sync,
+                      .tuples = ir_tuples(from),
                       .access = from->access,
                       .special = from->special,
                       .atomic = from->atomic,
@@ -154,6 +158,7 @@ static IsaInstr translate(Emitter *emitter, const IrInstr *from) {
                                    .element_bytes = (uint8_t)(4 * ir_words(from->dst[0])),
                                    .element_count = 1,
                                    .alignment_bytes = 4};
+    assert(isa_has_aligned_tuples(emitter->program, &instr));
     return instr;
 }
 

@@ -3,6 +3,7 @@
 // pressure at another point, so one walk is enough.
 #include "base/bits.h"
 #include "frontend/ir/build.h"
+#include "frontend/ir/liveness.h"
 #include "frontend/regalloc/regalloc.h"
 
 enum { LOOP_WEIGHT_BITS = 3, MAX_WEIGHED_DEPTH = 6 };
@@ -100,6 +101,18 @@ static void relieve(Eviction *eviction, IrValue *const *operands, uint32_t opera
     }
 }
 
+// A tuple that lives on in part leaves gaps that no result fits, so there must be room for all operands at
+// once.
+static void relieve_all_operands(Eviction *eviction, const IrInstr *instr) {
+    IrValue *operands[ISA_MAX_RESULTS + ISA_MAX_SOURCES];
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < instr->dst_count; i++)
+        operands[count++] = instr->dst[i];
+    for (uint32_t i = 0; i < instr->src_count; i++)
+        set_live(eviction, operands[count++] = instr->src[i], true);
+    relieve(eviction, operands, count);
+}
+
 static void relieve_block(Eviction *eviction, const IrBlock *block) {
     live_set_reset(&eviction->live, &(IrValueList){0});
     live_set_reset(&eviction->resident, &(IrValueList){0});
@@ -108,7 +121,10 @@ static void relieve_block(Eviction *eviction, const IrBlock *block) {
     for (IrInstr *instr = block->last; instr && instr->op != OP_PHI; instr = instr->prev) {
         for (uint32_t i = 0; i < instr->dst_count; i++)
             set_live(eviction, instr->dst[i], true);
-        relieve(eviction, instr->dst, instr->dst_count);
+        if (instr->dst_count && ir_tuples(instr).src)
+            relieve_all_operands(eviction, instr);
+        else
+            relieve(eviction, instr->dst, instr->dst_count);
         for (uint32_t i = 0; i < instr->dst_count; i++)
             set_live(eviction, instr->dst[i], false);
         for (uint32_t i = 0; i < instr->src_count; i++)
@@ -151,8 +167,7 @@ static void insert_transfers(IrFunction *function, IrInstr *instr) {
 }
 
 void regalloc_spill(IrFunction *function) {
-    regalloc_choose_files(function);
-    regalloc_find_liveness(function);
+    ir_find_liveness(function);
     Eviction eviction = {measure_lifetimes(function),
                          live_set_create(function),
                          live_set_create(function),

@@ -1,4 +1,4 @@
-#include "frontend/regalloc/regalloc.h"
+#include "frontend/passes/passes.h"
 
 // Hardware's scalar datapath does integer work, and reads only its own registers and constants.
 static bool fits_uniform_file(const IrInstr *instr) {
@@ -8,10 +8,10 @@ static bool fits_uniform_file(const IrInstr *instr) {
                       class == ISA_CLASS_LONG_MULTIPLY;
     for (uint32_t i = 0; i < instr->src_count && instr->op != OP_PHI; i++)
         is_integer &= !ir_is_result(instr->src[i]) || instr->src[i]->file != ISA_FILE_VECTOR;
-    return is_integer && instr->flags & ISA_UNIFORM;
+    return is_integer && instr->dst_count == 1 && !instr->tuples.src && instr->flags & ISA_UNIFORM;
 }
 
-void regalloc_choose_files(IrFunction *function) {
+void pass_choose_files(IrFunction *function) {
     EACH_BLOCK (block, function) {
         EACH_INSTR (instr, block) {
             bool is_uniform =

@@ -1,4 +1,5 @@
-#include "frontend/regalloc/regalloc.h"
+// Each value is traced from its uses back to its definition, which takes time in proportion to the result.
+#include "frontend/ir/liveness.h"
 
 typedef struct {
     IrBlock *block;
@@ -27,7 +28,7 @@ static void trace_to_definition(IrFunction *function, IrValue *value, UseList *p
     }
 }
 
-void regalloc_find_liveness(IrFunction *function) {
+void ir_find_liveness(IrFunction *function) {
     UseList *uses = ARENA_NEW(&function->scratch, UseList, function->value_count);
     EACH_BLOCK (block, function) {
         block->live_in.count = block->live_out.count = 0;
