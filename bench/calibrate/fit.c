@@ -8,6 +8,7 @@
 #include "base/bits.h"
 #include "base/os/os.h"
 #include "frontend/source/source.h"
+#include "host/device/habits.h"
 #include "sim/gpus/assign.h"
 #include "sim/timing/timing.h"
 
@@ -35,6 +36,7 @@ void fit_release(Fit *fit) {
 static IsaProgram *compile(const Fit *fit, const char *kernel, Error *error) {
     const Gpu *gpu = &fit->gpu;
     FrontendTarget target = {.optimize = true,
+                             .habits = device_compiler_habits(gpu),
                              .indexed_global_access = gpu->indexed_global_access,
                              .max_registers = MAX(gpu_register_budget(gpu, 0), FRONTEND_MIN_REGISTERS),
                              .warp_size = gpu->warp_size,

@@ -5,8 +5,6 @@
 #include "frontend/ir/uses.h"
 #include "frontend/passes/passes.h"
 
-enum { MAX_LANE_STEPS = 6 };
-
 // The instruction that makes an operand for this user alone, in the same block.
 static IrInstr *sole_feeder(const IrInstr *user, unsigned index, const uint32_t *uses) {
     const IrValue *value = user->src[index];
@@ -34,7 +32,7 @@ void pass_fuse(IrFunction *function) {
     const uint32_t *uses = ir_count_uses(function);
     EACH_BLOCK (block, function) {
         EACH_INSTR (instr, block) {
-            if (instr->op == OP_ADD32)
+            if (instr->op == OP_ADD32 && function->target.habits.fuses_multiply_add)
                 fuse_addition(function, instr, uses);
         }
     }
@@ -52,13 +50,12 @@ static bool compares(const IrInstr *instr) {
     return isa_ops[instr->op].result == ISA_PRED;
 }
 
-// Three-input additions and logic, comparisons that combine predicates, and logic that tests for zero.
-static bool fit_one_instruction(const IrInstr *first, const IrInstr *second) {
+static bool fit_one_instruction(const FrontendHabits *habits, const IrInstr *first, const IrInstr *second) {
     if (is_logic(second))
-        return is_logic(first) || compares(first);
+        return (habits->fuses_logic && is_logic(first)) || (habits->fuses_comparisons && compares(first));
     if (second->op == OP_EQ32 || second->op == OP_NE32)
-        return is_logic(first) && ir_equals(second->src[1], 0);
-    return adds(first) && adds(second);
+        return habits->fuses_comparisons && is_logic(first) && ir_equals(second->src[1], 0);
+    return habits->fuses_additions && adds(first) && adds(second);
 }
 
 // Operand modifiers, and moves that only name the halves of a register pair.
@@ -76,23 +73,51 @@ static bool holds_a_pair(const IrInstr *instr) {
     return false;
 }
 
-// A shuffle works out its own source lane: the steps that do so have the call's place in the source.
-static void fold_lane_choice(const IrInstr *shuffle, const IrValue *value, unsigned depth) {
-    IrInstr *step = ir_is_result(value) && depth ? value->def : NULL;
-    if (!step || (isa_ops[step->op].cost_class != ISA_CLASS_INT && step->op != OP_SPECIAL) ||
-        step->location.line != shuffle->location.line || step->location.column != shuffle->location.column)
-        return;
-    step->flags |= ISA_FOLDED;
-    for (uint32_t i = 0; i < step->src_count; i++)
-        fold_lane_choice(shuffle, step->src[i], depth - 1);
+// By value: whether it is the lane's own number, or simple arithmetic on that.
+static bool *find_lane_arithmetic(IrFunction *function) {
+    bool *is_from_lane = ARENA_NEW(&function->scratch, bool, function->value_count);
+    EACH_BLOCK (block, function) {
+        EACH_INSTR (instr, block) {
+            if (instr->op == OP_SPECIAL && instr->special == ISA_SPECIAL_LANE)
+                is_from_lane[instr->dst[0]->id] = true;
+            for (uint32_t i = 0; isa_ops[instr->op].cost_class == ISA_CLASS_INT && i < instr->src_count; i++)
+                is_from_lane[instr->dst[0]->id] |=
+                    ir_is_result(instr->src[i]) && is_from_lane[instr->src[i]->id];
+        }
+    }
+    return is_from_lane;
+}
+
+// A shuffle that finds its own source does the arithmetic on the lane's number, and masks its operand,
+// itself. So such a step takes no time if only shuffles and other such steps use it.
+static void fold_lane_choices(IrFunction *function, const uint32_t *uses) {
+    const bool *is_from_lane = find_lane_arithmetic(function);
+    uint32_t *folded_uses = ARENA_NEW(&function->scratch, uint32_t, function->value_count);
+    for (uint32_t index = function->blocks.count; index--;) {
+        for (IrInstr *instr = function->blocks.items[index]->last; instr; instr = instr->prev) {
+            if (instr->op == OP_SHUFFLE && ir_is_result(instr->src[1]))
+                folded_uses[instr->src[1]->id]++;
+            uint32_t id = instr->dst_count ? instr->dst[0]->id : 0;
+            bool masks = instr->op == OP_AND32 && ir_is_constant(instr->src[1]);
+            if (!instr->dst_count || !folded_uses[id] || folded_uses[id] < uses[id] ||
+                !(is_from_lane[id] || masks))
+                continue;
+            instr->flags |= ISA_FOLDED;
+            for (uint32_t i = 0; i < instr->src_count && is_from_lane[id]; i++) {
+                if (ir_is_result(instr->src[i]))
+                    folded_uses[instr->src[i]->id]++;
+            }
+        }
+    }
 }
 
 void pass_mark_folded(IrFunction *function) {
+    const FrontendHabits *habits = &function->target.habits;
     const uint32_t *uses = ir_count_uses(function);
+    if (habits->shuffle_finds_lane)
+        fold_lane_choices(function, uses);
     EACH_BLOCK (block, function) {
         EACH_INSTR (instr, block) {
-            if (instr->op == OP_SHUFFLE && instr->location.column)
-                fold_lane_choice(instr, instr->src[1], MAX_LANE_STEPS);
             if (!isa_has(instr->op, ISA_ARITHMETIC))
                 continue;
             if (is_free(instr))
@@ -100,7 +125,7 @@ void pass_mark_folded(IrFunction *function) {
             for (uint32_t i = instr->src_count;
                  i-- && !(instr->flags & ISA_FOLDED) && !holds_a_pair(instr);) {
                 IrInstr *first = sole_feeder(instr, i, uses);
-                if (first && !holds_a_pair(first) && fit_one_instruction(first, instr))
+                if (first && !holds_a_pair(first) && fit_one_instruction(habits, first, instr))
                     first->flags |= ISA_FOLDED;
             }
         }

@@ -5,10 +5,8 @@
 #include "frontend/ir/uses.h"
 #include "frontend/passes/passes.h"
 
-enum { MAX_ARM_WEIGHT = 9, MAX_LONE_ARITHMETIC_WEIGHT = 20, MAX_LINK_WEIGHT = 5 };
-
 static bool is_short(const IrBlock *block, uint32_t max_weight, bool may_access) {
-    if (block->preds.count != 1)
+    if (block->preds.count != 1 || !max_weight)
         return false;
     uint32_t weight = 0;
     for (const IrInstr *instr = block->first; instr != block->last; instr = instr->next) {
@@ -73,13 +71,14 @@ static void merge_phis(IrBuilder *builder, IrBlock *meeting, IrBlock *const sour
 }
 
 static bool flatten_arms(IrFunction *function, IrBlock *head) {
+    const FrontendHabits *habits = &function->target.habits;
     IrBlock *sources[2], *meetings[2];
     for (uint32_t edge = 0; edge < 2; edge++) {
         IrBlock *succ = head->succs[edge];
         bool has_no_else = succ->succs[0] == head->succs[!edge];
-        bool is_arm =
-            succ->succ_count == 1 && (is_short(succ, MAX_ARM_WEIGHT, true) ||
-                                      (has_no_else && is_short(succ, MAX_LONE_ARITHMETIC_WEIGHT, false)));
+        bool is_arm = succ->succ_count == 1 &&
+                      (is_short(succ, habits->guarded_instructions, habits->guards_accesses) ||
+                       (has_no_else && is_short(succ, habits->speculated_instructions, false)));
         sources[edge] = is_arm ? succ : head;
         meetings[edge] = is_arm ? succ->succs[0] : succ;
     }
@@ -100,7 +99,7 @@ static bool flatten_arms(IrFunction *function, IrBlock *head) {
 static bool flatten_link(IrFunction *function, IrBlock *head, uint32_t edge) {
     IrBlock *link = head->succs[edge], *shared = head->succs[!edge];
     if (link->succ_count != 2 || (link->succs[0] != shared && link->succs[1] != shared) ||
-        !is_short(link, MAX_LINK_WEIGHT, false))
+        !is_short(link, function->target.habits.condition_instructions, false))
         return false;
     IrBuilder builder = ir_builder_before(function, head->last);
     absorb(&builder, edge);

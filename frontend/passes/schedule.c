@@ -7,7 +7,6 @@
 
 // Latencies only rank the choices, so orders of magnitude will do for any GPU.
 enum { FAR_CYCLES = 200, NEAR_CYCLES = 24, ARITHMETIC_CYCLES = 4 };
-enum { WINDOW = 160, GROWTH_DIVISOR = 8 };
 
 typedef struct {
     IrInstr *instr;
@@ -24,7 +23,7 @@ typedef struct {
     uint32_t *ready_at;  // by value; UINT32_MAX until its instruction is issued
     uint32_t *heights;   // by value: the greatest of its users'
     Node *nodes;
-    uint32_t count, now;
+    uint32_t count, now, window;
     int32_t budget;
 } Scheduler;
 
@@ -83,7 +82,7 @@ static uint32_t times_read(const IrInstr *instr, const IrValue *value, uint32_t 
     return times;
 }
 
-// Nothing passes more than WINDOW others, so orders that span more need no edge.
+// Nothing passes more others than the window holds, so orders that span more need no edge.
 static void link_nodes(Scheduler *scheduler) {
     for (uint32_t at = scheduler->count; at--;) {
         Node *node = &scheduler->nodes[at];
@@ -99,7 +98,7 @@ static void link_nodes(Scheduler *scheduler) {
             scheduler->heights[instr->src[i]->id] = MAX(scheduler->heights[instr->src[i]->id], node->height);
         }
         const IrValue *replaced = replaced_by(instr);
-        for (uint32_t before = at - MIN(at, WINDOW); before < at; before++) {
+        for (uint32_t before = at - MIN(at, scheduler->window); before < at; before++) {
             Node *leader = &scheduler->nodes[before];
             if (!ir_must_keep_order(leader->instr, instr) &&
                 !times_read(leader->instr, replaced, leader->instr->src_count))
@@ -141,7 +140,7 @@ static uint32_t choose(const Scheduler *scheduler, uint32_t front) {
     const Node *nodes = scheduler->nodes;
     uint32_t best = front, best_start = earliest_start(scheduler, &nodes[front]);
     int32_t passed = nodes[front].pressure - MIN(growth(scheduler, nodes[front].instr), 0);
-    for (uint32_t at = front + 1; at < MIN(scheduler->count, front + WINDOW); at++) {
+    for (uint32_t at = front + 1; at < MIN(scheduler->count, front + scheduler->window); at++) {
         if (!nodes[at].instr)
             continue;
         uint32_t start = earliest_start(scheduler, &nodes[at]);
@@ -196,16 +195,17 @@ static void schedule_block(Scheduler *scheduler, const IrBlock *block) {
 
 // A kernel that has already lost full occupancy may grow a little further, and then to the end of its step.
 static uint32_t register_budget(const FrontendTarget *target, uint32_t needed) {
-    uint32_t cheap = target->cheap_registers;
-    uint32_t extra = needed <= cheap ? 0 : needed + needed / GROWTH_DIVISOR - cheap;
-    return MIN(cheap + (uint32_t)round_up(extra, MAX(target->register_step, 1)), target->max_registers);
+    if (needed > target->cheap_registers)
+        needed += needed * target->habits.register_growth_permille / 1000;
+    return frontend_registers_at_no_cost(target, needed);
 }
 
 void pass_schedule(IrFunction *function) {
-    if (!function->target.cheap_registers)
+    if (!function->target.cheap_registers || !function->target.habits.schedule_window)
         return;
     ir_find_liveness(function);
     Scheduler scheduler = {.function = function,
+                           .window = function->target.habits.schedule_window,
                            .live = live_set_create(function),
                            .uses_left = ARENA_NEW(&function->scratch, uint32_t, function->value_count),
                            .ready_at = ARENA_NEW(&function->scratch, uint32_t, function->value_count),

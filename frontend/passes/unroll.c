@@ -1,19 +1,15 @@
 // Unrolls counted loops of one block, whose trip count need not be known. Stages that each do several
-// iterations without a test come first, for as long as that many remain; the loop itself does the rest.
+// iterations without a test come first, for as long as that many remain; the loop itself does the rest. With
+// factors from 16 down to 4, a loop of 31 iterations runs as 16 + 8 + 4 + 1 + 1 + 1. The profile's [compiler]
+// settings choose the loops and the factors. LLVM has already unrolled short loops with constant counts in
+// full.
 #include "base/bits.h"
 #include "frontend/ir/build.h"
 #include "frontend/ir/cfg.h"
 #include "frontend/ir/uses.h"
 #include "frontend/passes/passes.h"
 
-enum {
-    LEAST_FACTOR = 4,
-    MOST_FACTOR = 16,
-    MAX_UNROLLED_WEIGHT = 256,
-    MAX_STEP = 1 << 16,
-    MAX_STRIDE = 1 << 28,
-    MAX_GROWTH = 1 << 15
-};
+enum { MAX_STEP = 1 << 16, MAX_STRIDE = 1 << 28, MAX_GROWTH = 1 << 15 };
 
 // do { ... counter += step; } while (counter < bound), or with the comparison the other way where step < 0.
 typedef struct {
@@ -215,7 +211,7 @@ static void unroll(IrFunction *function, const Loop *loop, IrValue **copies, uin
     for (; count < loop->carried.count; count++)
         state[count] = ir_constant(function, loop->carried.items[count]->width, 0);
     IrValue *start = state[loop->counter];
-    for (; factor >= LEAST_FACTOR; factor /= 2)
+    for (; factor >= MAX(function->target.habits.unroll_factor, 2); factor /= 2)
         add_stage(&builder, loop, copies, state, factor);
 
     // The loop's first iteration has no test, so it runs if no stage did.
@@ -252,28 +248,47 @@ static bool hides_trip_count(const Loop *loop, const IrInstr *instr) {
            !(is_argument && instr->flags & ISA_NO_SIGNED_WRAP);
 }
 
-// NVIDIA's compiler unrolls by 4. Its assembler does so again if the body has no branch and the trips can
-// still be counted, which is not so once an index scales the counter by anything but a signed argument.
-static bool is_simple(const Loop *loop) {
+// Where a compiler unrolls in two steps, as NVIDIA's does, the second must count the trips from the first's
+// output.
+static bool is_simple(const FrontendHabits *habits, const Loop *loop) {
     bool has_access = false, is_hidden = false;
     EACH_INSTR (instr, loop->body) {
         if (ir_has_address(instr) && instr->src[ISA_SRC_GUARD])
             return false;
         has_access |= ir_has_address(instr);
-        is_hidden |= hides_trip_count(loop, instr);
+        is_hidden |= habits->scaled_counter_hides_count && hides_trip_count(loop, instr);
     }
     return !loop->stride && !(has_access && is_hidden) &&
-           ir_block_weight(loop->body) * MOST_FACTOR <= MAX_UNROLLED_WEIGHT;
+           ir_block_weight(loop->body) * habits->simple_unroll_factor <= habits->unroll_instructions;
+}
+
+static bool has_constant_count(const Loop *loop) {
+    const IrInstr *counter = loop->body->first;
+    for (uint32_t i = 0; i < loop->counter; i++)
+        counter = counter->next;
+    return !loop->stride && ir_is_constant(loop->bound) &&
+           ir_is_constant(counter->src[!ir_pred_index(loop->body, loop->body)]);
+}
+
+static bool is_worth_unrolling(const FrontendHabits *habits, const Loop *loop) {
+    bool uses_local = false;
+    EACH_INSTR (instr, loop->body)
+        uses_local |= ir_has_address(instr) && instr->access.space == ISA_LOCAL;
+    return habits->unroll_factor > 1 &&
+           ir_block_weight(loop->body) * habits->unroll_factor <= habits->unroll_instructions &&
+           (habits->unrolls_unknown_counts || (habits->unrolls_local_loops && uses_local) ||
+            has_constant_count(loop));
 }
 
 void pass_unroll(IrFunction *function) {
+    const FrontendHabits *habits = &function->target.habits;
     ir_order_blocks(function);
     uint32_t block_count = function->blocks.count;
     Loop **loops = ARENA_NEW(&function->scratch, Loop *, 2 * (size_t)block_count);
     for (uint32_t i = 0; i < block_count; i++) {
         IrBlock *body = function->blocks.items[i];
         Loop loop;
-        if (!recognise(&loop, body) || ir_block_weight(body) * LEAST_FACTOR > MAX_UNROLLED_WEIGHT)
+        if (!recognise(&loop, body) || !is_worth_unrolling(habits, &loop))
             continue;
         loop.exit = ir_split_edge(function, body, body->succs[0] == body);
         EACH_PHI (phi, body) {
@@ -296,6 +311,7 @@ void pass_unroll(IrFunction *function) {
             loop->carried.items[phi_index++] = phi->src[ir_pred_index(loop->body, loop->body)];
         loop->bound = again.bound;
         loop->stride = again.stride;
-        unroll(function, loop, copies, is_simple(loop) ? MOST_FACTOR : LEAST_FACTOR);
+        unroll(function, loop, copies,
+               MAX(habits->unroll_factor, is_simple(habits, loop) ? habits->simple_unroll_factor : 0));
     }
 }

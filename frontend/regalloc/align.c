@@ -17,6 +17,7 @@ enum {
     COST_GROWTH = 10,      // the file grows
     COST_PREFERRED = -20,  // the place saves later moves
     COST_MOVE = 100,       // twice if the word must come back at the block's end
+    COST_SPLIT = 200,      // half of a 64-bit value, which must be made whole again
     COST_IN_FLIGHT = 1000, // the next to write the register would wait for the load that is on its way there
 };
 
@@ -90,7 +91,8 @@ static int register_cost(const Plan *plan, const Run *run, uint32_t first, uint3
     const Placement *occupant = &assignment->values[there->holds.id];
     const IrInstr *def = occupant->current->def;
     bool is_in_flight = isa_has(def->op, ISA_ACCESSES) && !occupant->has_been_read;
-    return cost + (def->block == plan->block ? 1 : 2) * COST_MOVE + (is_in_flight ? COST_IN_FLIGHT : 0);
+    return cost + (def->block == plan->block ? 1 : 2) * COST_MOVE +
+           (occupant->current->width == IR_WIDE ? COST_SPLIT : 0) + (is_in_flight ? COST_IN_FLIGHT : 0);
 }
 
 static uint32_t cheapest_place(const Plan *plan, const Run *run) {

@@ -9,6 +9,8 @@
 #include "frontend/regalloc/assignment.h"
 #include "frontend/regalloc/regalloc.h"
 
+enum { MAX_ALIGNMENT_GAP = 3 };
+
 typedef struct {
     uint32_t word_count;
     uint32_t position;       // of the instruction that reads it
@@ -313,7 +315,8 @@ static void use_homes_on_edges(const Assignment *assignment, IrBlock *block) {
     }
 }
 
-// Only the vector registers of an optimised build bear on occupancy, so other files grow to save a move.
+// A file grows to save a move unless that costs occupancy, which only an optimised build's vector registers
+// can.
 static void create_files(Assignment *assignment, uint32_t file_sizes[ISA_FILE_COUNT]) {
     const FrontendTarget *target = &assignment->function->target;
     File *files = assignment->files;
@@ -322,7 +325,11 @@ static void create_files(Assignment *assignment, uint32_t file_sizes[ISA_FILE_CO
         FAIL(assignment->function->failure, "one instruction needs %u registers, and the limit is %u",
              files[ISA_FILE_VECTOR].size, target->max_registers);
     files[ISA_FILE_VECTOR].max_size = MIN(target->max_registers, ISA_FIRST_CONSTANT);
-    files[ISA_FILE_VECTOR].free_size = target->optimize ? 0 : files[ISA_FILE_VECTOR].max_size;
+    files[ISA_FILE_VECTOR].free_size = files[ISA_FILE_VECTOR].max_size;
+    if (target->optimize)
+        files[ISA_FILE_VECTOR].free_size =
+            MIN(files[ISA_FILE_VECTOR].size + MAX_ALIGNMENT_GAP,
+                frontend_registers_at_no_cost(target, files[ISA_FILE_VECTOR].size));
     files[ISA_FILE_UNIFORM].max_size = files[ISA_FILE_UNIFORM].free_size = target->uniform_registers;
     for (IsaFile i = 0; i < ISA_FILE_COUNT; i++) {
         capacities[i] = MAX(files[i].size, files[i].max_size);

@@ -207,20 +207,10 @@ bool launch_module_specialize(LaunchModule *module, uint32_t id, uint64_t bits, 
     return true;
 }
 
-_Static_assert(sizeof(FrontendTarget) == 36, "targets_are_equal must compare every member");
-
-static bool targets_are_equal(const FrontendTarget *a, const FrontendTarget *b) {
-    return memcmp(&a->open, &b->open, sizeof a->open) == 0 && a->optimize == b->optimize &&
-           a->indexed_global_access == b->indexed_global_access && a->warp_size == b->warp_size &&
-           a->max_registers == b->max_registers && a->uniform_registers == b->uniform_registers &&
-           a->max_warps_per_group == b->max_warps_per_group && a->cheap_registers == b->cheap_registers &&
-           a->register_step == b->register_step;
-}
-
 static const IsaProgram *find_compiled(const Build *build, uint32_t kernel_index,
                                        const FrontendTarget *target) {
     LIST_EACH (compiled, build->compiled) {
-        if (compiled->kernel_index == kernel_index && targets_are_equal(&compiled->target, target))
+        if (compiled->kernel_index == kernel_index && frontend_same_target(&compiled->target, target))
             return compiled->program;
     }
     return NULL;

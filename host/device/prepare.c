@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "base/bits.h"
+#include "host/device/habits.h"
 #include "host/device/launch.h"
 
 enum { UNLIMITED_REGISTERS = 1 << 30 };
@@ -51,14 +52,18 @@ static FrontendTarget target_for(const Launch *launch, LaunchBuild build) {
     bool knows_size = launch_kernel(launch->module, launch->kernel_index)->required_local_size[0];
     if (build == LAUNCH_OPTIMIZED && (knows_size || launch->settings.fits_registers))
         cap = MIN(cap ? cap : UINT32_MAX, fitting_registers(launch));
+    FrontendHabits habits = device_compiler_habits(gpu);
+    if (!is_timed) // the order of instructions shows only in their time
+        habits.schedule_window = 0;
     return (FrontendTarget){.open = open_results(gpu),
+                            .habits = habits,
                             .optimize = build == LAUNCH_OPTIMIZED,
                             .indexed_global_access = !is_timed || gpu->indexed_global_access,
                             .max_registers = MAX(gpu_register_budget(gpu, cap), FRONTEND_MIN_REGISTERS),
                             .warp_size = gpu->warp_size,
                             .uniform_registers = gpu->uniform_registers,
                             .max_warps_per_group = gpu_max_warps_per_group(gpu),
-                            .cheap_registers = is_timed ? gpu_cheap_registers(gpu) : 0,
+                            .cheap_registers = gpu_cheap_registers(gpu),
                             .register_step = gpu->register_step};
 }
 

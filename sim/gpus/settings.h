@@ -137,6 +137,24 @@ typedef enum { GPU_ROUND_ROBIN, GPU_GREEDY_THEN_OLDEST } GpuScheduler;
     X(Flag,  zero_remainder_is_ones,   0, 0,        "whether x % 0 has every bit set; otherwise it is x", "no") \
     X(Flag,  ilogb_of_nan_is_least,    0, 0,        "whether CUDA's ilogb of NaN is INT_MIN; otherwise INT_MAX", "no") \
     X(Flag,  fast_pow_takes_logarithm, 0, 0,        "whether the fast pow is NaN wherever exp2(y * log2(x)) is, as for a negative x", "no") \
-    X(Flag,  fast_divide_flushes,      0, 0,        "whether the fast division by a float above 2^126 multiplies by zero", "no")
+    X(Flag,  fast_divide_flushes,      0, 0,        "whether the fast division by a float above 2^126 multiplies by zero", "no") \
+    \
+    X(Power, unroll_factor,            1, 64,      "iterations of a counted loop that run without a test between them, so that their loads overlap; 1 for none", "4") \
+    X(Power, simple_unroll_factor,     1, 64,      "the same for a loop with a constant step and no guarded access, which costs least to copy", "16") \
+    X(Count, unroll_instructions,      0, 4096,    "the most that an unrolled loop may have, since it must fit the instruction cache", "256") \
+    X(Flag,  unrolls_unknown_counts,   0, 0,       "whether a loop is worth a second copy for its last iterations when their number is not a constant", "yes") \
+    X(Flag,  unrolls_local_loops,      0, 0,       "whether it is at least when it uses local memory, whose neighbouring accesses then merge", "yes") \
+    X(Flag,  scaled_counter_hides_count, 0, 0,       "whether a loop stops being simple when an index scales its counter by anything but a signed argument", "yes") \
+    X(Count, guarded_instructions,     0, 1000,    "the most in an arm of an if that costs less to run in all lanes than to branch around", "9") \
+    X(Flag,  guards_accesses,          0, 0,       "whether such an arm may load and store, each under a predicate of its own", "yes") \
+    X(Count, speculated_instructions,  0, 1000,    "the most in an arm of arithmetic alone, with no else, since no lane waits for another arm", "20") \
+    X(Count, condition_instructions,   0, 1000,    "the most in an operand of && or || that costs less to evaluate than to skip", "5") \
+    X(Flag,  fuses_multiply_add,       0, 0,       "whether an integer product or left shift and the one sum that uses it are one instruction", "yes") \
+    X(Flag,  fuses_additions,          0, 0,       "whether a sum of three integers is", "yes") \
+    X(Flag,  fuses_logic,              0, 0,       "whether any bitwise function of three operands is", "yes") \
+    X(Flag,  fuses_comparisons,        0, 0,       "whether a comparison can also combine its result with a predicate, and logic also test for zero", "yes") \
+    X(Flag,  shuffle_finds_lane,       0, 0,       "whether a shuffle works out its source from its own lane number, an offset and a width", "yes") \
+    X(Count, schedule_window,          0, 1000,    "how many instructions a load may move up past, to hide its latency; 0 keeps the order", "160") \
+    X(Count, register_growth_permille, 0, 1000,    "by how much early loads may raise the registers of a kernel that has already lost full occupancy", "125")
 
 // clang-format on
