@@ -4,7 +4,7 @@
 
 #include "base/alloc.h"
 #include "frontend/builder/builder.h"
-#include "frontend/passes/passes.h"
+#include "frontend/pipeline.h"
 #include "frontend/reader.h"
 #include "frontend/regalloc/regalloc.h"
 
@@ -20,6 +20,7 @@ typedef struct {
     uint32_t kernel_index;
     IrFunction function;
     IsaProgram *program;
+    PipelineDump dump;
 } KernelWork;
 
 typedef struct {
@@ -124,14 +125,18 @@ static void compile(void *context) {
     IrFunction *function = &work->function;
     uint32_t file_sizes[ISA_FILE_COUNT] = {0};
     build(work);
-    passes_run(function);
-    regalloc_copy_elements(function);
-    regalloc_spill(function);
+    pipeline_run(function, NULL);
     regalloc_assign(function, file_sizes);
     regalloc_resolve_phis(function, file_sizes);
     work->program = alloc_zeroed(1, sizeof *work->program);
     work->program->signature = isa_signature_copy(&work->program->arena, function->signature);
     regalloc_emit(function, file_sizes, work->program);
+}
+
+static void dump(void *context) {
+    KernelWork *work = context;
+    build(work);
+    pipeline_run(&work->function, &work->dump);
 }
 
 static bool attempt_kernel(KernelWork *work, void (*step)(void *context), Error *error) {
@@ -165,4 +170,10 @@ IsaProgram *frontend_compile(FrontendModule *module, uint32_t kernel_index, cons
         return work.program;
     isa_program_destroy(work.program);
     return NULL;
+}
+
+bool frontend_dump_ir(FrontendModule *module, uint32_t kernel_index, const FrontendTarget *target,
+                      const char *after, Text *text, Error *error) {
+    KernelWork work = {module, kernel_index, .function.target = *target, .dump = {after, text}};
+    return pipeline_check_name(after, target->optimize, error) && attempt_kernel(&work, dump, error);
 }

@@ -39,3 +39,6 @@ bool frontend_specialize(FrontendModule *module, uint32_t id, uint64_t bits, Err
 // The caller owns the program, which outlives the module. NULL on an error.
 IsaProgram *frontend_compile(FrontendModule *module, uint32_t kernel_index, const FrontendTarget *target,
                              Error *error);
+// Appends the kernel's IR as it is after a pass, after "read", or after "all" of them; see ir/print.h.
+bool frontend_dump_ir(FrontendModule *module, uint32_t kernel_index, const FrontendTarget *target,
+                      const char *after, Text *text, Error *error);

@@ -8,10 +8,10 @@ enum { MNEMONIC_COLUMNS = 20, LARGEST_DECIMAL = 1 << 20 };
 
 #define NAME(name, text) text,
 static const char *const atomic_names[] = {ISA_ATOMICS(NAME)};
-static const char *const special_names[] = {ISA_SPECIALS(NAME)};
+const char *const isa_special_names[] = {ISA_SPECIALS(NAME)};
 static const char *const scope_names[] = {"item", "warp", "group", "device"};
 
-static void format_launch_word(Text *text, const IsaSignature *signature, uint32_t word) {
+void isa_format_launch_word(Text *text, const IsaSignature *signature, uint32_t word) {
     static const char *const scalars[] = {"dimensions", "warp_size", "warp_count"};
     if (word < ISA_WORD_LOCAL_SIZE) {
         text_format(text, "%s.%c%s", word < ISA_WORD_GLOBAL_SIZE ? "global_offset" : "global_size",
@@ -31,19 +31,25 @@ static void format_launch_word(Text *text, const IsaSignature *signature, uint32
     }
 }
 
-static void format_literal(Text *text, const IsaProgram *program, uint32_t low, uint32_t high, bool is_wide,
-                           IsaType type) {
-    uint64_t bits = isa_unpack_U64(low, high);
+void isa_format_number(Text *text, uint64_t bits, bool is_wide, IsaType type) {
+    uint32_t low = (uint32_t)bits, high = (uint32_t)(bits >> 32);
     int64_t number = is_wide ? (int64_t)bits : (int32_t)low;
-    uint32_t region = isa_pointer_region(bits);
     if (type == ISA_F32 || type == ISA_F64)
         text_format(text, "%.9g", is_wide ? isa_unpack_F64(low, high) : isa_unpack_F32(low, 0));
-    else if (region >= 1 && region <= program->variable_count && isa_pointer_offset(bits) == 0)
-        text_format(text, "&%s", program->variables[region - 1].name);
     else if (number > -LARGEST_DECIMAL && number < LARGEST_DECIMAL)
         text_format(text, "%" PRId64, number);
     else
         text_format(text, "0x%" PRIx64, bits);
+}
+
+static void format_literal(Text *text, const IsaProgram *program, uint32_t low, uint32_t high, bool is_wide,
+                           IsaType type) {
+    uint64_t bits = isa_unpack_U64(low, high);
+    uint32_t region = isa_pointer_region(bits);
+    if (type != ISA_F64 && region >= 1 && region <= program->variable_count && isa_pointer_offset(bits) == 0)
+        text_format(text, "&%s", program->variables[region - 1].name);
+    else
+        isa_format_number(text, bits, is_wide, type);
 }
 
 static void format_register(Text *text, const IsaProgram *program, IsaRow row) {
@@ -65,13 +71,13 @@ void isa_format_operand(Text *text, const IsaProgram *program, IsaOperand operan
     uint32_t high = is_wide ? program->constants[operand.high - ISA_FIRST_CONSTANT].value : 0;
     if (low.is_launch_word) {
         text_format(text, "$");
-        format_launch_word(text, &program->signature, low.value);
+        isa_format_launch_word(text, &program->signature, low.value);
     } else {
         format_literal(text, program, low.value, high, is_wide, type);
     }
 }
 
-static void format_mnemonic(Text *text, const IsaInstr *instr) {
+void isa_format_mnemonic(Text *text, const IsaInstr *instr) {
     const IsaAccess *access = &instr->access;
     text_format(text, "%s", isa_ops[instr->op].mnemonic);
     if (instr->op == OP_ATOMIC)
@@ -140,7 +146,7 @@ void isa_format_instr(Text *text, const IsaProgram *program, const IsaInstr *ins
     size_t start = text->length;
     unsigned written = 0;
     const char *negation = instr->flags & ISA_NEGATED ? "!" : "";
-    format_mnemonic(text, instr);
+    isa_format_mnemonic(text, instr);
     for (uint32_t i = 0, length; i < instr->dst_count; i += length) {
         length = isa_tuple_length(instr->tuples.dst, i);
         separate(text, start, &written);
@@ -162,7 +168,7 @@ void isa_format_instr(Text *text, const IsaProgram *program, const IsaInstr *ins
         isa_format_operand(text, program, instr->src[ISA_SRC_GUARD], ISA_PRED);
     }
     if (instr->op == OP_SPECIAL)
-        text_format(text, ", %s", special_names[instr->special]);
+        text_format(text, ", %s", isa_special_names[instr->special]);
     if (instr->op == OP_JUMP || instr->op == OP_BRANCH) {
         separate(text, start, &written);
         text_format(text, "%u", instr->target);

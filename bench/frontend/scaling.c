@@ -12,6 +12,7 @@
 
 #include "base/bits.h"
 #include "frontend/source/source.h"
+#include "host/device/habits.h"
 
 enum { GROWTH = 10, TRIALS = 3 };
 
@@ -99,7 +100,11 @@ static double peak_mebibytes(void) {
 }
 
 static bool compile(Trial *trial, Error *error) {
-    FrontendTarget target = {.optimize = trial->build->optimize,
+    Gpu gpu;
+    if (!gpu_load(&gpu, GPU_DEFAULT, error))
+        return false;
+    FrontendTarget target = {.habits = device_compiler_habits(&gpu),
+                             .optimize = trial->build->optimize,
                              .max_registers = 255,
                              .uniform_registers = 63,
                              .cheap_registers = trial->build->optimize ? 32 : 0};

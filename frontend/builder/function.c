@@ -1,4 +1,5 @@
 // The start and end of a function, its errors, and its control flow.
+#include <assert.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -11,6 +12,10 @@ IrBuilder build_begin(IrFunction *function) {
 
 // A prologue has no lines of its own; it gets the first line that follows.
 void build_finish(IrFunction *function) {
+    assert(function->files.count);
+    EACH_BLOCK (block, function) // one that nothing leads to may be left open
+        assert((block->index && !block->preds.count) || block->succ_count ||
+               (block->last && block->last->op == OP_EXIT));
     IsaLocation first = {0};
     uint32_t first_rank = UINT32_MAX;
     EACH_BLOCK (block, function) {

@@ -1,5 +1,6 @@
 #include "frontend/ir/cfg.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 void ir_link(IrBlock *from, uint32_t succ_index, IrBlock *to, uint32_t pred_index) {
@@ -9,6 +10,7 @@ void ir_link(IrBlock *from, uint32_t succ_index, IrBlock *to, uint32_t pred_inde
 }
 
 void ir_add_edge(IrFunction *function, IrBlock *from, IrBlock *to) {
+    assert(from->succ_count < 2 && to != function->blocks.items[0]);
     LIST_PUSH(&function->arena, to->preds, from);
     ir_link(from, from->succ_count++, to, to->preds.count - 1);
 }

@@ -1,5 +1,7 @@
 #include "frontend/ir/ir.h"
 
+#include <assert.h>
+
 #include "base/bits.h"
 
 static IrValue *new_value(IrFunction *function, IrValue contents) {
@@ -54,6 +56,7 @@ IrInstr *ir_new_instr(IrFunction *function, IsaOp op, uint32_t src_count) {
 IrValue *ir_add_result(IrFunction *function, IrInstr *instr, IrWidth width) {
     IrValue *value =
         new_value(function, (IrValue){.width = width, .id = function->value_count++, .def = instr});
+    assert(instr->dst_count < ISA_MAX_RESULTS);
     instr->dst[instr->dst_count++] = value;
     return value;
 }
@@ -65,6 +68,29 @@ IsaTuples ir_tuples(const IrInstr *instr) {
     uint32_t continues = (uint32_t)low_bits(instr->access.element_count - 1) << 1;
     return instr->op == OP_LOAD ? (IsaTuples){.dst = continues}
                                 : (IsaTuples){.src = continues << ISA_SRC_DATA};
+}
+
+IsaInstr ir_without_operands(const IrInstr *instr) {
+    return (IsaInstr){.op = (uint16_t)instr->op,
+                      .flags = (uint16_t)instr->flags,
+                      .dst_count = (uint8_t)instr->dst_count,
+                      .src_count = (uint8_t)instr->src_count,
+                      .sync = instr->sync,
+                      .tuples = ir_tuples(instr),
+                      .access = instr->access,
+                      .special = instr->special,
+                      .atomic = instr->atomic,
+                      .combine = instr->combine,
+                      .is_high_word = instr->is_high_word,
+                      .sync_function = instr->sync_function,
+                      .print = instr->print,
+                      .spare_bytes = instr->spare_bytes,
+                      .zero_bits = instr->zero_bits,
+                      .target = ISA_NOWHERE,
+                      .reconverge = ISA_NOWHERE,
+                      .rejoin = ISA_NOWHERE,
+                      .location = instr->location,
+                      .live_registers = instr->live_registers};
 }
 
 void ir_insert(IrBlock *block, IrInstr *before, IrInstr *instr) {

@@ -98,6 +98,18 @@ struct IrBlock {
     IrValueList live_in, live_out;
 };
 
+// What has been worked out so far. Each step asserts what it relies on, and notes what it adds.
+enum {
+    IR_KNOWS_OBJECTS = 1,       // IrInstr.object
+    IR_KNOWS_ADDRESSES = 2,     // accesses have the form base + index * scale + offset
+    IR_KNOWS_RECONVERGENCE = 4, // IrBlock.reconverge
+    IR_KNOWS_UNIFORMS = 8,      // IrValue.is_divergent and ISA_UNIFORM
+    IR_KNOWS_FILES = 16,        // IrValue.file
+    IR_KNOWS_ELEMENTS = 32,     // each element of a tuple is a value of its own
+    IR_KNOWS_SPILLS = 64,       // no file's pressure is over its cap
+    IR_KNOWS_REGISTERS = 128,   // IrValue.registers
+};
+
 typedef struct {
     Arena arena;
     Arena scratch; // emptied after each pass
@@ -111,6 +123,7 @@ typedef struct {
     LIST(const char *) files;
     IrSource source;
     uint32_t value_count, instrs_made;
+    unsigned knows;
 } IrFunction;
 
 #define EACH_BLOCK(block, function)                                             \
@@ -135,6 +148,8 @@ IrBlock *ir_add_block(IrFunction *function);
 IrInstr *ir_new_instr(IrFunction *function, IsaOp op, uint32_t src_count);
 IrValue *ir_add_result(IrFunction *function, IrInstr *instr, IrWidth width);
 IsaTuples ir_tuples(const IrInstr *instr);
+// All of the machine's instruction but its operands, their names and its targets.
+IsaInstr ir_without_operands(const IrInstr *instr);
 
 // At the block's end when `before` is NULL.
 void ir_insert(IrBlock *block, IrInstr *before, IrInstr *instr);

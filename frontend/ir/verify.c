@@ -23,6 +23,18 @@ static const char *check_shape(const IrBlock *block) {
     return NULL;
 }
 
+static const char *check_widths(const IrInstr *instr) {
+    const IsaOpInfo *info = &isa_ops[instr->op];
+    for (uint32_t i = 0; i < instr->src_count; i++) {
+        if (instr->op == OP_PHI && ir_words(instr->src[i]) != ir_words(instr->dst[0]))
+            return "a phi mixes widths";
+        if (info->traits & ISA_ARITHMETIC &&
+            (instr->src[i]->width == IR_WIDE) != isa_is_wide(info->operands[i]))
+            return "an operand has the wrong width";
+    }
+    return NULL;
+}
+
 static const char *check_uses(const IrInstr *instr, const uint32_t *position, uint32_t here) {
     for (uint32_t i = 0; i < instr->src_count; i++) {
         const IrValue *value = instr->src[i];
@@ -52,8 +64,10 @@ void ir_verify(IrFunction *function, const char *after_pass) {
     here = 0;
     EACH_BLOCK (block, function) {
         fault = fault ? fault : check_shape(block);
-        EACH_INSTR (instr, block)
+        EACH_INSTR (instr, block) {
             fault = fault ? fault : check_uses(instr, position, ++here);
+            fault = fault ? fault : check_widths(instr);
+        }
     }
     if (fault)
         FAIL(function->failure, "internal error after %s: %s", after_pass, fault);

@@ -1,3 +1,5 @@
+#include <assert.h>
+
 #include "frontend/passes/passes.h"
 
 // Hardware's scalar datapath does integer work, and reads only its own registers and constants.
@@ -12,6 +14,7 @@ static bool fits_uniform_file(const IrInstr *instr) {
 }
 
 void pass_choose_files(IrFunction *function) {
+    assert(function->knows & IR_KNOWS_UNIFORMS);
     EACH_BLOCK (block, function) {
         EACH_INSTR (instr, block) {
             bool is_uniform =
@@ -38,4 +41,5 @@ void pass_choose_files(IrFunction *function) {
             }
         }
     }
+    function->knows |= IR_KNOWS_FILES;
 }

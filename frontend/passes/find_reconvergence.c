@@ -148,4 +148,5 @@ void pass_find_reconvergence(IrFunction *function) {
     Graph pruned = graph_without_early_returns(function);
     find_post_dominators(function, &pruned, true);
     find_rejoins(function);
+    function->knows |= IR_KNOWS_RECONVERGENCE;
 }

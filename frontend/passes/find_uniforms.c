@@ -1,5 +1,7 @@
 // A value is uniform when all lanes that compute it together get the same bits. Divergence starts at the
 // lanes' ids, and spreads through operands and through the places where lanes that took different paths meet.
+#include <assert.h>
+
 #include "frontend/ir/cfg.h"
 #include "frontend/passes/passes.h"
 
@@ -190,6 +192,7 @@ static void note_uses(Analysis *analysis, IrInstr *instr) {
 }
 
 void pass_find_uniforms(IrFunction *function) {
+    assert(function->knows & IR_KNOWS_RECONVERGENCE);
     Analysis analysis = {.function = function,
                          .users = ARENA_NEW(&function->scratch, InstrList, function->value_count),
                          .ways_out = find_ways_out(function),
@@ -216,4 +219,5 @@ void pass_find_uniforms(IrFunction *function) {
         if (!analysis.is_split[block->index])
             block->reconverge = block->rejoin = NULL;
     }
+    function->knows |= IR_KNOWS_UNIFORMS;
 }

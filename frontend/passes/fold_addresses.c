@@ -1,6 +1,8 @@
 // Takes an address apart into scaled terms and a constant, and builds it again with the terms that change
 // least added first, so that loop iterations share the partial sums. An access that lies a constant, or one
 // stride, from a recent one starts from that one's address.
+#include <assert.h>
+
 #include "base/bits.h"
 #include "frontend/ir/build.h"
 #include "frontend/ir/cfg.h"
@@ -177,6 +179,7 @@ static void fold(Folder *folder, IrInstr *instr) {
 }
 
 void pass_fold_addresses(IrFunction *function) {
+    assert(!(function->knows & IR_KNOWS_ADDRESSES)); // it looks at no index
     Folder *folder = ARENA_NEW(&function->scratch, Folder, 1);
     folder->function = function;
     ir_analyze_cfg(function);
@@ -186,4 +189,5 @@ void pass_fold_addresses(IrFunction *function) {
                 fold(folder, instr);
         }
     }
+    function->knows |= IR_KNOWS_ADDRESSES;
 }

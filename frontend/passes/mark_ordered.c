@@ -1,6 +1,8 @@
 // Work-groups run in parallel, yet results must not depend on which came first. Atomics whose order cannot
 // show stay free: integer updates of one kind, with their old values unused. The rest take turns
 // (sim/exec/schedule.c).
+#include <assert.h>
+
 #include "base/bits.h"
 #include "frontend/passes/passes.h"
 
@@ -18,6 +20,7 @@ static bool same_update(const IrInstr *a, const IrInstr *b) {
 }
 
 void pass_mark_ordered(IrFunction *function) {
+    assert(function->knows & IR_KNOWS_OBJECTS);
     const IrInstr *free_kind = NULL;
     EACH_BLOCK (block, function) {
         EACH_INSTR (instr, block) {

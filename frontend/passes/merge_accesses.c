@@ -1,5 +1,7 @@
 // Neighbouring words of a local or private array move in one access where their alignment can be proved.
 // Buffers are left alone, as GPU compilers must leave them: nothing is known of their alignment.
+#include <assert.h>
+
 #include "base/bits.h"
 #include "frontend/ir/uses.h"
 #include "frontend/passes/passes.h"
@@ -96,6 +98,7 @@ static void pair_accesses(IrFunction *function, const IrBlock *block, uint32_t s
 }
 
 void pass_merge_accesses(IrFunction *function) {
+    assert(function->knows & IR_KNOWS_ADDRESSES);
     EACH_BLOCK (block, function) {
         for (uint32_t size_bytes = 4; size_bytes < ISA_MAX_ACCESS_BYTES; size_bytes *= 2)
             pair_accesses(function, block, size_bytes);

@@ -1,10 +1,8 @@
-// The compiler's passes, one to a file. Each takes and leaves valid SSA; pipeline.c puts them in order.
+// The compiler's passes, one to a file. Each takes and leaves valid SSA; frontend/pipeline.c puts them in
+// order.
 #pragma once
 
 #include "frontend/ir/ir.h"
-
-// Runs every pass that the function's target asks for, up to register allocation.
-void passes_run(IrFunction *function);
 
 // Folds constant branches, drops unreachable and empty blocks, and joins straight chains.
 void pass_tidy_blocks(IrFunction *function);
@@ -16,7 +14,7 @@ void pass_simplify(IrFunction *function);
 bool pass_promote_variables(IrFunction *function);
 // Replaces short branches with guards and selects.
 void pass_predicate(IrFunction *function);
-// Unrolls small counted loops.
+// Unrolls small counted loops. Needs pass_trace_pointers.
 void pass_unroll(IrFunction *function);
 // Finds the object, and so the space, of each access where it can.
 void pass_trace_pointers(IrFunction *function);
@@ -40,7 +38,7 @@ void pass_schedule(IrFunction *function);
 void pass_find_reconvergence(IrFunction *function);
 // Marks divergent values and uniform instructions. Needs pass_find_reconvergence.
 void pass_find_uniforms(IrFunction *function);
-// Flags the accesses through which the order of work-groups could show.
+// Flags the accesses through which the order of work-groups could show. Needs pass_trace_pointers.
 void pass_mark_ordered(IrFunction *function);
 // Flags the comparisons that decide when loops end.
 void pass_mark_loop_tests(IrFunction *function);

@@ -1,5 +1,7 @@
 // A warp issues in order and waits at the first use of a load, so within each block loads and other long
 // chains move up. An instruction passes others only if the registers suffice at every point that it passes.
+#include <assert.h>
+
 #include "base/bits.h"
 #include "frontend/ir/liveness.h"
 #include "frontend/ir/uses.h"
@@ -201,6 +203,7 @@ static uint32_t register_budget(const FrontendTarget *target, uint32_t needed) {
 }
 
 void pass_schedule(IrFunction *function) {
+    assert(function->knows & IR_KNOWS_FILES);
     if (!function->target.cheap_registers || !function->target.habits.schedule_window)
         return;
     ir_find_liveness(function);

@@ -84,4 +84,5 @@ void pass_trace_pointers(IrFunction *function) {
                 instr->access.space = (uint8_t)origin.space;
         }
     }
+    function->knows |= IR_KNOWS_OBJECTS;
 }

@@ -3,6 +3,8 @@
 // factors from 16 down to 4, a loop of 31 iterations runs as 16 + 8 + 4 + 1 + 1 + 1. The profile's [compiler]
 // settings choose the loops and the factors. LLVM has already unrolled short loops with constant counts in
 // full.
+#include <assert.h>
+
 #include "base/bits.h"
 #include "frontend/ir/build.h"
 #include "frontend/ir/cfg.h"
@@ -281,6 +283,7 @@ static bool is_worth_unrolling(const FrontendHabits *habits, const Loop *loop) {
 }
 
 void pass_unroll(IrFunction *function) {
+    assert(function->knows & IR_KNOWS_OBJECTS);
     const FrontendHabits *habits = &function->target.habits;
     ir_order_blocks(function);
     uint32_t block_count = function->blocks.count;

@@ -5,6 +5,8 @@
 // The choice among free registers tries to save moves. Values that phis connect form a web, and try to share
 // a register, which saves the moves on the phis' edges. Values that an instruction will read as a tuple form
 // a bundle, and try to lie side by side from the start. Where that has not worked, align.c moves them.
+#include <assert.h>
+
 #include "frontend/ir/liveness.h"
 #include "frontend/regalloc/assignment.h"
 #include "frontend/regalloc/regalloc.h"
@@ -339,6 +341,7 @@ static void create_files(Assignment *assignment, uint32_t file_sizes[ISA_FILE_CO
 }
 
 void regalloc_assign(IrFunction *function, uint32_t file_sizes[ISA_FILE_COUNT]) {
+    assert(function->knows & IR_KNOWS_SPILLS);
     ir_find_liveness(function);
     Walk walk = {.assignment = {.function = function,
                                 .values = ARENA_NEW(&function->scratch, Placement, function->value_count)},
@@ -362,4 +365,5 @@ void regalloc_assign(IrFunction *function, uint32_t file_sizes[ISA_FILE_COUNT]) 
         use_homes_on_edges(&walk.assignment, block);
     for (IsaFile i = 0; i < ISA_FILE_COUNT; i++)
         file_sizes[i] = MAX(file_sizes[i], walk.assignment.files[i].size);
+    function->knows |= IR_KNOWS_REGISTERS;
 }

@@ -1,6 +1,8 @@
 // Each element of a tuple needs a vector register of its own. So an element that is a constant, lies in
 // another file, or is in a tuple of the same instruction already, is copied first. These moves are real:
 // hardware makes them too. A tuple that holds no register at all is an immediate, and stays.
+#include <assert.h>
+
 #include "base/bits.h"
 #include "frontend/ir/build.h"
 #include "frontend/regalloc/regalloc.h"
@@ -39,6 +41,7 @@ static bool needs_copy(const IrInstr *instr, uint32_t index, uint32_t continues)
 }
 
 void regalloc_copy_elements(IrFunction *function) {
+    assert(function->knows & IR_KNOWS_FILES);
     EACH_BLOCK (block, function) {
         EACH_INSTR (instr, block) {
             uint32_t continues = ir_tuples(instr).src;
@@ -54,4 +57,5 @@ void regalloc_copy_elements(IrFunction *function) {
             }
         }
     }
+    function->knows |= IR_KNOWS_ELEMENTS;
 }

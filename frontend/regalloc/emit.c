@@ -126,26 +126,8 @@ static IsaOperand operand_of(Emitter *emitter, const IrValue *value) {
 }
 
 static IsaInstr translate(Emitter *emitter, const IrInstr *from) {
-    IsaInstr instr = {.op = (uint16_t)from->op,
-                      .flags = (uint16_t)from->flags,
-                      .dst_count = (uint8_t)from->dst_count,
-                      .src_count = (uint8_t)from->src_count,
-                      .sync = from->sync,
-                      .tuples = ir_tuples(from),
-                      .access = from->access,
-                      .special = from->special,
-                      .atomic = from->atomic,
-                      .combine = from->combine,
-                      .is_high_word = from->is_high_word,
-                      .sync_function = from->sync_function,
-                      .print = from->print,
-                      .spare_bytes = from->spare_bytes,
-                      .zero_bits = from->zero_bits,
-                      .target = ISA_NOWHERE,
-                      .reconverge = ISA_NOWHERE,
-                      .rejoin = ISA_NOWHERE,
-                      .location = from->location,
-                      .live_registers = from->live_registers};
+    assert(from->op != OP_PHI && from->src_count <= ISA_MAX_SOURCES);
+    IsaInstr instr = ir_without_operands(from);
     for (uint32_t i = 0; i < ISA_MAX_RESULTS; i++) {
         const IrValue *result = i < from->dst_count ? from->dst[i] : NULL;
         instr.dst[i] = operand_of(emitter, result);
@@ -266,6 +248,7 @@ static void copy_tables(const IrFunction *function, IsaProgram *program) {
 }
 
 void regalloc_emit(IrFunction *function, const uint32_t file_sizes[ISA_FILE_COUNT], IsaProgram *program) {
+    assert(function->knows & IR_KNOWS_REGISTERS);
     for (IsaFile file = 0; file < ISA_FILE_COUNT; file++)
         program->first_row[file + 1] = program->first_row[file] + file_sizes[file];
     if (program->first_row[ISA_FILE_COUNT] > ISA_FIRST_CONSTANT)

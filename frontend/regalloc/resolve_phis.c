@@ -1,4 +1,6 @@
 // A block's phis become one parallel move on each edge that leads to it.
+#include <assert.h>
+
 #include "frontend/ir/cfg.h"
 #include "frontend/regalloc/parallel_move.h"
 #include "frontend/regalloc/regalloc.h"
@@ -44,6 +46,7 @@ static void resolve_edge(ParallelMove *moves, IrBlock *block, uint32_t pred_inde
 }
 
 void regalloc_resolve_phis(IrFunction *function, uint32_t file_sizes[ISA_FILE_COUNT]) {
+    assert(function->knows & IR_KNOWS_REGISTERS);
     ParallelMove moves = parallel_move_create(function, file_sizes, file_sizes);
     EACH_BLOCK (block, function) {
         if (!function->target.optimize || block->succ_count != 2)

@@ -1,6 +1,8 @@
 // Where a file is over its cap, the value that is used least for how long it lives moves to the next file for
 // its whole life: a uniform value to a vector register, a vector one to a spill slot. That never raises the
 // pressure at another point, so one walk is enough.
+#include <assert.h>
+
 #include "base/bits.h"
 #include "frontend/ir/build.h"
 #include "frontend/ir/liveness.h"
@@ -167,6 +169,7 @@ static void insert_transfers(IrFunction *function, IrInstr *instr) {
 }
 
 void regalloc_spill(IrFunction *function) {
+    assert(function->knows & IR_KNOWS_ELEMENTS);
     ir_find_liveness(function);
     Eviction eviction = {measure_lifetimes(function),
                          live_set_create(function),
@@ -187,4 +190,5 @@ void regalloc_spill(IrFunction *function) {
                 insert_transfers(function, instr);
         }
     }
+    function->knows |= IR_KNOWS_SPILLS;
 }

@@ -86,6 +86,8 @@ typedef struct {
 
 // The program that one build's run executes. The module owns it. NULL on an error.
 const IsaProgram *launch_program(const Launch *launch, LaunchBuild build, Error *error);
+// Appends that program's IR as it is after a pass; see frontend_dump_ir.
+bool launch_dump_ir(const Launch *launch, LaunchBuild build, const char *after, Text *text, Error *error);
 // Compiles what one build's run needs under the launch's settings, and checks that the GPU can hold it.
 bool launch_prepare(const Launch *launch, LaunchBuild build, LaunchPass *pass, Error *error);
 // The same for each of launch_builds, side by side.

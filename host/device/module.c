@@ -259,6 +259,23 @@ const IsaProgram *launch_module_program(LaunchModule *module, uint32_t kernel_in
     return get_program(module, kernel_index, target, error);
 }
 
+bool launch_module_dump_ir(LaunchModule *module, uint32_t kernel_index, const FrontendTarget *target,
+                           const char *after, Text *text, Error *error) {
+    if (!get_program(module, kernel_index, target,
+                     error)) // which loads the build, and finds the kernel in it
+        return false;
+    Build *build = &module->builds[module->serving[target->optimize ? LAUNCH_OPTIMIZED : LAUNCH_AS_WRITTEN]];
+    FrontendTarget effective = *target;
+    effective.optimize &= module->optimizes;
+    uint32_t index = 0;
+    pthread_mutex_lock(&build->mutex);
+    while (strcmp(frontend_kernel(build->frontend, index)->symbol, module->kernels[kernel_index].symbol) != 0)
+        index++;
+    bool is_dumped = frontend_dump_ir(build->frontend, index, &effective, after, text, error);
+    pthread_mutex_unlock(&build->mutex);
+    return is_dumped;
+}
+
 static void compile_job(void *context, uint64_t build, unsigned worker) {
     (void)worker;
     BuildWork *work = context;

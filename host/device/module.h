@@ -34,6 +34,9 @@ bool launch_module_specialize(LaunchModule *module, uint32_t id, uint64_t bits, 
 // `target->optimize` chooses the build. The module owns the program. NULL on an error.
 const IsaProgram *launch_module_program(LaunchModule *module, uint32_t kernel_index,
                                         const FrontendTarget *target, Error *error);
+// Compiles it anew, to append its IR as it is after a pass.
+bool launch_module_dump_ir(LaunchModule *module, uint32_t kernel_index, const FrontendTarget *target,
+                           const char *after, Text *text, Error *error);
 // Compiles a target for each build side by side, for launch_module_program to find.
 bool launch_module_compile_both(LaunchModule *module, uint32_t kernel_index,
                                 const FrontendTarget targets[LAUNCH_BUILD_COUNT], Error *error);

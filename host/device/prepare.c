@@ -72,6 +72,11 @@ const IsaProgram *launch_program(const Launch *launch, LaunchBuild build, Error 
     return launch_module_program(launch->module, launch->kernel_index, &target, error);
 }
 
+bool launch_dump_ir(const Launch *launch, LaunchBuild build, const char *after, Text *text, Error *error) {
+    FrontendTarget target = target_for(launch, build);
+    return launch_module_dump_ir(launch->module, launch->kernel_index, &target, after, text, error);
+}
+
 // No GPU would run the build as written, so its registers keep no group out.
 static bool place_groups(const Launch *launch, LaunchBuild build, LaunchPass *pass, Error *error) {
     const IsaProgram *program = pass->exec.program;

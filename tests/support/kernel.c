@@ -1,5 +1,7 @@
 #include "tests/support/kernel.h"
 
+#include "tests/support/habits.h"
+
 static void release_module(void *module) {
     frontend_module_destroy(module);
 }
@@ -33,7 +35,10 @@ static const IsaProgram *try_compile(FrontendModule *module, const char *name, c
     for (uint32_t i = 0; i < frontend_kernel_count(module); i++) {
         if (name && strcmp(frontend_kernel(module, i)->name, name) != 0)
             continue;
-        IsaProgram *program = frontend_compile(module, i, target, error);
+        FrontendTarget with_habits = *target;
+        if (!target->habits.unroll_factor)
+            with_habits.habits = test_habits("h100");
+        IsaProgram *program = frontend_compile(module, i, &with_habits, error);
         if (program)
             test_defer(release_program, program);
         return program;

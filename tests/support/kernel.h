@@ -23,6 +23,7 @@ typedef struct {
 // These fail the test on an error.
 FrontendModule *test_load(TestKernel kernel);
 const IsaProgram *test_compile(TestKernel kernel);
+// A target without habits gets those of h100.
 const IsaProgram *test_compile_for(FrontendModule *module, const char *kernel_name,
                                    const FrontendTarget *target);
 // The message of a kernel that must be refused.

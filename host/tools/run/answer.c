@@ -17,7 +17,15 @@ static bool only_disassembles(const Command *command) {
 bool command_is_question(const Command *command) {
     const Questions *asks = &command->asks;
     return asks->kernels || asks->gpus || asks->settings || asks->counters || asks->doctor || asks->help ||
-           asks->version || command->compare.list_devices || only_disassembles(command);
+           asks->version || asks->dump_ir.text || command->compare.list_devices || only_disassembles(command);
+}
+
+static bool dump_ir(Command *command, const Launch *launch, Report *report) {
+    static const char prefix[] = "as-written:";
+    const char *pass = command->asks.dump_ir.text;
+    bool is_as_written = strncmp(pass, prefix, strlen(prefix)) == 0;
+    return launch_dump_ir(launch, is_as_written ? LAUNCH_AS_WRITTEN : LAUNCH_OPTIMIZED,
+                          is_as_written ? pass + strlen(prefix) : pass, &report->text, &command->error);
 }
 
 static bool describe_kernel(Command *command, const Launch *launch, Report *report) {
@@ -25,6 +33,8 @@ static bool describe_kernel(Command *command, const Launch *launch, Report *repo
         report_format(report, "%s", report->text.length ? "\n" : "");
         report_kernel(report, launch_kernel(launch->module, launch->kernel_index));
     }
+    if (command->asks.dump_ir.text && !dump_ir(command, launch, report))
+        return false;
     if (!command->report.wants_disassembly)
         return true;
     const IsaProgram *program = launch_program(launch, LAUNCH_OPTIMIZED, &command->error);
@@ -92,8 +102,10 @@ static bool describe_plan(Command *command, Report *report) {
 // A language that compiles one kernel at a time has the file loaded once for each.
 static bool describe_file(Command *command, Report *report) {
     if (!command->path)
-        return error_set(&command->error,
-                         "--list needs a file; there are also --list-gpus and --list-settings");
+        return error_set(&command->error, "%s",
+                         command->asks.dump_ir.text
+                             ? "--dump-ir needs a file"
+                             : "--list needs a file; there are also --list-gpus and --list-settings");
     Text entries = {0};
     SourceRequest request = {.path = command->path,
                              .options = plan_build_options(&command->launch, &command->arena)};

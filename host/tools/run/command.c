@@ -10,6 +10,9 @@ static const Option questions[] = {
     {"list-gpus", OPTION_FLAG, FIELD(gpus), NULL, .help = "print the GPUs that are built in"},
     {"list-settings", OPTION_FLAG, FIELD(settings), NULL, .help = "print the GPU's settings"},
     {"list-counters", OPTION_FLAG, FIELD(counters), NULL, .help = "print the counters that --bound and --json have"},
+    {"dump-ir", OPTION_TEXT, FIELD(dump_ir), "PASS",
+     .help = "print the compiler's IR after a pass, or after all; as-written:PASS\n"
+             "is for the build that the checks run"},
     {"doctor", OPTION_FLAG, FIELD(doctor), NULL, .help = "say which languages and devices work here, and what to install"},
     {"help", OPTION_FLAG, FIELD(help), NULL, .help = "print this"},
     {"version", OPTION_FLAG, FIELD(version), NULL, .help = "print the version"},

@@ -11,6 +11,7 @@ typedef enum { STATUS_WELL, STATUS_KERNEL_AT_FAULT, STATUS_NOT_RUN } Status;
 // What can be asked without running anything.
 typedef struct {
     bool kernels, gpus, settings, counters, doctor, help, version;
+    OptionValue dump_ir;
 } Questions;
 
 typedef struct {
