@@ -16,7 +16,7 @@
 #include "frontend/source/watch.h"
 
 // Entries are spread over shelves, each with its share of the size, so making room reads one small folder.
-enum { FORMAT_VERSION = 3, SHELF_COUNT = 16, MAX_ENTRY_BYTES = 2 * SOURCE_MAX_BYTES };
+enum { FORMAT_VERSION = 4, SHELF_COUNT = 16, MAX_ENTRY_BYTES = 2 * SOURCE_MAX_BYTES };
 #define ENTRY_ENDING ".simt-cache"
 
 typedef struct {

@@ -53,7 +53,7 @@ void glslang_correct(const char *name, const StringList *headers, Text *spirv) {
 // A module that cannot be read is left for loading to refuse, with the reason.
 void glslang_correct_hlsl(const char *name, const StringList *headers, Text *spirv) {
     static SpirvPass *const passes[] = {hlsl_correct_operations, hlsl_connect_counters,
-                                        hlsl_separate_bindings, hlsl_short_circuit};
+                                        hlsl_separate_bindings, hlsl_short_circuit, hlsl_remove_marks};
     Error error;
     glslang_correct(name, headers, spirv);
     for (size_t i = 0; i < COUNT_OF(passes) && spirv_rewrite(spirv, passes[i], &error); i++)

@@ -1,3 +1,5 @@
+#include <spirv/unified1/GLSL.std.450.h>
+
 #include "frontend/source/hlsl_passes.h"
 
 enum { OPERATION_WORD = 4 };
@@ -57,6 +59,31 @@ static void write_store(SpirvWriter *writer, const SpirvInstr *store) {
     spirv_write_copy(writer, store)[2] = value;
 }
 
+// The conversion that glslang gives modf in place of a variable of integers, or NULL. Its modules import no
+// other set with an instruction of this number and length.
+static const SpirvInstr *converted_whole_part(const SpirvModule *module, const SpirvInstr *instr) {
+    if (instr->op != SpvOpExtInst || instr->word_count != 7 || instr->words[4] != GLSLstd450Modf)
+        return NULL;
+    const SpirvInstr *whole = spirv_def(module, instr->words[6]);
+    return whole->op == SpvOpConvertSToF || whole->op == SpvOpConvertUToF ? whole : NULL;
+}
+
+static void write_modf(SpirvWriter *writer, const SpirvInstr *modf, const SpirvInstr *conversion) {
+    const SpirvInstr *load = spirv_def(writer->module, conversion->words[3]);
+    spirv_writer_follow(writer, modf);
+    uint32_t pair = spirv_declare(writer, SpvOpTypeStruct, 0, SPIRV_OPERANDS(modf->type, modf->type));
+    uint32_t parts =
+        SPIRV_VALUE(writer, SpvOpExtInst, pair, modf->words[3], GLSLstd450ModfStruct, modf->words[5]);
+    SPIRV_WRITE(writer, SpvOpCompositeExtract, modf->type, modf->result, parts, 0);
+    if (load->op != SpvOpLoad) {
+        spirv_write_refusal(writer, "modf into a swizzle of integers");
+        return;
+    }
+    SpvOp to_integer = conversion->op == SpvOpConvertSToF ? SpvOpConvertFToS : SpvOpConvertFToU;
+    uint32_t whole = SPIRV_VALUE(writer, to_integer, load->type, modf->words[5]);
+    SPIRV_WRITE(writer, SpvOpStore, load->words[3], whole);
+}
+
 // HLSL's % and fmod take the sign of the dividend, but glslang gives them the divisor's, as GLSL has it.
 static uint32_t with_sign_of_dividend(uint32_t op) {
     return op == SpvOpSMod ? SpvOpSRem : op == SpvOpFMod ? SpvOpFRem : op;
@@ -68,6 +95,10 @@ SpirvCode hlsl_correct_operations(SpirvModule *module) {
         SpvOp op = instr->op;
         if (op == SpvOpStore || (op >= SpvOpShiftRightLogical && op <= SpvOpShiftLeftLogical)) {
             (op == SpvOpStore ? write_store : write_shift)(&writer, instr);
+            continue;
+        }
+        if (converted_whole_part(module, instr)) {
+            write_modf(&writer, instr, converted_whole_part(module, instr));
             continue;
         }
         uint32_t *words = spirv_write_copy(&writer, instr);

@@ -12,5 +12,7 @@ SpirvPass hlsl_separate_bindings;
 SpirvPass hlsl_short_circuit;
 // A buffer that is passed to a function takes its own counter along, and an unused counter is no parameter.
 SpirvPass hlsl_connect_counters;
+// The operands that hlsl_rewrite has marked lose their marks, and `i *= x` multiplies as floats.
+SpirvPass hlsl_remove_marks;
 // `*` multiplies two matrices component by component. Only for a text whose calls of mul are marked.
 SpirvPass hlsl_correct_products;

@@ -22,7 +22,9 @@ typedef struct {
     Arena *arena;
     LIST(Token) tokens;   // the first and the last are empty, so each real one has two neighbours
     StringList functions; // that the text defines
-    bool is_changed, needs_unused_variable;
+    // The names that it declares with such a type, in any scope: variables, members and other types.
+    StringList floats, matrices;
+    bool is_changed, needs_unused_variable, has_marks;
 } Rewriter;
 
 static bool is_word_letter(char letter) {
@@ -140,6 +142,14 @@ static uint32_t start_of_place(const Rewriter *rewriter, uint32_t end) {
     }
 }
 
+// Past a name, and the arguments of `vector<float, 2>`.
+static uint32_t end_of_name(const Rewriter *rewriter, uint32_t at) {
+    bool has_arguments = is_among(rewriter, at, " vector matrix ") && is_among(rewriter, at + 1, " < ");
+    while (has_arguments && *token(rewriter, at)->word && !is_among(rewriter, at, " > "))
+        at++;
+    return at + 1;
+}
+
 // The token after an argument, or after the right side of an assignment.
 static uint32_t end_of_value(const Rewriter *rewriter, uint32_t at) {
     int conditions = 0;
@@ -147,11 +157,7 @@ static uint32_t end_of_value(const Rewriter *rewriter, uint32_t at) {
         conditions += is_among(rewriter, at, " ? ") - is_among(rewriter, at, " : ");
         if (conditions < 0)
             break;
-        if (is_among(rewriter, at, " vector matrix ") && is_among(rewriter, at + 1, " < ")) {
-            while (*token(rewriter, at)->word && !is_among(rewriter, at, " > "))
-                at++;
-        }
-        at = MAX(at, token(rewriter, at)->partner);
+        at = MAX(end_of_name(rewriter, at) - 1, token(rewriter, at)->partner);
     }
     return at;
 }
@@ -275,8 +281,100 @@ static void mark_product(Rewriter *rewriter, uint32_t index) {
         surround(rewriter, index, end_of_call(rewriter, index), "(", " * 1 * 1)");
 }
 
+// Whether the word is one of the types, or such a type with a size, as float2x3 is.
+static bool is_type_among(const char *word, const char *types) {
+    for (const char *type = types + 1, *end; (end = strchr(type, ' ')); type = end + 1) {
+        size_t length = (size_t)(end - type);
+        if (strncmp(word, type, length) == 0 && !word[length + strspn(word + length, "1234x")])
+            return true;
+    }
+    return false;
+}
+
+typedef bool TokenTest(const Rewriter *rewriter, uint32_t index);
+
+static bool may_be_float(const Rewriter *rewriter, uint32_t index) {
+    const char *word = token(rewriter, index)->word;
+    if (isdigit((unsigned char)word[*word == '.']))
+        return !strpbrk(word, "xX") && strpbrk(word, ".eEfFhH");
+    return is_type_among(word, " float half double min16float min10float vector matrix asfloat asdouble ") ||
+           strings_contain(&rewriter->floats, word);
+}
+
+static bool may_be_matrix(const Rewriter *rewriter, uint32_t index) {
+    const char *word = token(rewriter, index)->word;
+    return (is_type_among(word, " float half double min16float min10float matrix ") && strchr(word, 'x')) ||
+           strings_contain(&rewriter->matrices, word);
+}
+
+// After a comma, two names in a row are the next parameter's type and name.
+static void find_declared(Rewriter *rewriter, TokenTest *is_of_kind, StringList *names) {
+    for (uint32_t type = 1; type < rewriter->tokens.count; type++) {
+        if (!is_name(rewriter, type) || !is_of_kind(rewriter, type))
+            continue;
+        uint32_t at = end_of_name(rewriter, type);
+        for (at += is_among(rewriter, at, " const "); is_name(rewriter, at) && !is_name(rewriter, at + 1);) {
+            strings_add_once(rewriter->arena, names, token(rewriter, at)->word);
+            at = is_among(rewriter, at + 1, " ( ") ? 0 : end_of_value(rewriter, at);
+            at = is_among(rewriter, at, " , ") ? at + 1 : 0;
+        }
+    }
+}
+
+// The token after an operand, with its signs, casts, indices and members.
+static uint32_t end_of_operand(const Rewriter *rewriter, uint32_t at) {
+    while (is_among(rewriter, at, " + - ! ~ "))
+        at++;
+    while (is_word_letter(*token(rewriter, at)->word) || *token(rewriter, at)->word == '.' ||
+           is_among(rewriter, at, " ( [ :: "))
+        at = MAX(end_of_name(rewriter, at), token(rewriter, at)->partner + 1);
+    return at;
+}
+
+// The start of the left operand of a `*`, `/` or `%`, which takes in those operators before it.
+static uint32_t start_of_factors(const Rewriter *rewriter, uint32_t at) {
+    while (is_word_letter(*token(rewriter, at - 1)->word) || *token(rewriter, at - 1)->word == '.' ||
+           is_among(rewriter, at - 1, " ) ] :: * / % ") ||
+           (is_among(rewriter, at - 1, " + - ") && is_among(rewriter, at - 2, " * / % ")))
+        at = is_among(rewriter, at - 1, " ) ] ") ? MAX(token(rewriter, at - 1)->partner, 1) : at - 1;
+    return at;
+}
+
+// What is converted to an integer does not count, so that it can still give the length of an array.
+static bool mentions(const Rewriter *rewriter, uint32_t first, uint32_t end, TokenTest *test) {
+    for (uint32_t at = first; at < end;) {
+        if (is_type_among(token(rewriter, at)->word, " int uint "))
+            at = end_of_operand(rewriter, at + 1 + is_among(rewriter, at + 1, " ) "));
+        else if (test(rewriter, at++))
+            return true;
+    }
+    return false;
+}
+
+static void mark_operand(Rewriter *rewriter, uint32_t first, uint32_t end) {
+    surround(rewriter, first, end - 1, opening_bracket(rewriter, first), ") * " HLSL_MARK);
+    rewriter->has_marks = true;
+}
+
+// Between constants, glslang takes the % of floats as if they were integers, fmod as GLSL's mod, and the *
+// of matrices as mul. With a variable in one operand, it leaves the operation to be corrected in the SPIR-V.
+static void prevent_folding(Rewriter *rewriter, uint32_t index) {
+    if (is_among(rewriter, index, " fmod ") && end_of_call(rewriter, index) && !is_defined(rewriter, "fmod"))
+        mark_operand(rewriter, index + 2, end_of_value(rewriter, index + 2));
+    if (!is_among(rewriter, index, " * % "))
+        return;
+    uint32_t end = end_of_operand(rewriter, index + 1);
+    if (is_among(rewriter, index, " * ")
+            ? mentions(rewriter, index + 1, end, may_be_matrix)
+            : mentions(rewriter, start_of_factors(rewriter, index), end, may_be_float)) {
+        surround(rewriter, index, index, "* " HLSL_MARK " ", "");
+        rewriter->has_marks = true;
+    }
+}
+
 // glslang converts the right side of `i *= 0.5` to the type of the left before it multiplies. The right side
 // is evaluated first, so one with side effects must stay in front, and must not be able to change an index.
+// Where the assignment cannot be spelt out, its right side is marked, and the SPIR-V is corrected.
 static void expand_compound_assignment(Rewriter *rewriter, uint32_t index) {
     if (!is_among(rewriter, index, " += -= *= /= %= "))
         return;
@@ -284,17 +382,19 @@ static void expand_compound_assignment(Rewriter *rewriter, uint32_t index) {
     uint64_t value = 0;
     bool is_plain_integer =
         end == index + 2 && read_integer(rewriter, index + 1, &value) && value <= INT32_MAX;
-    if (!first || (is_plain_integer && !is_swizzle(rewriter, index - 1)))
+    if (is_plain_integer && !is_swizzle(rewriter, index - 1))
         return;
-    const char *place = value_of(rewriter, first, index);
+    const char *place = first ? value_of(rewriter, first, index) : NULL;
     char sign = *token(rewriter, index)->word;
     const char *bracket = opening_bracket(rewriter, index + 1);
-    if (!has_side_effect(rewriter, index + 1, end)) {
+    if (place && !has_side_effect(rewriter, index + 1, end)) {
         replace(rewriter, index, arena_format(rewriter->arena, "=%s %c %s", place, sign, bracket));
         surround(rewriter, index, end - 1, "", ")");
-    } else if (strchr("+*", sign) && !strchr(place, '[')) {
+    } else if (place && strchr("+*", sign) && !strchr(place, '[')) {
         replace(rewriter, index, arena_format(rewriter->arena, "= %s", bracket));
         surround(rewriter, index, end - 1, "", arena_format(rewriter->arena, ") %c%s", sign, place));
+    } else {
+        mark_operand(rewriter, index + 1, end);
     }
 }
 
@@ -302,6 +402,7 @@ static const char *rewritten_text(const Rewriter *rewriter) {
     Text copy = {0};
     const char *copied = rewriter->tokens.items->start;
     text_format(&copy, "%s", rewriter->needs_unused_variable ? "static uint " UNUSED_VARIABLE ";\n" : "");
+    text_format(&copy, "%s", rewriter->has_marks ? "static int " HLSL_MARK " = 1;\n" : "");
     LIST_EACH (at, rewriter->tokens) {
         text_format(&copy, "%.*s%s%s%s", (int)(at->start - copied), copied, at->before, at->text, at->after);
         copied = at->start + strlen(at->word);
@@ -314,10 +415,13 @@ static const char *rewritten_text(const Rewriter *rewriter) {
 // Assignments go last and from the right, since each encloses what the other rules and later assignments add.
 HlslRewrite hlsl_rewrite(Arena *arena, const char *text) {
     static void (*const rules[])(Rewriter *, uint32_t) = {keep_literal_positive, exchange_for_store,
-                                                          mark_product, split_swizzle, widen_stored_value};
+                                                          mark_product,          prevent_folding,
+                                                          split_swizzle,         widen_stored_value};
     Rewriter rewriter = {.arena = arena};
     read_tokens(&rewriter, text);
     find_functions(&rewriter);
+    find_declared(&rewriter, may_be_float, &rewriter.floats);
+    find_declared(&rewriter, may_be_matrix, &rewriter.matrices);
     for (size_t rule = 0; rule < COUNT_OF(rules); rule++) {
         for (uint32_t i = 1; i < rewriter.tokens.count; i++)
             rules[rule](&rewriter, i);

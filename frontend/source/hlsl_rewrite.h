@@ -5,6 +5,9 @@
 
 #include "base/arena.h"
 
+// The variable by which some operands are multiplied, for hlsl_remove_marks.
+#define HLSL_MARK "simt_one"
+
 typedef struct {
     const char *text;    // NULL if nothing had to change
     bool marks_products; // each `mul(a, b)` has become `mul(a, b) * 1 * 1`, for hlsl_correct_products

@@ -41,6 +41,7 @@ TEST(hlsl_passes_every_resource_to_functions) {
 static const char *const refused_hlsl[][2] = {
     {"w[0] = i ? (f(), 1) : 2;", "k.hlsl:3: a ?: with side effects"},
     {"i > 0 ? f() : f();", "k.hlsl:3: a ?: with side effects"},
+    {"int3 n; w[0] = modf(float2(i, 1), n.zx).x;", "k.hlsl:3: modf into a swizzle of integers"},
     {"put(v[1], 1);",
      "k.hlsl:3: an element of an array of buffers as a function's argument is not supported"},
 };

@@ -27,6 +27,38 @@ void assignments() {
     EXPECT(pair.x == 3 && total == 100.5);
     list[at++] += pair.x *= 1.5;
     EXPECT(at == 1 && list[0] == 6 && pair.x == 4);
+    list[at--] *= 0.5;
+    list[0] -= bump();
+    EXPECT(at == 0 && list[1] == 3 && list[0] == 5);
+    list[0] /= bump();
+    list[at++] *= (int)(f[3] / 2);
+    EXPECT(list[0] == 10 && at == 1);
+    uint2 sizes = uint2(3, 5);
+    sizes /= bump();
+    sizes %= float2(3.5, 3) + bump();
+    EXPECT(all(sizes == uint2(2, 3)));
+}
+
+typedef float2x2 Square;
+static const Square first = {1, 2, 3, 4}, second = {5, 6, 7, 8};
+static const float period = 2, angle = -7.5;
+static const uint count = uint(period * 3.5) % 4 + (int)period % 2;
+groupshared int counted[count * 2 % 4];
+
+void constants() {
+    EXPECT(7.5 % 2.0 == 1.5 && angle % period == -1.5 && 7 % -2.5 == 2 && angle * 3 % 4 == -2.5);
+    EXPECT(fmod(angle, 2) == -1.5 && all(fmod(float2(7.5, -1), -period) == float2(1.5, -1)));
+    EXPECT((first * second)[0][1] == 12 && (first * float2x2(5, 6, 7, 8))[1][0] == 21);
+    EXPECT(mul(first, second)[0][1] == 22 && mul(first * first, second)[0][0] == 33);
+    counted[1] = -7 % 2;
+    EXPECT(counted[1] == -1);
+}
+
+void whole_parts() {
+    int whole;
+    uint2 wholes;
+    EXPECT(modf(-f[3] / 2, whole) == -0.5 && whole == -1);
+    EXPECT(modf(float2(f[3], f[5]) / 2, wholes).y == 0.5 && all(wholes == uint2(1, 2)));
 }
 
 void literals() {
@@ -67,6 +99,8 @@ void atomics() {
 [numthreads(1, 1, 1)]
 void main() {
     assignments();
+    constants();
+    whole_parts();
     literals();
     matrices();
     atomics();
