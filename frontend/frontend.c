@@ -9,7 +9,7 @@
 #include "frontend/regalloc/regalloc.h"
 
 struct FrontendModule {
-    const Reader *reader;
+    const FrontendReader *reader;
     ReaderModule contents;
     ArenaBudget memory;
 };
@@ -56,7 +56,8 @@ static void read_module(void *context) {
     work->module->reader->read(contents, work->input);
 }
 
-FrontendModule *frontend_read(const Reader *reader, const char *path, const void *input, Error *error) {
+FrontendModule *frontend_read(const FrontendReader *reader, const char *path, const void *input,
+                              Error *error) {
     FrontendModule *module = calloc(1, sizeof *module);
     if (!module) {
         error_set_as(error, ERROR_OUT_OF_MEMORY, "%s: out of memory", path);

@@ -30,7 +30,8 @@ typedef struct {
     void (*list_warnings)(const ReaderModule *module, Text *log);
     // Frees what is not in the module's arena, also after `read` has failed.
     void (*release)(ReaderModule *module);
-} Reader;
+} FrontendReader;
 
 // The path is that of the file which the user named, for messages. NULL on an error.
-FrontendModule *frontend_read(const Reader *reader, const char *path, const void *input, Error *error);
+FrontendModule *frontend_read(const FrontendReader *reader, const char *path, const void *input,
+                              Error *error);

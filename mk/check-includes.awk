@@ -22,6 +22,21 @@ BEGIN {
     may_use["host/api/monitor"] = below_host " host/device host/launch host/report"
     may_use["host/tools"] = below_host " host SPIR-V"
     may_use["viz"] = below_host " host/device host/launch host/report host/debug SDL"
+
+    # A file of frontend/spirv/ may include only those that come before it here.
+    split("tools empty_array text_note module unknown writer prune legalize types image_type reach names " \
+          "debug_instr debug_types debug read shader_types source_types limits conform.h repair conform.c validate " \
+          "params kernel_params shader_params signature lower reader", spirv_order)
+    for (i in spirv_order)
+        spirv_ranks[spirv_order[i]] = i + 0
+}
+
+# 0 for a file that is not in the list.
+function spirv_rank(path) {
+    path = substr(path, length("frontend/spirv/") + 1)
+    if (!(path in spirv_ranks))
+        sub(/[.\/].*/, "", path)
+    return path in spirv_ranks ? spirv_ranks[path] : 0
 }
 
 function holds(folder, path) {
@@ -51,6 +66,10 @@ own != "" && /^# *include/ {
         used = substr(header, 2, index(substr(header, 2), "\"") - 1)
     else
         next
+    if (holds("frontend/spirv", FILENAME) && holds("frontend/spirv", used) && spirv_rank(used) > spirv_rank(FILENAME)) {
+        printf "%s:%d: %s comes later in spirv_order of mk/check-includes.awk\n", FILENAME, FNR, header
+        failed = 1
+    }
     is_allowed = 0
     for (i = split(own " " may_use[own], allowed); i; i--)
         is_allowed += holds(allowed[i], used)

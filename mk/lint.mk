@@ -7,7 +7,7 @@ RUFF ?= ruff
 MYPY ?= /usr/bin/mypy
 
 FILES ?= $(wildcard base isa frontend sim host viz tests bench)
-LINT_FILES := $(sort $(shell find $(FILES) -name '*.[ch]' -o -name '*.cuh' -o -name '*.cu'))
+LINT_FILES := $(sort $(shell find $(FILES) -name '*.[ch]' -o -name '*.cc' -o -name '*.cuh' -o -name '*.cu'))
 PYTHON_FILES := $(sort $(shell find $(FILES) -name '*.py'))
 TIDY_MARKS := $(patsubst %,$(BUILD)/lint/%.tidy,$(filter %.c,$(LINT_FILES)))
 

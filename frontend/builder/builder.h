@@ -3,7 +3,8 @@
 // A reader walks its input and appends instructions at an IrBuilder, whose `location` it keeps up to date.
 // Plain arithmetic, constants, jumps and branches are in ir/build.h. Mutable registers, blocks and loops are
 // in ir/structure.h: a reader never makes a phi. This header has every operation that takes more than one
-// instruction, or whose instruction has rules for its operands. tests/builder/ has a small whole reader.
+// instruction, or whose instruction has rules for its operands. ir/source.h takes the source's calls and
+// variables. tests/builder/reader.c is a small whole reader.
 //
 // Values have no types, only widths. An integer of 8 or 16 bits is held zero-extended in a word, and a half
 // as its bits, so functions for such numbers are told their `bits`. Errors leave through the function's

@@ -10,6 +10,7 @@ typedef struct {
     Error *error;
 } Failure;
 
+// No Cleanup may be pending between here and the catch.
 #define FAIL(failure, ...) \
     (error_set_as((failure)->error, ERROR_COMPILE, __VA_ARGS__), longjmp((failure)->exit, 1))
 

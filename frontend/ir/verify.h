@@ -3,5 +3,6 @@
 
 #include "frontend/ir/ir.h"
 
-// Fails with the pass's name unless edges agree, blocks are well formed and definitions dominate their uses.
+// Fails with the pass's name unless edges agree, blocks are well formed, widths fit and definitions dominate
+// their uses.
 void ir_verify(IrFunction *function, const char *after_pass);

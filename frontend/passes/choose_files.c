@@ -1,3 +1,5 @@
+// Predicates go to their own file. Where the GPU has uniform registers, an integer that is the same in all
+// lanes goes there, unless it is computed from a vector register. Everything else takes a vector register.
 #include <assert.h>
 
 #include "frontend/passes/passes.h"

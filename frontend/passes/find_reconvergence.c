@@ -28,7 +28,8 @@ static bool *nodes_that_reach(const Graph *graph, uint32_t goal) {
     return reaches;
 }
 
-// How plainly an edge is an early return: 2 straight out, 1 away from all work across lanes, 0 not at all.
+// Rates each edge as an early return: 2 if it leads straight to the exit, 1 if it leads away from all
+// operations across lanes while the branch's other edge does not, and 0 otherwise.
 static unsigned *rate_early_returns(IrFunction *function) {
     uint32_t goal = function->blocks.count;
     Graph graph = ir_graph(function, 1);
@@ -68,7 +69,9 @@ static void connect_exits(IrFunction *function, Graph *graph) {
     }
 }
 
-// A loop whose every way out was cut gets its least plain ones back. An endless loop ends at its latches.
+// Edges are added in the order of their ratings, and only to blocks that cannot reach the exit yet. So an
+// early return stays cut unless it is a loop's only way out. An endless loop gets edges to the exit from its
+// latches.
 static Graph graph_without_early_returns(IrFunction *function) {
     uint32_t exit = function->blocks.count;
     const unsigned *rating = rate_early_returns(function);

@@ -1,5 +1,11 @@
-// A value is uniform when all lanes that compute it together get the same bits. Divergence starts at the
-// lanes' ids, and spreads through operands and through the places where lanes that took different paths meet.
+// Divergence analysis. A value is uniform when all lanes that compute it together get the same bits. Every
+// value starts as uniform, and divergence spreads from the lanes' ids until nothing changes. It spreads in
+// three ways:
+//
+// Through operands, to the instructions that read a divergent value. Through a divergent branch, to the phis
+// where its two sides meet, since lanes bring different values there even if each side's is uniform. And out
+// of a loop with a divergent exit, since lanes leave it in different iterations. For the last two, the blocks
+// between the branch and its reconvergence point are marked with the sides that reach them.
 #include <assert.h>
 
 #include "frontend/ir/cfg.h"
@@ -87,7 +93,8 @@ static bool is_apart(const Analysis *analysis, const IrBlock *side, const IrBloc
            ways.sum == ways.count * meeting->index && ways.sum_of_squares == ways.sum * meeting->index;
 }
 
-// Returns the number of edges to the meeting place that it came upon first.
+// Marks the blocks that one side reaches before the reconvergence point. Returns how many edges lead there
+// from blocks that the other side had not marked.
 static uint64_t mark_side(Analysis *analysis, const IrBlock *branch, uint32_t side) {
     Arena *scratch = &analysis->function->scratch;
     IrBlockList *pending = &analysis->stack;

@@ -1,6 +1,9 @@
-// Takes an address apart into scaled terms and a constant, and builds it again with the terms that change
-// least added first, so that loop iterations share the partial sums. An access that lies a constant, or one
-// stride, from a recent one starts from that one's address.
+// Gives each access the machine's form of address, base + index * scale + offset. The address is taken apart
+// into a sum of scaled terms and a constant (ir/linear.h), and built again with the terms that change least
+// added first. Loop iterations then share the partial sums, which other passes move out of the loop.
+//
+// In an optimised build, an access that lies a constant or one stride away from a recent one starts from that
+// one's address. So the copies of a[i] in an unrolled loop share one base and differ in their offsets.
 #include <assert.h>
 
 #include "base/bits.h"
@@ -34,15 +37,16 @@ static bool can_index(const LinearTerm *term) {
     return is_word(term) && term->coefficient <= MAX_SCALE;
 }
 
-// Rises with how often a term changes. Words come after wide values, as only they can be the index.
-static uint64_t volatility(const LinearTerm *term) {
+// The deeper the loop that computes a term, the later it is added. Within a depth, words come after wide
+// values, since only the last term can be the index, and that must be a word.
+static uint64_t term_rank(const LinearTerm *term) {
     const IrValue *value = term->factors[0];
     return (ir_is_result(value) ? 2 + 2 * (uint64_t)value->def->block->loop_depth : 0) + is_word(term);
 }
 
 static void sort_terms(Linear *sum) {
     for (unsigned i = 1; i < sum->count; i++) {
-        for (unsigned at = i; at && volatility(&sum->terms[at - 1]) > volatility(&sum->terms[at]); at--) {
+        for (unsigned at = i; at && term_rank(&sum->terms[at - 1]) > term_rank(&sum->terms[at]); at--) {
             LinearTerm later = sum->terms[at - 1];
             sum->terms[at - 1] = sum->terms[at];
             sum->terms[at] = later;
@@ -65,13 +69,13 @@ static IrValue *accumulate(IrBuilder *builder, IrValue *total, const LinearTerm 
 
 // GPUs address local and private memory in 32 bits: all the indices into such an array become one.
 static void combine_indices(IrBuilder *builder, Linear *sum) {
-    uint64_t strays = MAX_SCALE;
+    uint64_t scale_bits = MAX_SCALE;
     for (uint32_t i = 1; i < sum->count; i++) {
         if (!is_word(&sum->terms[i]) || !is_small(sum->terms[i].coefficient))
             return;
-        strays |= sum->terms[i].coefficient;
+        scale_bits |= sum->terms[i].coefficient;
     }
-    int64_t scale = INT64_C(1) << lowest_bit(strays);
+    int64_t scale = INT64_C(1) << lowest_bit(scale_bits);
     IrValue *index = ir_word(builder, 0);
     for (uint32_t i = 1; i < sum->count; i++)
         index = IR2(builder, ADD,
@@ -122,7 +126,7 @@ static void rebuild(IrBuilder *builder, IrInstr *instr, Linear sum) {
 }
 
 // How much work it takes to get from one address to another; UINT64_MAX where starting afresh is better.
-static uint64_t remoteness(const Linear *step, bool may_stride) {
+static uint64_t step_cost(const Linear *step, bool may_stride) {
     const LinearTerm *term = step->terms;
     if (step->is_too_long || step->count > may_stride)
         return UINT64_MAX;
@@ -142,8 +146,8 @@ static bool follow_recent(const Folder *folder, IrBuilder *builder, IrInstr *ins
             break;
         Linear step = linear_difference(address, &recent->address);
         step.constant += (uint64_t)recent->instr->access.offset_bytes;
-        if (is_small(step.constant) && remoteness(&step, may_stride && !recent->instr->src[ISA_SRC_INDEX]) <
-                                           (nearest ? remoteness(&best, true) : UINT64_MAX)) {
+        if (is_small(step.constant) && step_cost(&step, may_stride && !recent->instr->src[ISA_SRC_INDEX]) <
+                                           (nearest ? step_cost(&best, true) : UINT64_MAX)) {
             nearest = recent->instr;
             best = step;
         }
@@ -179,7 +183,7 @@ static void fold(Folder *folder, IrInstr *instr) {
 }
 
 void pass_fold_addresses(IrFunction *function) {
-    assert(!(function->knows & IR_KNOWS_ADDRESSES)); // it looks at no index
+    assert(!(function->knows & IR_KNOWS_ADDRESSES)); // an index that is already there would be lost
     Folder *folder = ARENA_NEW(&function->scratch, Folder, 1);
     folder->function = function;
     ir_analyze_cfg(function);

@@ -64,7 +64,8 @@ static bool is_free(const IrInstr *instr) {
     return negates || isa_ops[instr->op].cost_class == ISA_CLASS_MOVE;
 }
 
-static bool holds_a_pair(const IrInstr *instr) {
+// A fused instruction has no room for a third operation.
+static bool has_fused_source(const IrInstr *instr) {
     for (uint32_t i = 0; i < instr->src_count; i++) {
         if (ir_is_result(instr->src[i]) && instr->src[i]->def->flags & ISA_FOLDED &&
             !is_free(instr->src[i]->def))
@@ -123,9 +124,9 @@ void pass_mark_folded(IrFunction *function) {
             if (is_free(instr))
                 instr->flags |= ISA_FOLDED;
             for (uint32_t i = instr->src_count;
-                 i-- && !(instr->flags & ISA_FOLDED) && !holds_a_pair(instr);) {
+                 i-- && !(instr->flags & ISA_FOLDED) && !has_fused_source(instr);) {
                 IrInstr *first = sole_feeder(instr, i, uses);
-                if (first && !holds_a_pair(first) && fit_one_instruction(habits, first, instr))
+                if (first && !has_fused_source(first) && fit_one_instruction(habits, first, instr))
                     first->flags |= ISA_FOLDED;
             }
         }

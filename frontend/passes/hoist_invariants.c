@@ -1,3 +1,6 @@
+// Loop-invariant code motion. Pure arithmetic whose operands all come from outside a loop moves to the block
+// before it, and on through outer loops as far as it can. Every such instruction is defined for all inputs,
+// so it may run even where the loop would have skipped it. Loads never move.
 #include "frontend/ir/cfg.h"
 #include "frontend/passes/passes.h"
 

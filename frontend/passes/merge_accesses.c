@@ -8,7 +8,8 @@
 
 enum { MAX_DEPTH = 8, MAX_DISTANCE = 128, WORD_BITS = 32 };
 
-// How many of a word's low bits are surely zero. Round a loop, `assumed` is taken to have any number.
+// How many of a word's low bits are surely zero. For a loop's phi this is an induction: the phi, `assumed`,
+// counts as having all of them while its own next value is examined.
 static unsigned zero_bits(const IrValue *value, const IrValue *assumed, unsigned depth) {
     if (ir_is_constant(value))
         return lowest_bit(value->bits | UINT64_C(1) << WORD_BITS);
@@ -28,11 +29,11 @@ static unsigned zero_bits(const IrValue *value, const IrValue *assumed, unsigned
 
 static bool is_aligned(const IrInstr *instr, int64_t offset_bytes, uint32_t size_bytes) {
     const IrValue *base = instr->src[ISA_SRC_BASE], *index = instr->src[ISA_SRC_INDEX];
-    uint64_t strays = base->variable->declared.size_bytes | (base->bits + (uint64_t)offset_bytes);
+    uint64_t offset_bits = base->variable->declared.size_bytes | (base->bits + (uint64_t)offset_bytes);
     if (index)
-        strays |= (uint64_t)instr->access.scale_bytes
-                  << MIN(zero_bits(index, NULL, MAX_DEPTH), WORD_BITS - 1);
-    return strays % size_bytes == 0;
+        offset_bits |= (uint64_t)instr->access.scale_bytes
+                       << MIN(zero_bits(index, NULL, MAX_DEPTH), WORD_BITS - 1);
+    return offset_bits % size_bytes == 0;
 }
 
 static bool is_candidate(const IrInstr *instr) {
@@ -51,7 +52,8 @@ static bool can_pair(const IrInstr *a, const IrInstr *b) {
            is_aligned(a, MIN(a->access.offset_bytes, b->access.offset_bytes), 2 * (uint32_t)size_bytes);
 }
 
-// A load moves up to its partner, and a store down.
+// The second of two loads moves up to the first, and the first of two stores down to the second. Nothing that
+// it passes may depend on their order.
 static bool can_meet(const IrInstr *first, const IrInstr *second) {
     for (const IrInstr *between = first->next; between != second; between = between->next) {
         if (ir_must_keep_order(between, first->op == OP_LOAD ? second : first))

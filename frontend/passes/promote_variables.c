@@ -1,5 +1,12 @@
-// A variable is cut into pieces at the edges of all its accesses, so that unions and byte copies promote too.
-// Where it is live, a piece gets phis at the iterated dominance frontier of its stores (Cytron et al.).
+// Builds SSA form, as LLVM's mem2reg and scalar replacement do. Readers keep every mutable value in a private
+// variable. One whose address is only ever loaded from and stored to, at fixed offsets, becomes values here.
+//
+// The variable is first cut into pieces at the edges of all its accesses, so that unions and byte copies
+// promote too: an access then covers whole pieces. Each piece gets a phi wherever two of its stores can meet
+// and it is still to be read, which is the iterated dominance frontier of its stores (Cytron et al.) pruned
+// by liveness. Last, a walk down the dominator tree keeps each piece's current value, and replaces loads with
+// it. In the build as written, a piece that nothing has set is OP_UNDEFINED, so that the checks can still
+// report its use.
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,3 +1,6 @@
+// Dead-code elimination by mark and sweep. Instructions with effects are needed, and so is whatever a needed
+// one reads. Starting from the effects, and not from unused results, also removes values that only feed each
+// other round a loop.
 #include "base/bits.h"
 #include "frontend/ir/build.h"
 #include "frontend/passes/passes.h"

@@ -1,5 +1,11 @@
-// A warp issues in order and waits at the first use of a load, so within each block loads and other long
-// chains move up. An instruction passes others only if the registers suffice at every point that it passes.
+// List scheduling within each block. A warp issues in order and waits at the first use of a load, so loads
+// and other long chains should start early.
+//
+// Each instruction has a height: the cycles from its issue to the end of the longest chain that depends on
+// it. A model clock then runs, and each step issues the instruction that can start soonest, and of those the
+// highest. The original order is the fallback, and needs the fewest registers. An instruction that moves
+// ahead of it keeps its result live for longer, so it may do so only if the budget of registers holds at
+// every point that it passes.
 #include <assert.h>
 
 #include "base/bits.h"
@@ -66,7 +72,8 @@ static int32_t survey(Scheduler *scheduler, const IrBlock *block) {
     return greatest;
 }
 
-// The phi whose next value an instruction makes. While the phi's old value is in use, that would cost a move.
+// The phi of a one-block loop whose next value this instruction makes. It must stay after the last use of the
+// phi's old value, or the two could not share a register and each iteration would pay for a move.
 static const IrValue *replaced_by(const IrInstr *instr) {
     EACH_PHI (phi, instr->block) {
         for (uint32_t i = 0; i < phi->src_count && instr->dst_count; i++) {
@@ -129,7 +136,7 @@ static int32_t growth(const Scheduler *scheduler, const IrInstr *instr) {
         words += vector_words(instr->dst[i]);
     for (uint32_t i = 0; i < instr->src_count; i++) {
         const IrValue *value = instr->src[i];
-        // One that is read twice dies at its first place only.
+        // A source that is read twice frees its registers only once.
         if (vector_words(value) &&
             scheduler->uses_left[value->id] == times_read(instr, value, instr->src_count) &&
             !times_read(instr, value, i))

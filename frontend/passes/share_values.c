@@ -1,3 +1,6 @@
+// Common-subexpression elimination. The walk follows the dominator tree, and keeps a hash table with the
+// latest instruction for each operation and its operands. An instruction that finds a dominating twin there
+// is replaced by it.
 #include "base/bits.h"
 #include "frontend/ir/cfg.h"
 #include "frontend/ir/rewrite.h"

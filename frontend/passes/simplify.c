@@ -1,3 +1,5 @@
+// The builder simplifies each operation as it is made, but cannot see through variables. Once those are
+// promoted, this applies the same rules again until nothing changes.
 #include <string.h>
 
 #include "frontend/ir/rewrite.h"

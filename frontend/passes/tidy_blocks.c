@@ -1,3 +1,5 @@
+// Cleans up the control-flow graph. Inlining and the other passes leave constant branches, chains of blocks
+// and empty blocks behind, and later passes recognise their patterns only without them.
 #include "frontend/ir/cfg.h"
 #include "frontend/passes/passes.h"
 

@@ -1,9 +1,9 @@
 // Makes an instruction's tuples adjacent and aligned without needing more registers than are live.
 //
 // Only the operands of the instruction in hand are constrained. Every other word may lie anywhere, even half
-// of a 64-bit value, so there is always a solution: give each run of operands a place, and move whatever is
+// of a 64-bit value, so there is always a solution: give each span of operands a place, and move whatever is
 // in the way into the gaps that remain. The first plan leaves aligned sources where they are, and picks the
-// places that displace least. If a full file has no such plan, the second packs all runs from register 0,
+// places that displace least. If a full file has no such plan, the second packs all spans from register 0,
 // widest first, with the results on top of the sources that die.
 //
 // A GPU's compiler avoids nearly all such moves by colouring the whole function at once, so they take no
@@ -25,8 +25,8 @@ typedef struct {
     const Assignment *assignment;
     const IrBlock *block;
     const File *file;
-    Runs *runs;
-    uint32_t places[ISA_MAX_RESULTS + ISA_MAX_SOURCES]; // by run; NO_REGISTER until it is chosen
+    Spans *spans;
+    uint32_t places[ISA_MAX_RESULTS + ISA_MAX_SOURCES]; // by span; NO_REGISTER until it is chosen
 } Plan;
 
 typedef LIST(Word) WordList;
@@ -39,54 +39,54 @@ static uint32_t register_of(const Assignment *assignment, Word word) {
     return assignment->values[word.id].current->registers[word.word];
 }
 
-// The elements of a run are all of one width.
-static Word word_at(const Run *run, uint32_t offset) {
-    uint32_t element_words = ir_words(run->values[0]);
-    return (Word){run->values[offset / element_words]->id, offset % element_words};
+// The elements of a span are all of one width.
+static Word word_at(const Span *span, uint32_t offset) {
+    uint32_t element_words = ir_words(span->values[0]);
+    return (Word){span->values[offset / element_words]->id, offset % element_words};
 }
 
-static bool lies_at(const Assignment *assignment, const Run *run, uint32_t first) {
-    for (uint32_t offset = 0; offset < run->word_count; offset++) {
-        if (register_of(assignment, word_at(run, offset)) != first + offset)
+static bool lies_at(const Assignment *assignment, const Span *span, uint32_t first) {
+    for (uint32_t offset = 0; offset < span->word_count; offset++) {
+        if (register_of(assignment, word_at(span, offset)) != first + offset)
             return false;
     }
-    return first % isa_tuple_alignment(run->word_count) == 0;
+    return first % isa_tuple_alignment(span->word_count) == 0;
 }
 
 // Whether its registers are in use after the instruction.
-static bool outlasts(const Assignment *assignment, const Run *run) {
-    for (uint32_t i = 0; i < run->value_count && !run->is_result; i++) {
-        if (!dies_here(assignment, run->values[i]->id))
+static bool outlasts(const Assignment *assignment, const Span *span) {
+    for (uint32_t i = 0; i < span->value_count && !span->is_result; i++) {
+        if (!dies_here(assignment, span->values[i]->id))
             return true;
     }
-    return run->is_result;
+    return span->is_result;
 }
 
-static bool collides(const Plan *plan, const Run *run, uint32_t first) {
-    for (uint32_t i = 0; plan->runs && i < plan->runs->count; i++) {
-        const Run *other = &plan->runs->items[i];
+static bool collides(const Plan *plan, const Span *span, uint32_t first) {
+    for (uint32_t i = 0; plan->spans && i < plan->spans->count; i++) {
+        const Span *other = &plan->spans->items[i];
         uint32_t place = plan->places[i];
-        if (place == NO_REGISTER || place >= first + run->word_count || first >= place + other->word_count)
+        if (place == NO_REGISTER || place >= first + span->word_count || first >= place + other->word_count)
             continue;
-        if (other->is_result == run->is_result || outlasts(plan->assignment, run->is_result ? other : run))
+        if (other->is_result == span->is_result || outlasts(plan->assignment, span->is_result ? other : span))
             return true;
     }
     return false;
 }
 
-static int register_cost(const Plan *plan, const Run *run, uint32_t first, uint32_t offset) {
+static int register_cost(const Plan *plan, const Span *span, uint32_t first, uint32_t offset) {
     const Assignment *assignment = plan->assignment;
     const Register *there = &plan->file->registers[first + offset];
     int cost = first + offset >= plan->file->size ? COST_GROWTH : 0;
-    if (run->is_result && first == run->first_register)
+    if (span->is_result && first == span->first_register)
         cost += COST_PREFERRED;
     else if (there->wanted_until > assignment->position)
         cost += COST_WANTED;
     if (!there->is_taken)
         return cost;
-    if (run->is_result && dies_here(assignment, there->holds.id))
+    if (span->is_result && dies_here(assignment, there->holds.id))
         return cost + COST_REUSE;
-    if (!run->is_result && register_of(assignment, word_at(run, offset)) == first + offset)
+    if (!span->is_result && register_of(assignment, word_at(span, offset)) == first + offset)
         return cost - COST_MOVE;
     const Placement *occupant = &assignment->values[there->holds.id];
     const IrInstr *def = occupant->current->def;
@@ -95,16 +95,16 @@ static int register_cost(const Plan *plan, const Run *run, uint32_t first, uint3
            (occupant->current->width == IR_WIDE ? COST_SPLIT : 0) + (is_in_flight ? COST_IN_FLIGHT : 0);
 }
 
-static uint32_t cheapest_place(const Plan *plan, const Run *run) {
-    uint32_t alignment = isa_tuple_alignment(run->word_count), best = NO_REGISTER;
+static uint32_t cheapest_place(const Plan *plan, const Span *span) {
+    uint32_t alignment = isa_tuple_alignment(span->word_count), best = NO_REGISTER;
     uint32_t size = MAX(plan->file->size, plan->file->free_size);
     int least = 0;
-    for (uint32_t first = 0; first < plan->file->size + alignment && first + run->word_count <= size;
+    for (uint32_t first = 0; first < plan->file->size + alignment && first + span->word_count <= size;
          first += alignment) {
         int cost = 0;
-        for (uint32_t offset = 0; offset < run->word_count; offset++)
-            cost += register_cost(plan, run, first, offset);
-        if ((best == NO_REGISTER || cost < least) && !collides(plan, run, first)) {
+        for (uint32_t offset = 0; offset < span->word_count; offset++)
+            cost += register_cost(plan, span, first, offset);
+        if ((best == NO_REGISTER || cost < least) && !collides(plan, span, first)) {
             best = first;
             least = cost;
         }
@@ -114,45 +114,45 @@ static uint32_t cheapest_place(const Plan *plan, const Run *run) {
 
 uint32_t align_best_place(const Assignment *assignment, IsaFile file, uint32_t word_count) {
     Plan plan = {.assignment = assignment, .file = &assignment->files[file]};
-    return cheapest_place(&plan, &(Run){.word_count = word_count, .is_result = true, NO_REGISTER});
+    return cheapest_place(&plan, &(Span){.word_count = word_count, .is_result = true, NO_REGISTER});
 }
 
 static bool plan_least_moves(Plan *plan) {
-    for (uint32_t i = 0; i < plan->runs->count; i++) {
-        const Run *run = &plan->runs->items[i];
-        uint32_t now = run->is_result ? NO_REGISTER : register_of(plan->assignment, word_at(run, 0));
-        plan->places[i] = !run->is_result && lies_at(plan->assignment, run, now) ? now : NO_REGISTER;
+    for (uint32_t i = 0; i < plan->spans->count; i++) {
+        const Span *span = &plan->spans->items[i];
+        uint32_t now = span->is_result ? NO_REGISTER : register_of(plan->assignment, word_at(span, 0));
+        plan->places[i] = !span->is_result && lies_at(plan->assignment, span, now) ? now : NO_REGISTER;
     }
-    for (uint32_t i = 0; i < plan->runs->count; i++) {
+    for (uint32_t i = 0; i < plan->spans->count; i++) {
         if (plan->places[i] == NO_REGISTER)
-            plan->places[i] = cheapest_place(plan, &plan->runs->items[i]);
+            plan->places[i] = cheapest_place(plan, &plan->spans->items[i]);
         if (plan->places[i] == NO_REGISTER)
             return false;
     }
     return true;
 }
 
-static bool pack_run(Plan *plan, uint32_t index) {
-    const Run *run = &plan->runs->items[index];
+static bool pack_span(Plan *plan, uint32_t index) {
+    const Span *span = &plan->spans->items[index];
     uint32_t first = 0;
-    while (collides(plan, run, first))
-        first += isa_tuple_alignment(run->word_count);
+    while (collides(plan, span, first))
+        first += isa_tuple_alignment(span->word_count);
     plan->places[index] = first;
-    return first + run->word_count <= plan->file->size;
+    return first + span->word_count <= plan->file->size;
 }
 
-// Of equally aligned runs, the sources that live on come first, so that the others can overlap.
+// Of equally aligned spans, the sources that live on come first, so that the others can overlap.
 static bool plan_packed(Plan *plan) {
     bool fits = true;
-    for (uint32_t i = 0; i < plan->runs->count; i++)
+    for (uint32_t i = 0; i < plan->spans->count; i++)
         plan->places[i] = NO_REGISTER;
     for (uint32_t alignment = isa_tuple_alignment(UINT32_MAX); alignment > 1; alignment /= 2) {
         for (unsigned round = 0; round < 2; round++) {
-            for (uint32_t i = 0; i < plan->runs->count; i++) {
-                const Run *run = &plan->runs->items[i];
-                bool lives_on = !run->is_result && outlasts(plan->assignment, run);
-                if (isa_tuple_alignment(run->word_count) == alignment && lives_on == !round)
-                    fits &= pack_run(plan, i);
+            for (uint32_t i = 0; i < plan->spans->count; i++) {
+                const Span *span = &plan->spans->items[i];
+                bool lives_on = !span->is_result && outlasts(plan->assignment, span);
+                if (isa_tuple_alignment(span->word_count) == alignment && lives_on == !round)
+                    fits &= pack_span(plan, i);
             }
         }
     }
@@ -160,8 +160,8 @@ static bool plan_packed(Plan *plan) {
 }
 
 static bool is_planned(const Plan *plan, uint32_t index) {
-    for (uint32_t i = 0; i < plan->runs->count; i++) {
-        if (index - plan->places[i] < plan->runs->items[i].word_count)
+    for (uint32_t i = 0; i < plan->spans->count; i++) {
+        if (index - plan->places[i] < plan->spans->items[i].word_count)
             return true;
     }
     return false;
@@ -169,12 +169,12 @@ static bool is_planned(const Plan *plan, uint32_t index) {
 
 static uint32_t planned_size(const Plan *plan) {
     uint32_t size = plan->file->size;
-    for (uint32_t i = 0; i < plan->runs->count; i++)
-        size = MAX(size, plan->places[i] + plan->runs->items[i].word_count);
+    for (uint32_t i = 0; i < plan->spans->count; i++)
+        size = MAX(size, plan->places[i] + plan->spans->items[i].word_count);
     return size;
 }
 
-// Whether the words that outlive the instruction, and are in no run, fit outside the planned places.
+// Whether the words that outlive the instruction, and are in no span, fit outside the planned places.
 static bool leaves_room(const Plan *plan) {
     uint32_t size = planned_size(plan), needed = 0, room = 0;
     for (uint32_t index = 0; index < size; index++) {
@@ -182,9 +182,9 @@ static bool leaves_room(const Plan *plan) {
         needed += there->is_taken && !dies_here(plan->assignment, there->holds.id);
         room += !is_planned(plan, index);
     }
-    for (const Run *run = plan->runs->items; run < plan->runs->items + plan->runs->count; run++) {
-        for (uint32_t offset = 0; offset < run->word_count && !run->is_result; offset++)
-            needed -= !dies_here(plan->assignment, word_at(run, offset).id);
+    for (const Span *span = plan->spans->items; span < plan->spans->items + plan->spans->count; span++) {
+        for (uint32_t offset = 0; offset < span->word_count && !span->is_result; offset++)
+            needed -= !dies_here(plan->assignment, word_at(span, offset).id);
     }
     return needed <= room;
 }
@@ -246,22 +246,22 @@ static uint32_t refuge(const Plan *plan) {
 }
 
 static void carry_out(Assignment *assignment, File *file, const Plan *plan) {
-    const Runs *runs = plan->runs;
+    const Spans *spans = plan->spans;
     WordList displaced = {0};
     bool moves[ISA_MAX_RESULTS + ISA_MAX_SOURCES];
-    for (uint32_t i = 0; i < runs->count; i++) {
-        moves[i] = !runs->items[i].is_result && !lies_at(assignment, &runs->items[i], plan->places[i]);
-        for (uint32_t offset = 0; moves[i] && offset < runs->items[i].word_count; offset++)
-            file_release(file, register_of(assignment, word_at(&runs->items[i], offset)));
+    for (uint32_t i = 0; i < spans->count; i++) {
+        moves[i] = !spans->items[i].is_result && !lies_at(assignment, &spans->items[i], plan->places[i]);
+        for (uint32_t offset = 0; moves[i] && offset < spans->items[i].word_count; offset++)
+            file_release(file, register_of(assignment, word_at(&spans->items[i], offset)));
     }
-    for (uint32_t i = 0; i < runs->count; i++) {
-        const Run *run = &runs->items[i];
-        for (uint32_t offset = 0; offset < run->word_count; offset++) {
+    for (uint32_t i = 0; i < spans->count; i++) {
+        const Span *span = &spans->items[i];
+        for (uint32_t offset = 0; offset < span->word_count; offset++) {
             uint32_t index = plan->places[i] + offset;
-            if (moves[i] || (run->is_result && !dies_here(assignment, file->registers[index].holds.id)))
+            if (moves[i] || (span->is_result && !dies_here(assignment, file->registers[index].holds.id)))
                 displace(assignment, file, index, &displaced);
             if (moves[i])
-                move_word(assignment, word_at(run, offset), index);
+                move_word(assignment, word_at(span, offset), index);
         }
     }
     for (uint32_t i = 0; i < displaced.count; i++) {
@@ -277,9 +277,9 @@ static void carry_out(Assignment *assignment, File *file, const Plan *plan) {
     }
 }
 
-void align_runs(Assignment *assignment, IrInstr *instr, Runs *runs) {
-    File *file = &assignment->files[runs->items[0].values[0]->file];
-    Plan plan = {.assignment = assignment, .block = instr->block, .file = file, .runs = runs};
+void align_spans(Assignment *assignment, IrInstr *instr, Spans *spans) {
+    File *file = &assignment->files[spans->items[0].values[0]->file];
+    Plan plan = {.assignment = assignment, .block = instr->block, .file = file, .spans = spans};
     while (!(plan_least_moves(&plan) && leaves_room(&plan)) && !(plan_packed(&plan) && leaves_room(&plan))) {
         if (file->size >= file->max_size)
             FAIL(assignment->function->failure, "the operands of one %s do not fit in %u registers",
@@ -289,8 +289,8 @@ void align_runs(Assignment *assignment, IrInstr *instr, Runs *runs) {
     file->size = planned_size(&plan);
     carry_out(assignment, file, &plan);
     insert_moves(assignment, instr);
-    for (uint32_t i = 0; i < runs->count; i++)
-        runs->items[i].first_register = plan.places[i];
+    for (uint32_t i = 0; i < spans->count; i++)
+        spans->items[i].first_register = plan.places[i];
 }
 
 // The homes of values that are live together never overlap, so only this block's own values can be in the

@@ -54,10 +54,10 @@ static void join_webs(Walk *walk, const IrInstr *phi) {
     }
 }
 
-static bool is_in_run(const Runs *runs, const IrValue *value) {
-    for (const Run *run = runs->items; run < runs->items + runs->count; run++) {
-        for (uint32_t i = 0; i < run->value_count; i++) {
-            if (run->values[i] == value)
+static bool is_in_span(const Spans *spans, const IrValue *value) {
+    for (const Span *span = spans->items; span < spans->items + spans->count; span++) {
+        for (uint32_t i = 0; i < span->value_count; i++) {
+            if (span->values[i] == value)
                 return true;
         }
     }
@@ -65,25 +65,25 @@ static bool is_in_run(const Runs *runs, const IrValue *value) {
 }
 
 // Tuples come first, since a 64-bit source that is also in a tuple is aligned by that.
-static void add_runs(Runs *runs, IsaFile file, IrValue *const *values, uint32_t count, uint32_t continues,
-                     bool are_results) {
+static void add_spans(Spans *spans, IsaFile file, IrValue *const *values, uint32_t count, uint32_t continues,
+                      bool are_results) {
     for (unsigned round = 0; round < 2; round++) {
         for (uint32_t first = 0, length; first < count; first += length) {
             const IrValue *value = values[first];
             length = isa_tuple_length(continues, first);
             if (ir_is_result(value) && value->file == file && length * ir_words(value) > 1 &&
-                (length == 1) == round && !is_in_run(runs, value))
-                runs->items[runs->count++] =
-                    (Run){values + first, length, length * ir_words(value), are_results, NO_REGISTER};
+                (length == 1) == round && !is_in_span(spans, value))
+                spans->items[spans->count++] =
+                    (Span){values + first, length, length * ir_words(value), are_results, NO_REGISTER};
         }
     }
 }
 
-static void find_runs(Runs *runs, const IrInstr *instr, IsaFile file) {
+static void find_spans(Spans *spans, const IrInstr *instr, IsaFile file) {
     IsaTuples tuples = ir_tuples(instr);
-    runs->count = 0;
-    add_runs(runs, file, instr->src, instr->src_count, tuples.src, false);
-    add_runs(runs, file, instr->dst, instr->dst_count, tuples.dst, true);
+    spans->count = 0;
+    add_spans(spans, file, instr->src, instr->src_count, tuples.src, false);
+    add_spans(spans, file, instr->dst, instr->dst_count, tuples.dst, true);
 }
 
 // The halves that make a 64-bit value count as a tuple too: if they lie right, the pack is no instruction.
@@ -231,19 +231,19 @@ static void place_phi(Walk *walk, IrValue *value) {
 // Makes room for the instruction's tuples in one file, and notes where those among its results go.
 static void align_operands(Walk *walk, IrInstr *instr, IsaFile file,
                            uint32_t first_registers[ISA_MAX_RESULTS]) {
-    Runs runs;
-    find_runs(&runs, instr, file);
-    if (!runs.count)
+    Spans spans;
+    find_spans(&spans, instr, file);
+    if (!spans.count)
         return;
-    for (Run *run = runs.items; run < runs.items + runs.count; run++) {
-        if (run->is_result)
-            run->first_register = preferred_register(walk, run->values[0], 0);
+    for (Span *span = spans.items; span < spans.items + spans.count; span++) {
+        if (span->is_result)
+            span->first_register = preferred_register(walk, span->values[0], 0);
     }
-    align_runs(&walk->assignment, instr, &runs);
-    for (const Run *run = runs.items; run < runs.items + runs.count; run++) {
-        for (uint32_t i = 0; run->is_result && i < run->value_count; i++)
-            first_registers[run->values + i - instr->dst] =
-                run->first_register + i * ir_words(run->values[0]);
+    align_spans(&walk->assignment, instr, &spans);
+    for (const Span *span = spans.items; span < spans.items + spans.count; span++) {
+        for (uint32_t i = 0; span->is_result && i < span->value_count; i++)
+            first_registers[span->values + i - instr->dst] =
+                span->first_register + i * ir_words(span->values[0]);
     }
 }
 

@@ -50,13 +50,13 @@ typedef struct {
     IrValue *const *values;
     uint32_t value_count, word_count;
     bool is_result;
-    uint32_t first_register; // for a result, the one that it would like, until align_runs gives it one
-} Run;
+    uint32_t first_register; // for a result, the one that it would like, until align_spans gives it one
+} Span;
 
 typedef struct {
-    Run items[ISA_MAX_RESULTS + ISA_MAX_SOURCES];
+    Span items[ISA_MAX_RESULTS + ISA_MAX_SOURCES];
     uint32_t count;
-} Runs;
+} Spans;
 
 static inline bool has_tuples(IsaFile file) {
     return file == ISA_FILE_VECTOR || file == ISA_FILE_UNIFORM;
@@ -76,9 +76,9 @@ static inline void file_release(File *file, uint32_t index) {
     file->taken_count--;
 }
 
-// The runs, all of one file, are those of the instruction in hand. Inserts moves before it, so that the
+// The spans, all of one file, are those of the instruction in hand. Inserts moves before it, so that the
 // sources are aligned and nothing that outlives it lies where its results go.
-void align_runs(Assignment *assignment, IrInstr *instr, Runs *runs);
+void align_spans(Assignment *assignment, IrInstr *instr, Spans *spans);
 // The aligned place for so many words where least is in the way; NO_REGISTER if the file is too small.
 uint32_t align_best_place(const Assignment *assignment, IsaFile file, uint32_t word_count);
 // Inserts moves before the block's last instruction that take values from other blocks back to their homes.

@@ -1,6 +1,8 @@
-// Where a file is over its cap, the value that is used least for how long it lives moves to the next file for
-// its whole life: a uniform value to a vector register, a vector one to a spill slot. That never raises the
-// pressure at another point, so one walk is enough.
+// Brings the register pressure, which is the number of words that are live at once, under each file's cap.
+// Wherever it is over, the value that is used least for how long it lives moves to the next file for its
+// whole life: a uniform value to a vector register, and a vector one to a spill slot. A spilled value is
+// stored after its definition, and filled into a register of its own before each use. That never raises the
+// pressure at another point, so one walk over the function is enough.
 #include <assert.h>
 
 #include "base/bits.h"

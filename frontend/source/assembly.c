@@ -8,6 +8,7 @@
 
 #include "base/bits.h"
 #include "base/prefix.h"
+#include "base/unwind.h"
 #include "frontend/spirv/tools.h"
 #include "frontend/spirv/unknown.h"
 
@@ -227,10 +228,21 @@ typedef struct {
     Arena arena;
     const char *text;
     StatementList statements;
-    spv_context context;
+    spv_target_env version;
     spv_binary binary;
     spv_diagnostic diagnostic;
 } Assembler;
+
+static void release_assembler(void *context) {
+    Assembler *assembler = context;
+    spvBinaryDestroy(assembler->binary);
+    spvDiagnosticDestroy(assembler->diagnostic);
+    arena_release(&assembler->arena);
+}
+
+static void release_text(void *text) {
+    text_release(text);
+}
 
 // Stand-ins keep the lines where they are. Returns the statement at fault, or NULL if there is none.
 static Statement *assemble(Assembler *assembler) {
@@ -251,11 +263,10 @@ static Statement *assemble(Assembler *assembler) {
     text_format(&text, "%s", copied);
     spvDiagnosticDestroy(assembler->diagnostic);
     assembler->diagnostic = NULL;
-    // Numbered ids keep their numbers, so that the validator's messages match the text.
-    spvTextToBinaryWithOptions(assembler->context, text_string(&text), text.length,
-                               SPV_TEXT_TO_BINARY_OPTION_PRESERVE_NUMERIC_IDS, &assembler->binary,
-                               &assembler->diagnostic);
-    text_release(&text);
+    Cleanup cleanup;
+    cleanup_push(&cleanup, release_text, &text);
+    assembler->binary = spirv_tools_assemble(text_string(&text), assembler->version, &assembler->diagnostic);
+    cleanup_run(&cleanup);
     uint32_t count = assembler->binary || !assembler->diagnostic ? 0 : assembler->statements.count;
     while (count && starts[count - 1] > assembler->diagnostic->position.index)
         count--;
@@ -291,7 +302,9 @@ static spv_target_env version_of(const char *text) {
 }
 
 bool assembly_encode(const char *path, const char *text, Text *spirv, Error *error) {
-    Assembler assembler = {.text = text, .context = spvContextCreate(version_of(text))};
+    Assembler assembler = {.text = text, .version = version_of(text)};
+    Cleanup cleanup;
+    cleanup_push(&cleanup, release_assembler, &assembler);
     assembler.statements = split_statements(&assembler.arena, text);
     Statement *faulty = assemble(&assembler);
     for (unsigned round = 0; faulty && round < MAX_UNKNOWN_NAMES; round++) {
@@ -308,9 +321,6 @@ bool assembly_encode(const char *path, const char *text, Text *spirv, Error *err
                   diagnostic->position.column + 1, diagnostic->error);
     else
         error_set(error, "%s is not SPIR-V assembly", path);
-    spvBinaryDestroy(assembler.binary);
-    spvDiagnosticDestroy(assembler.diagnostic);
-    spvContextDestroy(assembler.context);
-    arena_release(&assembler.arena);
+    cleanup_run(&cleanup);
     return is_encoded;
 }

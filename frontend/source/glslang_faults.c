@@ -5,6 +5,7 @@
 #include "base/bits.h"
 #include "frontend/source/glslang_spec_logic.h"
 #include "frontend/source/hlsl_passes.h"
+#include "frontend/spirv/read.h"
 
 enum { STRING_WORD = 2 };
 

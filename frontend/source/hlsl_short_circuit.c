@@ -58,10 +58,7 @@ static void find_uses(Pass *pass) {
     pass->is_id = ARENA_NEW(&module->arena, bool, word_count);
     pass->uses = ARENA_NEW(&module->arena, Uses, module->id_bound);
     pass->parsed_words = SPIRV_HEADER_WORDS;
-    spv_context context = spvContextCreate(SPV_ENV_UNIVERSAL_1_6);
-    spv_result_t result = spvBinaryParse(context, pass, module->header, word_count, NULL, mark_ids, NULL);
-    spvContextDestroy(context);
-    if (result != SPV_SUCCESS)
+    if (!spirv_tools_parse((spv_const_binary_t){module->header, word_count}, mark_ids, pass, NULL))
         FAIL(module->failure, "glslang wrote a malformed module");
     bool is_in_function = false;
     LIST_EACH (instr, module->instrs) {

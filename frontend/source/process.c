@@ -13,6 +13,7 @@
 #include "base/clock.h"
 #include "base/os/os.h"
 #include "base/prefix.h"
+#include "base/unwind.h"
 
 enum { MAX_LOG_BYTES = 1 << 20 };
 
@@ -82,9 +83,25 @@ static ProcessEnd wait_for(pid_t child) {
     return WEXITSTATUS(status) == 0 ? PROCESS_SUCCEEDED : PROCESS_FAILED;
 }
 
+typedef struct {
+    pid_t child;
+    int stream;
+} Running;
+
+static void abandon(void *context) {
+    const Running *running = context;
+    kill(running->child, SIGKILL);
+    wait_for(running->child);
+    close(running->stream);
+}
+
 static bool finish(const Process *process, pid_t child, int stream, Text *log, ProcessEnd *end,
                    Error *error) {
+    Running running = {child, stream};
+    Cleanup cleanup;
+    cleanup_push(&cleanup, abandon, &running);
     bool is_in_time = collect(stream, clock_seconds() + process->limit_seconds, log);
+    cleanup_pop(&cleanup);
     if (!is_in_time)
         kill(child, SIGKILL);
     *end = wait_for(child);

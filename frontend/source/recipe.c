@@ -9,6 +9,7 @@
 
 #include "base/file.h"
 #include "base/prefix.h"
+#include "base/unwind.h"
 #include "frontend/source/process.h"
 
 enum { MAX_INTERMEDIATE_BYTES = 1 << 30 };
@@ -139,15 +140,27 @@ static const char *read_search_path(const Run *run, const char *said) {
     return arena_format(&run->recipe->arena, "%.*s%s", (int)(first - said), said, last + strlen(last_line));
 }
 
+typedef struct {
+    Text input, output;
+} RewriteTexts;
+
+static void release_texts(void *context) {
+    RewriteTexts *texts = context;
+    text_release(&texts->input);
+    text_release(&texts->output);
+}
+
 static bool run_rewrite(const Run *run, const RecipeStep *step) {
-    Text input = {0}, output = {0};
-    bool is_read = file_read(scratch_path(run, step->input), MAX_INTERMEDIATE_BYTES, &input, run->error);
+    RewriteTexts texts = {0};
+    Cleanup cleanup;
+    cleanup_push(&cleanup, release_texts, &texts);
+    bool is_read =
+        file_read(scratch_path(run, step->input), MAX_INTERMEDIATE_BYTES, &texts.input, run->error);
     if (is_read)
-        step->rewrite(text_string(&input), &output);
-    bool is_written = is_read && file_write(scratch_path(run, step->output), text_string(&output),
-                                            output.length, run->error);
-    text_release(&input);
-    text_release(&output);
+        step->rewrite(text_string(&texts.input), &texts.output);
+    bool is_written = is_read && file_write(scratch_path(run, step->output), text_string(&texts.output),
+                                            texts.output.length, run->error);
+    cleanup_run(&cleanup);
     return is_written;
 }
 
@@ -216,13 +229,19 @@ static bool run_in_folder(const Run *run) {
                                           SOURCE_MAX_BYTES, &run->output->code, run->error);
 }
 
+static void remove_folder(void *folder) {
+    folder_remove(folder);
+    free(folder);
+}
+
 bool recipe_run_steps(Recipe *recipe, SourceOutput *output, RecipeInputs *inputs, Error *error) {
     char *folder = folder_make_temporary(error);
     if (!folder)
         return false;
+    Cleanup cleanup;
+    cleanup_push(&cleanup, remove_folder, folder);
     bool is_made = run_in_folder(&(Run){recipe, folder, output, inputs, error});
-    folder_remove(folder);
-    free(folder);
+    cleanup_run(&cleanup);
     if (is_made && recipe->correct)
         recipe->correct(recipe->name, &inputs->headers, &output->code);
     return is_made;

@@ -5,6 +5,7 @@
 
 #include "base/prefix.h"
 #include "base/text_file.h"
+#include "base/unwind.h"
 #include "frontend/source/assembly.h"
 #include "frontend/source/cache.h"
 #include "frontend/source/llvm.h"
@@ -25,12 +26,14 @@ static const struct {
     {{SOURCE_HLSL, "HLSL", ".hlsl", false, false}, &glslang_compiler},
 };
 
-// All that one call holds. A zeroed Job is ready.
+// All that one call holds, from `begin` to `finish`.
 typedef struct {
     Recipe recipe;
     Compilation compilation;
     SourceOutput output;
     NoteList notes;
+    FrontendModule *module; // until it is handed over
+    Cleanup cleanup;
 } Job;
 
 const SourceLanguage *source_language(SourceLanguageId id) {
@@ -71,12 +74,28 @@ void source_output_release(SourceOutput *output) {
     text_release(&output->left_out);
 }
 
-static void finish(Job *job, SourceOutput *output) {
-    source_output_release(output ? output : &job->output);
-    if (output)
-        *output = job->output;
+static void release(void *context) {
+    Job *job = context;
+    frontend_module_destroy(job->module);
+    source_output_release(&job->output);
     text_release(&job->compilation.text);
     arena_release(&job->recipe.arena);
+}
+
+static void begin(Job *job, const char *name) {
+    *job = (Job){.recipe.name = name};
+    cleanup_push(&job->cleanup, release, job);
+}
+
+// Hands over the module, and the output if it is wanted.
+static void finish(Job *job, SourceOutput *output) {
+    if (output) {
+        source_output_release(output);
+        *output = job->output;
+        job->output = (SourceOutput){0};
+    }
+    job->module = NULL;
+    cleanup_run(&job->cleanup);
 }
 
 static bool report_unknown_ending(const char *path, Error *error) {
@@ -114,7 +133,6 @@ static bool read_text(const SourceRequest *request, Text *text, Error *error) {
 static bool read_request(Job *job, const SourceRequest *request, Error *error) {
     const SourceLanguage *language = source_language_of(request->path);
     job->compilation.request = request;
-    job->recipe.name = request->path;
     if (!language)
         return report_unknown_ending(request->path, error);
     job->compilation.language = language->id;
@@ -158,7 +176,7 @@ static FrontendModule *load(Job *job, Error *error) {
     const Text *code = &job->output.code;
     FrontendSpirv spirv = {text_string(code), code->length, job->recipe.name, job->notes.items,
                            job->notes.count};
-    FrontendModule *module = frontend_load(&spirv, error);
+    FrontendModule *module = job->module = frontend_load(&spirv, error);
     if (module)
         frontend_warnings(module, &job->output.log);
     else
@@ -167,7 +185,8 @@ static FrontendModule *load(Job *job, Error *error) {
 }
 
 FrontendModule *source_load(const SourceRequest *request, SourceOutput *output, Error *error) {
-    Job job = {0};
+    Job job;
+    begin(&job, request->path);
     FrontendModule *module =
         read_request(&job, request, error) && make_spirv(&job, error) ? load(&job, error) : NULL;
     finish(&job, output);
@@ -183,7 +202,8 @@ bool source_list_entries(const SourceRequest *request, Text *lines, Error *error
     const Compiler *compiler = compiler_for(request);
     if (!compiler || source_language_of(request->path)->id != SOURCE_HLSL)
         return true;
-    Job job = {0};
+    Job job;
+    begin(&job, request->path);
     bool is_read = read_request(&job, request, error) && prepare(&job, compiler, error);
     StringList entries =
         is_read ? glslang_list_entries(&job.compilation, &job.recipe.arena) : (StringList){0};
@@ -197,7 +217,8 @@ bool source_list_templates(const SourceRequest *request, Text *lines, Error *err
     const Compiler *compiler = compiler_for(request);
     if (compiler != &cuda_compiler)
         return true;
-    Job job = {0};
+    Job job;
+    begin(&job, request->path);
     bool is_listed = read_request(&job, request, error) && prepare(&job, compiler, error) &&
                      cuda_plan_template_list(&job.compilation, &job.recipe, error) &&
                      cache_run(&job.recipe, &job.output, error);
@@ -215,7 +236,8 @@ static bool make_object(Job *job, Error *error) {
 }
 
 bool source_compile_object(const SourceRequest *request, SourceOutput *output, Error *error) {
-    Job job = {0};
+    Job job;
+    begin(&job, request->path);
     bool is_made = read_request(&job, request, error) && make_object(&job, error);
     finish(&job, output);
     return is_made;
@@ -227,7 +249,8 @@ static bool run_llvm(Job *job, Error *error) {
 }
 
 bool source_link_objects(const Text *objects, uint32_t object_count, SourceOutput *output, Error *error) {
-    Job job = {.recipe.name = "the linked program"};
+    Job job;
+    begin(&job, "the linked program");
     llvm_plan_link(&job.recipe, objects, object_count);
     bool is_linked = run_llvm(&job, error);
     finish(&job, output);
@@ -236,7 +259,8 @@ bool source_link_objects(const Text *objects, uint32_t object_count, SourceOutpu
 
 FrontendModule *source_load_object(const Text *object, const char *name, bool optimize, SourceOutput *output,
                                    Error *error) {
-    Job job = {.recipe.name = name};
+    Job job;
+    begin(&job, name);
     recipe_add_file(&job.recipe, LLVM_OBJECT, object->bytes, object->length);
     llvm_plan_translation(&job.recipe, optimize);
     FrontendModule *module = run_llvm(&job, error) ? load(&job, error) : NULL;

@@ -9,13 +9,6 @@
 #include "frontend/spirv/debug_types.h"
 #include "frontend/spirv/names.h"
 
-bool spirv_is_debug_note(const SpirvModule *module, const SpirvInstr *instr) {
-    if (instr->op != SpvOpExtInst)
-        return instr->op == SpvOpLine || instr->op == SpvOpNoLine;
-    SpirvSet set = spirv_instruction_set(module, instr);
-    return set == SPIRV_SET_DEBUG || set == SPIRV_SET_SHADER_DEBUG || set == SPIRV_SET_NON_SEMANTIC;
-}
-
 static bool same_file(const char *a, const char *b) {
     struct stat first, second;
     return strcmp(a, b) == 0 || (!stat(a, &first) && !stat(b, &second) && first.st_dev == second.st_dev &&

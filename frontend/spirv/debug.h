@@ -10,5 +10,3 @@ void spirv_read_debug_information(SpirvModule *module, const SpirvTextNote *note
 uint16_t spirv_debug_file(SpirvModule *module, DebugInstr described);
 // Whether the file is one of simt's own headers, which users never see.
 bool spirv_is_own_header(const SpirvModule *module, uint16_t file);
-// Whether the instruction only describes the source.
-bool spirv_is_debug_note(const SpirvModule *module, const SpirvInstr *instr);

@@ -1,6 +1,6 @@
 // What an OpTypeImage declares.
 #include "base/bits.h"
-#include "frontend/spirv/module.h"
+#include "frontend/spirv/types.h"
 
 enum { DIMENSION = 3, ARRAYED = 5, MULTISAMPLED, SAMPLED, FORMAT, ACCESS }; // its words
 

@@ -6,8 +6,10 @@
 #include <string.h>
 
 #include "base/bits.h"
-#include "frontend/spirv/signature.h"
+#include "frontend/spirv/params.h"
+#include "frontend/spirv/reach.h"
 #include "frontend/spirv/source_types.h"
+#include "frontend/spirv/types.h"
 
 // What the source says of one parameter. Any of the strings may be empty, and the type may be void.
 typedef struct {

@@ -1,6 +1,5 @@
-// Limits that must hold before validation: the validator walks each type as a tree, by recursion.
+#include "frontend/spirv/limits.h"
 #include "base/bits.h"
-#include "frontend/spirv/module.h"
 #include "frontend/target.h"
 
 typedef struct {

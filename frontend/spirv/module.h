@@ -1,3 +1,7 @@
+// The bottom of frontend/spirv/. Each file there includes only those before it in the list that
+// mk/check-includes.awk has: the module, rewriting it, types and names, debug information, reading,
+// validation, signatures, lowering, and last reader.c.
+//
 // A SPIR-V module, split into instructions and indexed by id. Every accessor checks its operand and fails
 // through the module's Failure, because reading starts before validation, which does not check everything.
 #pragma once
@@ -95,9 +99,11 @@ typedef struct {
     LIST(uint32_t) variables; // that it used before its body was taken out
 } SpirvRefusal;
 
-typedef struct {
+typedef struct SpirvModule {
     Arena arena;
     Failure *failure;
+    // Computes a constant that is made from others. That takes all of lowering, which itself needs the types.
+    uint64_t (*fold_constant)(struct SpirvModule *module, uint32_t id);
     const uint32_t *header;
     const SpirvTextNote *notes; // one for each instruction; they last only while the module is being loaded
     size_t note_count;
@@ -116,27 +122,10 @@ typedef struct {
     bool is_shader; // otherwise of the Kernel flavour
 } SpirvModule;
 
-// Only assembly has notes. The path names the first file.
-void spirv_read(SpirvModule *module, const void *bytes, size_t size_bytes, const char *path,
-                const SpirvTextNote *notes, size_t note_count);
-// The first step of reading: splits the words into instructions, and finds the definition of each id.
-void spirv_index(SpirvModule *module, const uint32_t *words, size_t word_count);
-// Fails if the entry point has a refusal.
-void spirv_require_known(const SpirvModule *module, const SpirvInstr *entry_point);
-void spirv_list_warnings(const SpirvModule *module, Text *log);
-void spirv_check_type_limits(SpirvModule *module);
-// Fails with the validator's message.
-void spirv_validate(SpirvModule *module);
+#define SPIRV_BROKEN(module, ...) FAIL((module)->failure, "invalid SPIR-V: " __VA_ARGS__)
+
 // Gives new bits to the constants with this SpecId.
 void spirv_specialize(SpirvModule *module, uint32_t spec_id, uint64_t bits);
-// Lays out every type, anew after a specialisation. Needs a valid module.
-void spirv_read_types(SpirvModule *module);
-// Sets `is_reached` of every function and variable that the entry point can use.
-void spirv_mark_reached(SpirvModule *module, const SpirvInstr *entry_point);
-// How many instructions the function has with all its calls inlined; a recursive call counts as one.
-uint64_t spirv_inlined_size(SpirvModule *module, uint32_t function_id);
-// The bits of a scalar constant, which may be specialised or computed from others.
-uint64_t spirv_constant_bits(SpirvModule *module, uint32_t id);
 
 uint32_t spirv_word(const SpirvModule *module, const SpirvInstr *instr, uint32_t index);
 // The literal string that starts at the word.
@@ -180,21 +169,6 @@ uint32_t spirv_case_words(const SpirvModule *module, const SpirvInstr *op_switch
 // "Load" for SpvOpLoad.
 const char *spirv_op_name(SpvOp op);
 
-const SpirvType *spirv_type(const SpirvModule *module, uint32_t type_id);
-const SpirvType *spirv_pointee(const SpirvModule *module, const SpirvType *pointer);
-// What a variable holds.
-const SpirvType *spirv_contents(const SpirvModule *module, const SpirvInstr *variable);
-// The type itself, or the innermost element of an array.
-const SpirvType *spirv_innermost(const SpirvType *type);
-// A vector's component type, or the type itself.
-const SpirvType *spirv_scalar(const SpirvType *type);
-// The type of a composite's part; adds its place in bytes and in scalars to the totals.
-const SpirvType *spirv_part(const SpirvModule *module, const SpirvType *type, uint64_t index,
-                            uint64_t *offset_bytes, uint64_t *first_scalar);
-// Fields are listed up to FRONTEND_MAX_VALUE_SCALARS.
-IsaLayout spirv_layout(SpirvModule *module, const SpirvType *type);
-// Fails if a field lies past the layout's size, which the validator does not check.
-void spirv_require_within(const SpirvModule *module, IsaLayout layout);
 IsaSpace spirv_space(SpvStorageClass storage);
-// Reading and writing are both allowed, unless the type itself says otherwise.
-IsaImageType spirv_image_type(const SpirvModule *module, const SpirvType *image);
+// Whether the instruction only describes the source.
+bool spirv_is_debug_note(const SpirvModule *module, const SpirvInstr *instr);

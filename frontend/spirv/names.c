@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "base/bits.h"
+#include "base/unwind.h"
+#include "frontend/spirv/types.h"
 
 // From the C++ library that SPIRV-Tools needs anyway.
 char *cxx_demangle(const char *symbol, char *buffer, size_t *length, int *status) __asm__("__cxa_demangle");
@@ -13,7 +15,11 @@ bool spirv_is_mangled(const char *name) {
 }
 
 const char *spirv_demangle(SpirvModule *module, const char *symbol) {
-    char *declaration = spirv_is_mangled(symbol) ? cxx_demangle(symbol, NULL, NULL, NULL) : NULL;
+    enum { OUT_OF_MEMORY = -1 };
+    int status = 0;
+    char *declaration = spirv_is_mangled(symbol) ? cxx_demangle(symbol, NULL, NULL, &status) : NULL;
+    if (status == OUT_OF_MEMORY)
+        unwind_out_of_memory();
     if (!declaration)
         return symbol;
     bool states_result = strncmp(declaration, "void ", 5) == 0; // as only templates do

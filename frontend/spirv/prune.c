@@ -1,12 +1,11 @@
-// Takes out of a module what is not understood, so that the rest can be validated and run.
-//
 // The units are the functions, and the types, constants and variables outside them. A unit is lacked if it
 // holds a lacked instruction, or uses a lacked unit. Such units go, with their names and decorations. There
 // are two exceptions, which let a refused kernel keep its parameters: an entry point's function stays, with
 // an empty body, and a type stays, as an empty struct.
+#include "frontend/spirv/prune.h"
+
 #include <string.h>
 
-#include "frontend/spirv/unknown.h"
 #include "frontend/spirv/writer.h"
 
 enum { MAX_WARNINGS = 8, MAX_NAMED_EXTENSIONS = 4 };

@@ -1,6 +1,7 @@
 // Finds what an entry point uses. Its interface cannot tell: before SPIR-V 1.4 that lists only inputs.
+#include "frontend/spirv/reach.h"
+
 #include "base/bits.h"
-#include "frontend/spirv/debug.h"
 #include "frontend/target.h"
 
 typedef struct {

@@ -1,7 +1,11 @@
 // The SPIR-V reader, as frontend.c sees it.
 #include "frontend/reader.h"
 #include "frontend/frontend.h"
+#include "frontend/spirv/limits.h"
 #include "frontend/spirv/lower/lower.h"
+#include "frontend/spirv/prune.h"
+#include "frontend/spirv/read.h"
+#include "frontend/spirv/validate.h"
 
 typedef struct {
     SpirvModule spirv;
@@ -62,6 +66,7 @@ static void read_module(ReaderModule *module, const void *input) {
     SpirvModule *spirv = &reader->spirv;
     spirv->arena.budget = module->arena.budget;
     spirv->failure = module->failure;
+    spirv->fold_constant = spirv_fold_constant;
     spirv_read(spirv, from->bytes, from->size_bytes, from->path, from->notes, from->note_count);
     spirv_check_type_limits(spirv);
     spirv_validate(spirv);
@@ -96,6 +101,6 @@ static void release(ReaderModule *module) {
 }
 
 FrontendModule *frontend_load(const FrontendSpirv *spirv, Error *error) {
-    static const Reader reader = {read_module, build_kernel, specialize, list_warnings, release};
+    static const FrontendReader reader = {read_module, build_kernel, specialize, list_warnings, release};
     return frontend_read(&reader, spirv->path, spirv, error);
 }

@@ -3,8 +3,10 @@
 #include <string.h>
 
 #include "base/bits.h"
+#include "frontend/spirv/params.h"
+#include "frontend/spirv/reach.h"
 #include "frontend/spirv/shader_types.h"
-#include "frontend/spirv/signature.h"
+#include "frontend/spirv/types.h"
 
 enum { MAX_LISTED_MEMBERS = 1024 };
 

@@ -3,6 +3,7 @@
 #include "base/bits.h"
 #include "frontend/spirv/debug_types.h"
 #include "frontend/spirv/names.h"
+#include "frontend/spirv/types.h"
 
 static IsaSourceType *new_type(SpirvModule *module, IsaSourceKind kind, uint64_t size_bytes) {
     IsaSourceType *type = ARENA_NEW(&module->arena, IsaSourceType, 1);

@@ -3,13 +3,9 @@
 #include <string.h>
 
 #include "base/bits.h"
+#include "frontend/spirv/types.h"
 
 enum { HEADER_GENERATOR = 2, GENERATOR_LLVM_TRANSLATOR = 6 };
-
-void spirv_add_param(SpirvModule *module, SpirvKernel *kernel, IsaParam param, const SpirvInstr *variable) {
-    build_add_param(&module->arena, module->failure, &kernel->signature, &kernel->params, param);
-    LIST_PUSH(&module->arena, kernel->variables, variable);
-}
 
 static void add_attribute(SpirvModule *module, IsaSignature *signature, const char *attribute) {
     signature->attributes = arena_format(&module->arena, "%s%s%s", signature->attributes,

@@ -5,6 +5,7 @@
 
 #include "base/bits.h"
 #include "frontend/spirv/shader_types.h"
+#include "frontend/spirv/types.h"
 #include "frontend/target.h"
 
 enum { MAX_FOLLOWED_CASTS = 8 };

@@ -1,10 +1,11 @@
 // Types, laid out as their decorations say, or else as OpenCL C lays them out: naturally aligned, a
 // three-component vector as large as four.
+#include "frontend/spirv/types.h"
+
 #include <string.h>
 
 #include "base/bits.h"
 #include "frontend/spirv/empty_array.h"
-#include "frontend/spirv/module.h"
 #include "frontend/target.h"
 
 #define HUGE_COUNT (UINT64_C(1) << 47) // where sizes and scalar counts saturate
@@ -33,20 +34,6 @@ const SpirvType *spirv_innermost(const SpirvType *type) {
 
 const SpirvType *spirv_scalar(const SpirvType *type) {
     return type->op == SpvOpTypeVector ? type->element : type;
-}
-
-IsaSpace spirv_space(SpvStorageClass storage) {
-    switch (storage) {
-    case SpvStorageClassStorageBuffer:
-    case SpvStorageClassPhysicalStorageBuffer:
-    case SpvStorageClassUniform:
-    case SpvStorageClassImage:
-    case SpvStorageClassCrossWorkgroup: return ISA_GLOBAL;
-    case SpvStorageClassUniformConstant: return ISA_CONSTANT;
-    case SpvStorageClassWorkgroup: return ISA_LOCAL;
-    case SpvStorageClassGeneric: return ISA_GENERIC;
-    default: return ISA_PRIVATE;
-    }
 }
 
 const SpirvType *spirv_part(const SpirvModule *module, const SpirvType *type, uint64_t index,
@@ -282,4 +269,32 @@ IsaLayout spirv_layout(SpirvModule *module, const SpirvType *type) {
     layout.fields = type->fields;
     layout.field_count = (uint32_t)type->scalar_count;
     return layout;
+}
+
+static bool is_stated(SpvOp op) {
+    return op == SpvOpConstant || op == SpvOpSpecConstant || op == SpvOpConstantTrue ||
+           op == SpvOpSpecConstantTrue || op == SpvOpConstantFalse || op == SpvOpSpecConstantFalse;
+}
+
+static uint64_t stated_bits(const SpirvModule *module, const SpirvInstr *instr) {
+    const SpirvId *entry = spirv_id(module, instr->result);
+    const SpirvType *type = spirv_type(module, instr->type);
+    if (entry->is_specialized)
+        return type->op == SpvOpTypeBool ? entry->specialized_bits != 0
+                                         : entry->specialized_bits & low_bits(type->bits);
+    if (type->op == SpvOpTypeBool)
+        return instr->op == SpvOpConstantTrue || instr->op == SpvOpSpecConstantTrue;
+    uint64_t high = type->bits > 32 ? spirv_word(module, instr, 4) : 0;
+    return (high << 32 | spirv_word(module, instr, 3)) & low_bits(type->bits);
+}
+
+bool spirv_stated_bits(const SpirvModule *module, const SpirvInstr *instr, uint64_t *bits) {
+    if (is_stated(instr->op))
+        *bits = stated_bits(module, instr);
+    return is_stated(instr->op);
+}
+
+uint64_t spirv_constant_bits(SpirvModule *module, uint32_t id) {
+    uint64_t bits = 0;
+    return spirv_stated_bits(module, spirv_def(module, id), &bits) ? bits : module->fold_constant(module, id);
 }

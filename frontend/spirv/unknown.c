@@ -74,20 +74,15 @@ const char *spirv_enumerant_name(SpirvModule *module, const SpirvInstr *instr, u
     spv_const_binary_t binary = excerpt(
         ARENA_NEW(&module->arena, uint32_t, SPIRV_HEADER_WORDS + instr->word_count), module, NULL, instr);
     char name[64] = "";
-    spv_context context = spvContextCreate(SPV_ENV_UNIVERSAL_1_6);
-    spv_text text = NULL;
-    spv_diagnostic diagnostic = NULL;
-    if (spvBinaryToText(context, binary.code, binary.wordCount, SPV_BINARY_TO_TEXT_OPTION_NO_HEADER, &text,
-                        &diagnostic) == SPV_SUCCESS) {
+    spv_text text = spirv_tools_disassemble(binary);
+    if (text) {
         // A token for each word, and one for the equals sign after a result.
         const char *at = text->str;
         for (uint32_t skipped = 0; skipped < word + (instr->result != 0) && strchr(at, ' '); skipped++)
             at = strchr(at, ' ') + 1;
         memcpy(name, at, MIN(strcspn(at, " \n"), sizeof name - 1));
     }
-    spvDiagnosticDestroy(diagnostic);
     spvTextDestroy(text);
-    spvContextDestroy(context);
     return *name ? arena_string(&module->arena, name) : arena_format(&module->arena, "%u", value);
 }
 
@@ -206,15 +201,12 @@ typedef struct {
 
 static Complaint parse(spv_const_binary_t binary, UsedIds *used) {
     Complaint complaint = {""};
-    spv_context context = spvContextCreate(SPV_ENV_UNIVERSAL_1_6);
     spv_diagnostic diagnostic = NULL;
-    if (spvBinaryParse(context, used, binary.code, binary.wordCount, NULL, used ? note_used_ids : NULL,
-                       &diagnostic) != SPV_SUCCESS) {
+    if (!spirv_tools_parse(binary, used ? note_used_ids : NULL, used, &diagnostic)) {
         const char *text = diagnostic ? diagnostic->error : "no reason";
         memcpy(complaint.text, text, MIN(strlen(text), sizeof complaint.text - 1));
     }
     spvDiagnosticDestroy(diagnostic);
-    spvContextDestroy(context);
     return complaint;
 }
 

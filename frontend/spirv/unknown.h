@@ -38,8 +38,5 @@ typedef struct {
 
 // One for each instruction, or NULL if all is understood. Unknown hints are cleared in the module's words.
 SpirvAssessment *spirv_assess(SpirvModule *module);
-// The module without what is not understood, and without all that depends on what is lacked. An entry point
-// that does so keeps an empty body, and a refusal. Fails if no kernel is left.
-SpirvCode spirv_prune(SpirvModule *module, const SpirvAssessment *assessments);
 // The name of the enumerant at this word where SPIRV-Tools knows it, or else its number.
 const char *spirv_enumerant_name(SpirvModule *module, const SpirvInstr *instr, uint32_t word);

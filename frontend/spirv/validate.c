@@ -3,22 +3,14 @@
 
 #include <string.h>
 
-#include "frontend/spirv/mend.h"
+#include "frontend/spirv/conform.h"
 #include "frontend/spirv/tools.h"
 
 static bool is_valid(spv_const_binary_t binary, SpirvRules rules, spv_diagnostic *diagnostic) {
     spv_target_env vulkan = rules.has_vulkan_1_3 ? SPV_ENV_VULKAN_1_3 : SPV_ENV_VULKAN_1_2;
-    spv_context context = spvContextCreate(rules.is_vulkan ? vulkan : SPV_ENV_UNIVERSAL_1_6);
-    spv_validator_options options = spvValidatorOptionsCreate();
-    spvValidatorOptionsSetBeforeHlslLegalization(options, rules.allows_hlsl);
-    spvValidatorOptionsSetScalarBlockLayout(options, rules.has_scalar_layout);
-    spvValidatorOptionsSetUniformBufferStandardLayout(options, rules.has_standard_uniform_layout);
-    // Naming the ids takes time that is quadratic in the number of namesakes, and only a message needs it.
-    spvValidatorOptionsSetFriendlyNames(options, diagnostic != NULL);
-    spv_result_t result = spvValidateWithOptions(context, options, &binary, diagnostic);
-    spvValidatorOptionsDestroy(options);
-    spvContextDestroy(context);
-    return result == SPV_SUCCESS;
+    SpirvValidation how = {rules.is_vulkan ? vulkan : SPV_ENV_UNIVERSAL_1_6, rules.allows_hlsl,
+                           rules.has_scalar_layout, rules.has_standard_uniform_layout};
+    return spirv_tools_validate(binary, how, diagnostic);
 }
 
 // The validator counts instructions from 1, and gives 0 for a fault of the whole module.
@@ -41,7 +33,7 @@ bool spirv_obeys(const uint32_t *words, size_t word_count, SpirvRules rules, Err
 }
 
 void spirv_validate(SpirvModule *module) {
-    SpirvCode copy = spirv_mended_copy(module, SPIRV_FOR_VALIDATOR);
+    SpirvCode copy = spirv_conforming_copy(module, SPIRV_FOR_VALIDATOR);
     size_t number = 0;
     if (validate((spv_const_binary_t){copy.words.items, copy.words.count},
                  (SpirvRules){.allows_hlsl = module->is_shader}, &number, module->failure->error))

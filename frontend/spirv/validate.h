@@ -1,10 +1,7 @@
-// Validation for a real driver, which may crash on an invalid module or compute anything from it.
+// Validation, for ourselves and for a real driver, which may crash on an invalid module.
 #pragma once
 
-#include <stddef.h>
-#include <stdint.h>
-
-#include "base/error.h"
+#include "frontend/spirv/module.h"
 
 // The rules that a module is held to. A zeroed one gives SPIR-V's own.
 typedef struct {
@@ -15,3 +12,5 @@ typedef struct {
 
 // The error is the validator's reason.
 bool spirv_obeys(const uint32_t *words, size_t word_count, SpirvRules rules, Error *error);
+// Fails with the validator's message.
+void spirv_validate(SpirvModule *module);

@@ -98,25 +98,3 @@ SpirvCode spirv_writer_finish(SpirvWriter *writer) {
     }
     return whole.code;
 }
-
-typedef struct {
-    SpirvModule module;
-    Text *code;
-    SpirvPass *pass;
-} Rewrite;
-
-static void run_pass(void *context) {
-    Rewrite *rewrite = context;
-    spirv_read(&rewrite->module, text_string(rewrite->code), rewrite->code->length, "", NULL, 0);
-    SpirvCode made = rewrite->pass(&rewrite->module);
-    text_release(rewrite->code);
-    text_append(rewrite->code, (const char *)made.words.items, made.words.count * sizeof *made.words.items);
-}
-
-bool spirv_rewrite(Text *code, SpirvPass *pass, Error *error) {
-    Failure failure = {.error = error};
-    Rewrite rewrite = {{.failure = &failure}, code, pass};
-    bool succeeded = failure_catch(&failure, run_pass, &rewrite);
-    arena_release(&rewrite.module.arena);
-    return succeeded;
-}

@@ -33,9 +33,8 @@ uint32_t spirv_write_value(SpirvWriter *writer, SpvOp op, uint32_t type, const u
                            size_t count);
 uint32_t spirv_declare(SpirvWriter *writer, SpvOp op, uint32_t type, const uint32_t *operands, size_t count);
 
-// Reads the code as a module, and replaces it by what the pass makes of that. It stays as it is on an error.
+// Makes a changed copy of the module; see spirv_rewrite.
 typedef SpirvCode SpirvPass(SpirvModule *module);
-bool spirv_rewrite(Text *code, SpirvPass *pass, Error *error);
 
 #define SPIRV_OPERANDS(...) (const uint32_t[]){__VA_ARGS__}, COUNT_OF(((const uint32_t[]){__VA_ARGS__}))
 #define SPIRV_WRITE(writer, op, ...) spirv_write(writer, op, SPIRV_OPERANDS(__VA_ARGS__))

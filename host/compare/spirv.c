@@ -2,7 +2,8 @@
 #include "host/compare/spirv.h"
 
 #include "frontend/source/recipe.h"
-#include "frontend/spirv/mend.h"
+#include "frontend/spirv/conform.h"
+#include "frontend/spirv/read.h"
 #include "frontend/spirv/writer.h"
 
 static uint32_t *first_instruction(Spirv spirv) {
@@ -74,7 +75,7 @@ bool spirv_of_step(const PlanStep *step, Arena *arena, Spirv *spirv, Error *erro
 }
 
 static SpirvCode copy_for_driver(SpirvModule *module) {
-    return spirv_mended_copy(module, SPIRV_FOR_DRIVER);
+    return spirv_conforming_copy(module, SPIRV_FOR_DRIVER);
 }
 
 // Inlines the functions that take buffers and images, as every compiler of HLSL does for Vulkan.
@@ -109,11 +110,11 @@ static bool require_obeys(Spirv spirv, SpirvRules rules, Error *error) {
 bool spirv_make_valid(Spirv *spirv, SpirvRules rules, Arena *arena, Error *error) {
     Text code = {0};
     text_append(&code, (const char *)spirv->words, spirv->word_count * sizeof *spirv->words);
-    bool is_mended = spirv_rewrite(&code, copy_for_driver, error);
+    bool is_copied = spirv_rewrite(&code, copy_for_driver, error);
     *spirv = spirv_of_text(&code, arena);
     text_release(&code);
-    if (!is_mended || !rules.is_vulkan)
-        return is_mended && require_obeys(*spirv, rules, error);
+    if (!is_copied || !rules.is_vulkan)
+        return is_copied && require_obeys(*spirv, rules, error);
     if (!is_hlsl(*spirv) && spirv_obeys(spirv->words, spirv->word_count, rules, error))
         return true;
     return legalize_hlsl(spirv, arena, error) && require_obeys(*spirv, rules, error);

@@ -35,7 +35,7 @@ static void release_module(void *module) {
 }
 
 FrontendModule *reader_load(void (*body)(IrBuilder *b)) {
-    static const Reader reader = {.read = read_recipe, .build = build_recipe};
+    static const FrontendReader reader = {.read = read_recipe, .build = build_recipe};
     Error error;
     FrontendModule *module = frontend_read(&reader, "k.toy", &(Recipe){body}, &error);
     ck_assert_msg(module, "%s", error.message);

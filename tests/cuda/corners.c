@@ -29,7 +29,7 @@ TEST_EACH(constant_shifts_give_what_the_gpu_gives, shift_runs) {
     ck_assert(!shift_runs[_i].is_hushed || !strstr(run.err, "warning: shift count"));
 }
 
-TEST(a_mended_shift_keeps_its_warning) {
+TEST(a_corrected_shift_keeps_its_warning) {
     const char *path = test_write("k.cu", "__global__ void k(unsigned *out) { *out = 1u << 32; }\n");
     ck_assert_contains(TEST_SIMT_RUN(path, ONE_THREAD, "--arg", "uint[1]").err,
                        "k.cu:1:46: warning: shift count");

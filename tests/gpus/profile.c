@@ -1,3 +1,4 @@
+#include "host/device/habits.h"
 #include "sim/gpus/gpu.h"
 #include "tests/support/test.h"
 
@@ -40,6 +41,13 @@ TEST(a_profile_of_version_1_loads_without_the_later_settings) {
     ck_assert_uint_eq(stored.warp_size, 8);
     ck_assert_uint_eq(stored.max_grid_y, UINT32_MAX);
     ck_assert(!stored.clamps_shift_counts);
+}
+
+TEST(a_profile_without_compiler_settings_has_nvidias) {
+    Gpu stored = load("tests/gpus/stored/tiny-1.ini"), h100 = load("h100");
+    FrontendTarget found = {.habits = device_compiler_habits(&stored)},
+                   wanted = {.habits = device_compiler_habits(&h100)};
+    ck_assert(frontend_same_target(&found, &wanted));
 }
 
 TEST(each_number_of_h100_has_a_source) {

@@ -1,5 +1,6 @@
 // What the optimised build makes of typical kernels. tests/property checks that their results do not change.
 #include "isa/disassemble.h"
+#include "tests/support/habits.h"
 #include "tests/support/kernel.h"
 
 static const char source[] =
@@ -116,4 +117,30 @@ TEST(registers_follow_what_is_live_and_spill_past_the_cap) {
     const IsaProgram *tight = compile("crowded", capped);
     ck_assert_uint_le(isa_file_size(tight, ISA_FILE_VECTOR), 16);
     ck_assert_contains(listing(tight), "spill");
+}
+
+TEST(each_vendors_profile_has_its_own_habits) {
+    FrontendTarget amd = gpu, intel = gpu;
+    amd.habits = test_habits("rdna");
+    intel.habits = test_habits("xe");
+    ck_assert_contains(listing(compile("short_if", amd)), "branch");
+    ck_assert_lacks(listing(compile("short_if", intel)), "branch");
+    ck_assert_uint_eq(loads_in_flight(compile("dot", amd)), 2);
+    ck_assert_uint_eq(loads_in_flight(compile("dot", intel)), 2);
+}
+
+TEST(a_cuda_shuffle_is_one_instruction_wherever_its_lane_is_worked_out) {
+    TestKernel kernel = {
+        .path = "k.cu",
+        .optimize = true,
+        .text = "__global__ void k(float *a, int n) { float v = *a; do {\n"
+                "v += __shfl_down_sync(~0u, v, 4) * __shfl_xor_sync(~0u, v, n); } while (v < 9); *a = v; }"};
+    FrontendTarget target = gpu;
+    target.warp_size = 32;
+    const IsaProgram *program = test_compile_for(test_load(kernel), "k", &target);
+    for (const IsaInstr *instr = program->instrs; instr < program->instrs + program->instr_count; instr++) {
+        if (isa_instr_class(instr) == ISA_CLASS_INT || instr->op == OP_SPECIAL)
+            ck_assert_msg(instr->flags & ISA_FOLDED, "%s in\n%s", isa_ops[instr->op].mnemonic,
+                          listing(program));
+    }
 }

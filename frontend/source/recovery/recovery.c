@@ -45,7 +45,7 @@ static void plan_stage(Recipe *recipe, Stage stage) {
     if (stage == STAGE_CHECK)
         RECIPE_ADD(recipe, "-fsyntax-only", "-ferror-limit=0", "-ftemplate-backtrace-limit=0",
                    "-fno-spell-checking");
-    // The shifts are mended by now, and their warnings may have been turned on against the user's wish.
+    // The shifts are corrected by now, and their warnings may have been turned on against the user's wish.
     if (stage == STAGE_COMPILE)
         RECIPE_ADD(recipe, "-Wno-shift-count-overflow", "-Wno-shift-count-negative");
     if (stage == STAGE_COMPILE)

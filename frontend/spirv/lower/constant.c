@@ -3,23 +3,6 @@
 #include "base/unwind.h"
 #include "frontend/spirv/lower/lower.h"
 
-static uint64_t stated_bits(const SpirvModule *module, const SpirvInstr *instr) {
-    const SpirvId *entry = spirv_id(module, instr->result);
-    const SpirvType *type = spirv_type(module, instr->type);
-    if (entry->is_specialized)
-        return type->op == SpvOpTypeBool ? entry->specialized_bits != 0
-                                         : entry->specialized_bits & low_bits(type->bits);
-    if (type->op == SpvOpTypeBool)
-        return instr->op == SpvOpConstantTrue || instr->op == SpvOpSpecConstantTrue;
-    uint64_t high = type->bits > 32 ? spirv_word(module, instr, 4) : 0;
-    return (high << 32 | spirv_word(module, instr, 3)) & low_bits(type->bits);
-}
-
-static bool is_stated(SpvOp op) {
-    return op == SpvOpConstant || op == SpvOpSpecConstant || op == SpvOpConstantTrue ||
-           op == SpvOpSpecConstantTrue || op == SpvOpConstantFalse || op == SpvOpSpecConstantFalse;
-}
-
 static void lower_null(Lowering *lowering) {
     Value result = lower_result(lowering);
     IsaLayout layout = spirv_layout(lowering->module, result.type);
@@ -55,11 +38,11 @@ static void lower_operation(Lowering *lowering) {
 
 bool lower_constant(Lowering *lowering) {
     const SpirvInstr *instr = lowering->instr;
-    if (is_stated(instr->op)) {
+    uint64_t bits = 0;
+    if (spirv_stated_bits(lowering->module, instr, &bits)) {
         lower_null(lowering);
-        lower_set_result(lowering,
-                         build_integer_like(&lowering->builder, lowering->values[instr->result].parts[0],
-                                            stated_bits(lowering->module, instr)));
+        lower_set_result(
+            lowering, build_integer_like(&lowering->builder, lowering->values[instr->result].parts[0], bits));
         return true;
     }
     switch (instr->op) {
@@ -94,10 +77,8 @@ static void release_arena(void *arena) {
 }
 
 // An operation is lowered into a function of its own, where the builder folds it.
-uint64_t spirv_constant_bits(SpirvModule *module, uint32_t id) {
+uint64_t spirv_fold_constant(SpirvModule *module, uint32_t id) {
     const SpirvInstr *def = spirv_def(module, id);
-    if (is_stated(def->op))
-        return stated_bits(module, def);
     Failure *outer = module->failure, failure = {.error = outer->error};
     IrFunction function = {.failure = &failure, .arena.budget = module->arena.budget};
     Lowering lowering = {.module = module, .kernel = &(SpirvKernel){0}, .function = &function, .instr = def};

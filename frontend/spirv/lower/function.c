@@ -1,6 +1,7 @@
 // Functions, blocks and calls. A phi and a return value each go through temporaries.
 #include "base/bits.h"
 #include "frontend/spirv/lower/constructs.h"
+#include "frontend/spirv/reach.h"
 
 enum { NOT_FULLY_UNROLLED = SpvLoopControlDontUnrollMask | SpvLoopControlPartialCountMask };
 

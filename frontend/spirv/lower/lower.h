@@ -5,6 +5,7 @@
 #include "frontend/builder/builder.h"
 #include "frontend/spirv/lower/scopes.h"
 #include "frontend/spirv/signature.h"
+#include "frontend/spirv/types.h"
 
 // Where a pointer points.
 typedef struct {
@@ -43,6 +44,8 @@ typedef struct {
 
 // Builds the entry point's body in the function.
 void spirv_lower(SpirvModule *module, const SpirvKernel *kernel, IrBuilder *builder);
+// See SpirvModule.fold_constant.
+uint64_t spirv_fold_constant(SpirvModule *module, uint32_t id);
 
 // Both name the place in the source, if known.
 #define lower_unsupported(lowering, ...) build_unsupported(&(lowering)->builder, __VA_ARGS__)
