@@ -109,12 +109,15 @@ static FlowMarks follow_pointers(void *context, uint32_t pc, const FlowMarks *ro
     const IsaInstr *instr = &targeting->machine->launch.program->instrs[pc];
     if (isa_has_address(instr)) {
         targeting->targets[pc] = regions_of(targeting, rows, instr, ISA_SRC_BASE);
-        return 0;
+        return instr->access.element_bytes == sizeof(uint64_t) ? FLOW_REACHED : 0; // it may load a pointer
     }
     FlowMarks marks = 0;
     for (uint32_t i = 0; i < instr->src_count; i++)
         marks |= regions_of(targeting, rows, instr, i);
-    return isa_ops[instr->op].result == ISA_PRED ? 0 : marks;
+    bool scales_index = instr->op == OP_MUL64 || instr->op == OP_SHL64;
+    return isa_ops[instr->op].result == ISA_PRED ? 0
+           : scales_index                        ? marks & ~(FlowMarks)FLOW_REACHED
+                                                 : marks;
 }
 
 FlowMarks *flow_find_targets(const ExecMachine *machine, Arena *arena) {
@@ -134,7 +137,7 @@ FlowMarks *flow_find_targets(const ExecMachine *machine, Arena *arena) {
         FlowMarks possible = in_space[program->instrs[pc].access.space];
         FlowMarks seen = targeting.targets[pc] & possible;
         if (isa_has_address(&program->instrs[pc]))
-            targeting.targets[pc] = seen ? seen : possible;
+            targeting.targets[pc] = seen && !(targeting.targets[pc] & FLOW_REACHED) ? seen : possible;
     }
     return targeting.targets;
 }

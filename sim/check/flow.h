@@ -16,7 +16,8 @@ FlowMarks flow_operand(const FlowMarks *rows, IsaOperand operand);
 FlowMarks flow_operands(const FlowMarks *rows, const IsaOperand *operands, uint32_t count);
 
 // For each instruction with an address, the regions that it seems to reach, as flow_region_mark gives them.
-// A pointer that went through memory may lead elsewhere.
+// One whose pointer comes from memory gets all the regions of its space. This is a guide and no proof: a
+// kernel can make a pointer out of pieces.
 FlowMarks *flow_find_targets(const ExecMachine *machine, Arena *arena);
 
 // All allocations without a fixed region share this mark.
