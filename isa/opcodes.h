@@ -93,6 +93,10 @@
     X(PACK,       "pack",        MOVE,         U64, U32, U32,  NONE, (uint64_t)b << 32 | a) \
     X(SEXT,       "sext",        INT,          S64, S32, NONE, NONE, a) \
     X(SEXT_BITS,  "sext.bits",   INT,          S32, U32, U32,  NONE, (int32_t)(a << (-b & 31)) >> (-b & 31)) \
+    X(PERMUTE,    "permute",     INT,          U32, U32, U32,  U32,  isa_permute(a, b, c)) \
+    X(FLUSH32,    "flush.f32",   MOVE,         U32, U32, NONE, NONE, a & 0x7f800000 ? a : a & 0x80000000) \
+    X(INCREMENT,  "inc.wrap",    INT,          U32, U32, U32,  NONE, a >= b ? 0 : a + 1) \
+    X(DECREMENT,  "dec.wrap",    INT,          U32, U32, U32,  NONE, a - 1 >= b ? b : a - 1) \
     X(RSQRT32,    "rsqrt.f32",   FLOAT_NATIVE, F32, F32, NONE, NONE, 1.0F / __builtin_sqrtf(a)) \
     X(RSQRT64,    "rsqrt.f64",   DOUBLE_DIVIDE, F64, F64, NONE, NONE, 1.0 / __builtin_sqrt(a)) \
     X(S32_TO_F32, "cvt.f32.s32", CONVERT,      F32, S32, NONE, NONE, a) \
@@ -123,8 +127,18 @@
     X(S64_ROUND_F##N, "cvt.round.f" #N ".s64", CONVERT, F, S64, U32, NONE, isa_round_f##N(a, b)) \
     X(U64_ROUND_F##N, "cvt.round.f" #N ".u64", CONVERT, F, U64, U32, NONE, isa_round_f##N(a, b))
 
-// These run a lane at a time. Where a conversion has a b, it is an IsaRounding.
+// A sum or a product that is not rounded to nearest is one of these multiply-adds.
+#define ISA_DIRECTED_OPS(X, N, F, ALU, DIVIDE, ROOT) \
+    X(FMA_ZERO##N,   "fma.rz.f" #N,     ALU,    F, F, F,   F,    isa_fma_f##N(a, b, c, ISA_TO_ZERO)) \
+    X(FMA_UP##N,     "fma.rp.f" #N,     ALU,    F, F, F,   F,    isa_fma_f##N(a, b, c, ISA_TO_POSITIVE)) \
+    X(FMA_DOWN##N,   "fma.rm.f" #N,     ALU,    F, F, F,   F,    isa_fma_f##N(a, b, c, ISA_TO_NEGATIVE)) \
+    X(FDIV_ROUND##N, "div.round.f" #N,  DIVIDE, F, F, F,   U32,  isa_divide_f##N(a, b, c)) \
+    X(SQRT_ROUND##N, "sqrt.round.f" #N, ROOT,   F, F, U32, NONE, isa_sqrt_f##N(a, b))
+
+// These run a lane at a time. A last operand of a "round" is an IsaRounding. An "x2" holds two numbers in a word.
 #define ISA_SCALAR_OPS(X) \
+    ISA_DIRECTED_OPS(X, 32, F32, FLOAT, FLOAT_DIVIDE, FLOAT_SQRT) \
+    ISA_DIRECTED_OPS(X, 64, F64, DOUBLE, DOUBLE_DIVIDE, DOUBLE_DIVIDE) \
     ISA_EXACT_FLOAT_OPS(X, 32, F32, FLOAT_LONG_MATH, f) \
     ISA_EXACT_FLOAT_OPS(X, 64, F64, DOUBLE_MATH, ) \
     X(UMULHI64,   "mulhi.u64",   LONG_MULTIPLY, U64, U64, U64,  NONE, (__uint128_t)a * b >> 64) \
@@ -142,6 +156,14 @@
     X(F16_TO_F32, "cvt.f32.f16", CONVERT,       F32, U32, NONE, NONE, isa_from_f16(a)) \
     X(F32_ROUND_F16, "cvt.round.f16.f32", CONVERT, U32, F32, U32, NONE, isa_round_f16(a, b)) \
     X(F64_ROUND_F16, "cvt.round.f16.f64", CONVERT, U32, F64, U32, NONE, isa_round_f16(a, b)) \
+    X(F32_ROUND_BF16, "cvt.round.bf16.f32", CONVERT, U32, F32, U32, NONE, isa_round_bf16(a, b)) \
+    X(F64_ROUND_BF16, "cvt.round.bf16.f64", CONVERT, U32, F64, U32, NONE, isa_round_bf16(a, b)) \
+    X(F32_TO_E4M3, "cvt.e4m3.f32", CONVERT,     U32, F32, NONE, NONE, isa_saturate_e4m3(a)) \
+    X(F32_TO_E5M2, "cvt.e5m2.f32", CONVERT,     U32, F32, NONE, NONE, isa_saturate_e5m2(a)) \
+    X(ADD_F16X2,  "add.f16x2",   FLOAT,         U32, U32, U32,  NONE, isa_fma_f16x2(a, 0x3c003c00, b)) \
+    X(FMA_F16X2,  "fma.f16x2",   FLOAT,         U32, U32, U32,  U32,  isa_fma_f16x2(a, b, c)) \
+    X(ADD_BF16X2, "add.bf16x2",  FLOAT,         U32, U32, U32,  NONE, isa_fma_bf16x2(a, 0x3f803f80, b)) \
+    X(FMA_BF16X2, "fma.bf16x2",  FLOAT,         U32, U32, U32,  U32,  isa_fma_bf16x2(a, b, c)) \
     X(F64_ROUND_F32, "cvt.round.f32.f64", CONVERT, F32, F64, U32, NONE, isa_round_f32(a, b))
 
 // Elementary functions, each in a 32-bit and a 64-bit form: X(name, SLEEF's name, its accuracy, class of the
@@ -185,6 +207,8 @@
     X(JUMP,      "jump",      BRANCH,  ISA_EFFECT | ISA_CONTROL,  "all active lanes go to the target") \
     X(BRANCH,    "branch",    BRANCH,  ISA_EFFECT | ISA_CONTROL,  "lanes where a holds go to the target") \
     X(EXIT,      "exit",      BRANCH,  ISA_EFFECT | ISA_CONTROL,  "the active lanes leave the kernel") \
+    X(TO_WINDOW, "to_window", MOVE,    0,                         "only inside the compiler") \
+    X(FROM_WINDOW, "from_window", MOVE, 0,                        "only inside the compiler") \
     X(PHI,       "phi",       MOVE,    0,                         "only inside the compiler")
 
 typedef enum {

@@ -20,8 +20,11 @@ bool isa_writes_memory(const IsaInstr *instr) {
 
 IsaOp isa_atomic_arithmetic(IsaAtomic atomic, bool is_wide) {
 #define BOTH(name) [ISA_ATOMIC_##name] = { OP_##name##32, OP_##name##64 }
-    static const IsaOp ops[][2] = {BOTH(ADD), BOTH(SMIN), BOTH(UMIN), BOTH(SMAX), BOTH(UMAX), BOTH(AND),
-                                   BOTH(OR),  BOTH(XOR),  BOTH(FADD), BOTH(FMIN), BOTH(FMAX)};
+#define NARROW(name) [ISA_ATOMIC_##name] = {OP_##name}
+    static const IsaOp ops[][2] = {BOTH(ADD),         BOTH(SMIN),        BOTH(UMIN),        BOTH(SMAX),
+                                   BOTH(UMAX),        BOTH(AND),         BOTH(OR),          BOTH(XOR),
+                                   BOTH(FADD),        BOTH(FMIN),        BOTH(FMAX),        NARROW(INCREMENT),
+                                   NARROW(DECREMENT), NARROW(ADD_F16X2), NARROW(ADD_BF16X2)};
     return ops[atomic][is_wide];
 }
 

@@ -99,7 +99,8 @@ typedef struct {
 #define ISA_ATOMICS(X) \
     X(LOAD, "load") X(STORE, "store") X(EXCHANGE, "exchange") X(COMPARE_EXCHANGE, "compare_exchange") \
     X(ADD, "add") X(SMIN, "min.s") X(UMIN, "min.u") X(SMAX, "max.s") X(UMAX, "max.u") \
-    X(AND, "and") X(OR, "or") X(XOR, "xor") X(FADD, "add.f") X(FMIN, "min.f") X(FMAX, "max.f")
+    X(AND, "and") X(OR, "or") X(XOR, "xor") X(FADD, "add.f") X(FMIN, "min.f") X(FMAX, "max.f") \
+    X(INCREMENT, "inc.wrap") X(DECREMENT, "dec.wrap") X(ADD_F16X2, "add.f16x2") X(ADD_BF16X2, "add.bf16x2")
 
 #define ISA_SPECIALS(X) \
     X(LOCAL_X, "local_id.x") X(LOCAL_Y, "local_id.y") X(LOCAL_Z, "local_id.z") X(LOCAL_INDEX, "local_index") \
@@ -193,6 +194,7 @@ typedef struct {
 typedef struct {
     const IsaPrintArgument *arguments;
     uint32_t argument_count;
+    bool is_packed; // none are listed: they lie as a C struct's members do, and the format tells their types
 } IsaPrint;
 
 typedef struct {

@@ -27,30 +27,6 @@ int32_t isa_low_quotient(double a, double b) {
     return (a < 0) != (b < 0) ? -size : size;
 }
 
-float isa_from_f16(uint32_t bits) {
-    int exponent = (int)(bits >> 10 & 31), fraction = (int)(bits & 1023);
-    float size = exponent == 31 ? (fraction ? NAN : INFINITY)
-                 : exponent     ? ldexpf((float)(fraction + 1024), exponent - 25)
-                                : ldexpf((float)fraction, -24);
-    return bits & 0x8000 ? -size : size;
-}
-
-uint32_t isa_round_f16(double exact, uint32_t rounding) {
-    enum { INFINITE = 0x7c00, NOT_A_NUMBER = 0x7fff, LEAST_EXPONENT = -14 };
-    uint32_t sign = signbit(exact) ? 0x8000 : 0;
-    double size = fabs(exact);
-    if (!isfinite(exact))
-        return isnan(exact) ? NOT_A_NUMBER : sign | INFINITE;
-    bool outward = rounding == (sign ? ISA_TO_NEGATIVE : ISA_TO_POSITIVE);
-    if (size >= 0x1p16)
-        return sign | (outward || rounding == ISA_TO_NEAREST ? INFINITE : INFINITE - 1);
-    int exponent = size < 0x1p-14 ? LEAST_EXPONENT : ilogb(size);
-    double units = ldexp(size, 10 - exponent);
-    units = rounding == ISA_TO_NEAREST ? rint(units) : outward ? ceil(units) : floor(units);
-    // The leading bit of `units`, and any carry out of it, add to the exponent field.
-    return sign | (((uint32_t)(exponent - LEAST_EXPONENT) << 10) + (uint32_t)units);
-}
-
 // Which way the nearest value must step to honour the rounding mode: -1, 0 or 1.
 static int correction(long double nearest, long double exact, uint32_t rounding) {
     bool upward = rounding == ISA_TO_POSITIVE || (rounding == ISA_TO_ZERO && exact < 0);

@@ -75,6 +75,16 @@ ISA_INLINE uint32_t isa_saturate_u32(double value) {
     return (uint32_t)(raised < UINT32_MAX ? raised : UINT32_MAX);
 }
 
+// Each of the selector's low four nibbles picks one of the eight bytes. Its top bit spreads that byte's sign.
+ISA_INLINE uint32_t isa_permute(uint32_t low, uint32_t high, uint32_t selector) {
+    uint32_t result = 0;
+    for (unsigned i = 0; i < 4; i++, selector >>= 4) {
+        uint32_t byte = (selector & 4 ? high : low) >> 8 * (selector & 3) & 0xff;
+        result |= (selector & 8 ? (byte >> 7) * 0xff : byte) << 8 * i;
+    }
+    return result;
+}
+
 int64_t isa_saturate_s64(double value);
 uint64_t isa_saturate_u64(double value);
 uint64_t isa_reverse(uint64_t bits);
@@ -82,5 +92,17 @@ uint64_t isa_reverse(uint64_t bits);
 int32_t isa_low_quotient(double a, double b);
 float isa_from_f16(uint32_t bits);
 uint32_t isa_round_f16(double exact, uint32_t rounding);
+uint32_t isa_round_bf16(double exact, uint32_t rounding);
+// To the nearest finite 8-bit float.
+uint32_t isa_saturate_e4m3(double exact);
+uint32_t isa_saturate_e5m2(double exact);
+uint32_t isa_fma_f16x2(uint32_t a, uint32_t b, uint32_t c);
+uint32_t isa_fma_bf16x2(uint32_t a, uint32_t b, uint32_t c);
+float isa_fma_f32(float a, float b, float c, uint32_t rounding);
+double isa_fma_f64(double a, double b, double c, uint32_t rounding);
+float isa_divide_f32(float a, float b, uint32_t rounding);
+double isa_divide_f64(double a, double b, uint32_t rounding);
+float isa_sqrt_f32(float a, uint32_t rounding);
+double isa_sqrt_f64(double a, uint32_t rounding);
 float isa_round_f32(long double exact, uint32_t rounding);
 double isa_round_f64(long double exact, uint32_t rounding);

@@ -76,6 +76,7 @@ typedef struct {
     bool is_const, is_restrict, is_volatile; // qualifiers of a pointer
     bool is_dynamic_shared; // CUDA's `extern __shared__`: local memory, and the last parameter
     bool is_member;         // of a CUDA struct that holds pointers, at binding.offset_bytes
+    bool may_be_number;     // a buffer that is only known to be 64 bits wide, as PTX declares it
     IsaLayout layout;       // of the value or the element
     IsaImageType image;
     uint32_t first_word; // its place among the launch words
@@ -112,6 +113,7 @@ typedef struct {
     // CUDA's __launch_bounds__: the most work-items in a group, and the fewest groups that a compute unit
     // must be able to hold at once. Each is 0 where the kernel does not state it.
     uint32_t max_group_size, min_unit_groups;
+    uint32_t max_registers;  // PTX's .maxnreg, or 0
     uint64_t constant_bytes; // of all the module's constant variables, which share one bank on a GPU
 } IsaSignature;
 

@@ -30,5 +30,5 @@ void build_printf(IrBuilder *b, IrValue *format, const BuildPrintArgument *argum
     print->src[0] = format;
     print->src[1] = ir_address(function, slots, 0);
     print->print = function->prints.count;
-    LIST_PUSH(&function->arena, function->prints, (IsaPrint){types, count});
+    LIST_PUSH(&function->arena, function->prints, (IsaPrint){.arguments = types, .argument_count = count});
 }

@@ -4,8 +4,10 @@
 #include "frontend/builder/builder.h"
 
 bool build_has_atomic(IsaAtomic kind, uint64_t size_bytes) {
-    bool takes_shorts = kind == ISA_ATOMIC_LOAD || kind == ISA_ATOMIC_COMPARE_EXCHANGE;
-    return size_bytes == 4 || size_bytes == 8 || (size_bytes == 2 && takes_shorts);
+    bool takes_shorts =
+        kind == ISA_ATOMIC_LOAD || kind == ISA_ATOMIC_COMPARE_EXCHANGE || kind >= ISA_ATOMIC_ADD_F16X2;
+    return size_bytes == 4 || (size_bytes == 8 && kind < ISA_ATOMIC_INCREMENT) ||
+           (size_bytes == 2 && takes_shorts);
 }
 
 IrValue *build_atomic(IrBuilder *b, IsaAtomic kind, BuildPointer at, uint32_t size_bytes, IsaSync sync,

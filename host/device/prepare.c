@@ -29,6 +29,8 @@ static uint32_t registers_within_bounds(const IsaSignature *signature, const Gpu
 uint32_t launch_register_cap(const Launch *launch) {
     const IsaSignature *signature = launch_kernel(launch->module, launch->kernel_index);
     uint32_t cap = launch->settings.max_registers ? launch->settings.max_registers : UINT32_MAX;
+    if (signature->max_registers)
+        cap = MIN(cap, MAX(signature->max_registers, FRONTEND_MIN_REGISTERS));
     if (signature->max_group_size)
         cap = MIN(cap, registers_within_bounds(signature, launch->gpu));
     return cap < launch->gpu->max_registers ? cap : 0;

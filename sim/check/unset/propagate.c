@@ -30,7 +30,8 @@ typedef enum {
     RULE_OR,
     RULE_PRODUCT,
     RULE_EQUALITY,
-    RULE_SELECT
+    RULE_SELECT,
+    RULE_PERMUTE
 } Rule;
 
 // clang-format off
@@ -47,6 +48,7 @@ static const uint8_t rules[OP_COUNT] = {
     BOTH(MUL, RULE_PRODUCT),       [OP_MAD32] = RULE_PRODUCT,
     [OP_UMAD_WIDE] = RULE_PRODUCT, [OP_SMAD_WIDE] = RULE_PRODUCT,
     BOTH(EQ, RULE_EQUALITY),       BOTH(NE, RULE_EQUALITY),       BOTH(SELECT, RULE_SELECT),
+    [OP_PERMUTE] = RULE_PERMUTE,
 };
 // clang-format on
 
@@ -62,6 +64,7 @@ static uint64_t unset_in_result(IsaOp op, Bits a, Bits b, Bits c) {
     case RULE_PRODUCT: return unset_in_product(a, b) | carried(c.unset);
     case RULE_EQUALITY: return !((a.value ^ b.value) & ~either);
     case RULE_SELECT: return a.unset ? (b.value ^ c.value) | b.unset | c.unset : a.value ? b.unset : c.unset;
+    case RULE_PERMUTE: return c.unset ? UINT64_MAX : isa_evaluate(op, a.unset, b.unset, c.value);
     default: return isa_ops[op].result == ISA_PRED ? 1 : UINT64_MAX;
     }
 }
