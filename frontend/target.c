@@ -12,6 +12,7 @@ bool frontend_same_target(const FrontendTarget *a, const FrontendTarget *b) {
     size_t unpadded_bytes = offsetof(FrontendHabits, shuffle_finds_lane) + sizeof(bool);
     return memcmp(&a->open, &b->open, sizeof a->open) == 0 &&
            memcmp(&a->habits, &b->habits, unpadded_bytes) == 0 && a->optimize == b->optimize &&
+           a->ignores_restrict == b->ignores_restrict &&
            a->indexed_global_access == b->indexed_global_access && a->warp_size == b->warp_size &&
            a->max_registers == b->max_registers && a->uniform_registers == b->uniform_registers &&
            a->max_warps_per_group == b->max_warps_per_group && a->cheap_registers == b->cheap_registers &&

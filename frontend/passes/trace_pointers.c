@@ -19,8 +19,10 @@ static Origin origin_of(const IrFunction *function, const Origin *origins, const
     for (uint32_t i = 0; value->kind == IR_LAUNCH && i < function->signature->param_count; i++) {
         const IsaParam *param = &function->signature->params[i];
         if (param->first_word == value->bits && isa_param_is_memory(param))
-            return (Origin){true, param->is_restrict || param->kind == ISA_PARAM_LOCAL, param->space,
-                            function->variables.count + i + 1};
+            return (Origin){true,
+                            (param->is_restrict && !function->target.ignores_restrict) ||
+                                param->kind == ISA_PARAM_LOCAL,
+                            param->space, function->variables.count + i + 1};
     }
     return anywhere;
 }

@@ -30,10 +30,12 @@ static void add_vector_hint(SpirvModule *module, IsaSignature *signature, uint32
 }
 
 // SPIR-V has no mode for __launch_bounds__, so CUDA's arrive in this one. No size may be 0, which is why the
-// second holds one more than the number of groups.
+// second holds one more than the number of groups, and the third one more than __maxnreg__, which stands
+// alone.
 static void read_launch_bounds(SpirvModule *module, IsaSignature *signature, const SpirvInstr *mode) {
     signature->min_unit_groups = MAX(spirv_word(module, mode, 4), 1) - 1;
-    signature->max_group_size = mode->words[3];
+    signature->max_registers = MAX(spirv_word(module, mode, 5), 1) - 1;
+    signature->max_group_size = signature->max_registers ? 0 : mode->words[3];
 }
 
 // Returns the ids of the constants that give the local size, if constants give it.

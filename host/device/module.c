@@ -241,10 +241,16 @@ static const IsaProgram *compile(LaunchModule *module, LaunchBuild index, uint32
     return program;
 }
 
+// LLVM's optimiser has relied on `restrict`, so a launch that breaks the promise gets only our own passes.
+static LaunchBuild build_for(const LaunchModule *module, const FrontendTarget *target) {
+    return module
+        ->serving[target->optimize && !target->ignores_restrict ? LAUNCH_OPTIMIZED : LAUNCH_AS_WRITTEN];
+}
+
 // Without an error to fill in, it only looks.
 static const IsaProgram *get_program(LaunchModule *module, uint32_t kernel_index,
                                      const FrontendTarget *target, Error *error) {
-    LaunchBuild index = module->serving[target->optimize ? LAUNCH_OPTIMIZED : LAUNCH_AS_WRITTEN];
+    LaunchBuild index = build_for(module, target);
     Build *build = &module->builds[index];
     pthread_mutex_lock(&build->mutex);
     const IsaProgram *program = find_compiled(build, kernel_index, target);
@@ -264,7 +270,7 @@ bool launch_module_dump_ir(LaunchModule *module, uint32_t kernel_index, const Fr
     if (!get_program(module, kernel_index, target,
                      error)) // which loads the build, and finds the kernel in it
         return false;
-    Build *build = &module->builds[module->serving[target->optimize ? LAUNCH_OPTIMIZED : LAUNCH_AS_WRITTEN]];
+    Build *build = &module->builds[build_for(module, target)];
     FrontendTarget effective = *target;
     effective.optimize &= module->optimizes;
     uint32_t index = 0;

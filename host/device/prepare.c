@@ -46,6 +46,26 @@ static FrontendOpenResults open_results(const Gpu *gpu) {
                                  .fast_divide_flushes = gpu->fast_divide_flushes};
 }
 
+static uint64_t start_of(const ExecArgument *buffer) {
+    return buffer->bytes ? (uintptr_t)buffer->bytes : buffer->address;
+}
+
+// Whether a `restrict` parameter shares its bytes with another, and one of the two may be written.
+static bool breaks_restrict(const Launch *launch) {
+    const IsaSignature *signature = launch_kernel(launch->module, launch->kernel_index);
+    for (uint32_t i = 0; launch->arguments && i < signature->param_count; i++) {
+        for (uint32_t j = 0; j < signature->param_count; j++) {
+            const IsaParam *a = &signature->params[i], *b = &signature->params[j];
+            uint64_t start = start_of(&launch->arguments[i]);
+            if (i != j && a->kind == ISA_PARAM_BUFFER && b->kind == ISA_PARAM_BUFFER &&
+                (a->is_restrict || b->is_restrict) && !(a->is_const && b->is_const) && start &&
+                start_of(&launch->arguments[j]) - start < MAX(launch->arguments[i].size_bytes, 1))
+                return true;
+        }
+    }
+    return false;
+}
+
 static FrontendTarget target_for(const Launch *launch, LaunchBuild build) {
     const Gpu *gpu = launch->gpu;
     bool is_timed = build == LAUNCH_OPTIMIZED && !launch->settings.no_timing;
@@ -60,6 +80,7 @@ static FrontendTarget target_for(const Launch *launch, LaunchBuild build) {
     return (FrontendTarget){.open = open_results(gpu),
                             .habits = habits,
                             .optimize = build == LAUNCH_OPTIMIZED,
+                            .ignores_restrict = build == LAUNCH_OPTIMIZED && breaks_restrict(launch),
                             .indexed_global_access = !is_timed || gpu->indexed_global_access,
                             .max_registers = MAX(gpu_register_budget(gpu, cap), FRONTEND_MIN_REGISTERS),
                             .warp_size = gpu->warp_size,

@@ -30,6 +30,15 @@ TEST_EACH(a_function_without_its_return_goes_back_to_its_caller, builds) {
                      0);
 }
 
+TEST_EACH(restrict_changes_no_result_when_buffers_overlap, builds) {
+    const char *path =
+        test_write("k.cu", "__global__ void k(int *__restrict__ a, const int *__restrict__ b) {\n"
+                           "    a[0] = b[0] + 2; a[1] = b[0];\n}\n");
+    ck_assert_status(TEST_SIMT_RUN(path, "--grid", "1", "--block", "1", "--buffer", "both=int[2]", "--arg",
+                                   "both", "--arg", "both", "--expect", "both=2,2", builds[_i]),
+                     0);
+}
+
 static const struct {
     const char *name, *text;
 } endings[] = {

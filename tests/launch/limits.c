@@ -81,12 +81,15 @@ TEST_EACH(launch_bounds_cap_registers_as_ptxas_does, bounds) {
     launch_module_destroy(launch.module);
 }
 
-TEST(a_kernel_spills_to_stay_within_its_launch_bounds) {
-    const char *path =
-        test_write("k.cu", "__global__ void __launch_bounds__(512, 3) k(volatile int *o) {\n"
-                           "  int a[64];\n"
-                           "  for (int i = 0; i < 64; i++) a[i] = o[threadIdx.x * 64 + i];\n"
-                           "  for (int i = 0; i < 64; i++) o[threadIdx.x * 64 + i] = a[63 - i];\n}\n");
+static const char *const forty_registers[] = {"__launch_bounds__(512, 3)", "__maxnreg__(40)"};
+
+TEST_EACH(a_kernel_spills_to_stay_within_its_launch_bounds, forty_registers) {
+    const char *path = test_write(
+        "k.cu", test_format("__global__ void %s k(volatile int *o) {\n"
+                            "  int a[64];\n"
+                            "  for (int i = 0; i < 64; i++) a[i] = o[threadIdx.x * 64 + i];\n"
+                            "  for (int i = 0; i < 64; i++) o[threadIdx.x * 64 + i] = a[63 - i];\n}\n",
+                            forty_registers[_i]));
     TestCommand run = TEST_SIMT_RUN(path, "--grid", "1", "--block", "2", "--arg", "int[128]");
     ck_assert_status(run, 0);
     ck_assert_double_le(test_json_number(run.json, "counters.registers"), 40);

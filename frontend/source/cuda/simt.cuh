@@ -39,6 +39,7 @@
 #define __builtin_align__ __align__
 // See llvm_ir/launch_bounds.c.
 #define __launch_bounds__(...) __attribute__((annotate("__simt_launch_bounds", __VA_ARGS__)))
+#define __maxnreg__(registers) __launch_bounds__(1, 0, 0, registers)
 
 // Without debug information, a function's instructions belong to the line that calls it.
 #define __SIMT_INLINE inline __attribute__((always_inline, nodebug))

@@ -7,7 +7,8 @@
 //     @llvm.global.annotations = appending global [1 x { ... }] [{ ... } { ptr @k, ptr @.str, ..., ptr @.args
 //     }]
 //
-// They become max_work_group_size(threads, blocks + 1, 1), which reaches the frontend as an execution mode.
+// They become max_work_group_size(threads, blocks + 1, registers + 1), which reaches the frontend as an
+// execution mode. The registers are a fourth argument, which only __maxnreg__ gives.
 #include <stdlib.h>
 
 #include "base/bits.h"
@@ -20,7 +21,7 @@
 typedef struct {
     LlvmText name;
     bool is_text;
-    long threads, blocks;
+    long threads, blocks, registers;
 } Entry;
 
 typedef struct {
@@ -49,6 +50,7 @@ static void read_constant(Bounds *bounds, const LlvmLine *line) {
     if (llvm_is(line, value, "{")) {
         entry.threads = number_at(line, value + 2);
         entry.blocks = llvm_is(line, value + 3, ",") ? number_at(line, value + 5) : 0;
+        entry.registers = llvm_find(line, value + 1, "}") == value + 12 ? number_at(line, value + 11) : 0;
     }
     LIST_PUSH(NULL, bounds->entries, entry);
 }
@@ -62,7 +64,7 @@ static void read_annotation(Bounds *bounds, const LlvmLine *line, LlvmRange fiel
     }
     const Entry *text = find(bounds, names[1]), *arguments = find(bounds, names[3]);
     if (text && text->is_text && arguments) {
-        Entry kernel = {names[0], false, arguments->threads, arguments->blocks};
+        Entry kernel = {names[0], false, arguments->threads, arguments->blocks, arguments->registers};
         LIST_PUSH(NULL, bounds->entries, kernel);
     }
 }
@@ -97,8 +99,8 @@ static bool apply(void *context, const LlvmLine *line, Text *out) {
         return llvm_is(line, 0, "@llvm.global.annotations");
     text_format(out, "%.*s !max_work_group_size !%lu {\n",
                 LLVM_TEXT(llvm_span(line, (LlvmRange){0, line->tokens.count - 1})), bounds->next_metadata);
-    text_format(&bounds->metadata, "!%lu = !{i32 %ld, i32 %ld, i32 1}\n", bounds->next_metadata++,
-                entry->threads, entry->blocks + 1);
+    text_format(&bounds->metadata, "!%lu = !{i32 %ld, i32 %ld, i32 %ld}\n", bounds->next_metadata++,
+                entry->threads, entry->blocks + 1, entry->registers + 1);
     return true;
 }
 
