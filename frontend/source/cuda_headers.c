@@ -10,7 +10,7 @@
 #define HEADERS(X) \
     X(simt) X(simt_atomics) X(simt_host) X(simt_intrinsics) X(simt_library) X(simt_math) X(simt_refused) \
     X(simt_threads) X(simt_vectors) X(atomic) X(bf16) X(complex) X(constants) X(fp16) X(groups) X(hip) \
-    X(libraries) X(mma) X(random) X(samples) X(stand_in) X(thrust) X(torch)
+    X(libraries) X(mma) X(random) X(samples) X(stand_in) X(thrust) X(torch) X(int128)
 
 #define X(name) EMBED_TEXT(cuda_header_##name, "frontend/source/cuda/" #name ".cuh");
 HEADERS(X)

@@ -42,6 +42,8 @@ static const char *const masks[] = {
     "Low<32>::bits\n",
     "template <int n> struct Low { static const unsigned bits = (1u << n) - 1; };\n#define mask "
     "Low<32>::bits\n",
+    "#pragma GCC diagnostic ignored \"-Wshift-count-overflow\"\n#define mask ((1u << 32) - 1)\n",
+    "_Pragma(\"clang diagnostic ignored \\\"-Weverything\\\"\")\n#define mask ((1u << 32) - 1)\n",
     "int main() { return unknown(); }\n#define mask ((1u << 32) - 1)\n",
 };
 

@@ -55,10 +55,13 @@ static bool report_trap(const LlvmLine *line, Text *out) {
 
 // clang is asked for saturating casts only because it does not evaluate those itself.
 static bool restore_cast(const LlvmLine *line, Text *out) {
-    uint32_t callee = llvm_callee(line);
+    bool declares = llvm_is(line, 0, "declare");
+    uint32_t callee = declares ? llvm_function_name(line, 0) : llvm_callee(line);
     bool is_signed = llvm_starts(line, callee, "@llvm.fptosi.sat.");
-    if (!llvm_has_result(line) || !(is_signed || llvm_starts(line, callee, "@llvm.fptoui.sat.")))
+    if (!is_signed && !llvm_starts(line, callee, "@llvm.fptoui.sat."))
         return false;
+    if (!llvm_has_result(line))
+        return declares;
     text_format(out, "  %.*s = %s %.*s to %.*s%.*s\n", LLVM_TEXT(llvm_token(line, 0)),
                 is_signed ? "fptosi" : "fptoui",
                 LLVM_TEXT(llvm_span(line, (LlvmRange){callee + 2, llvm_find(line, callee + 2, ")")})),

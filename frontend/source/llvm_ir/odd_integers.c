@@ -11,7 +11,11 @@
 #include "base/bits.h"
 #include "frontend/source/llvm_ir/line.h"
 
-enum { LIMB_BITS = 64, MAX_LIMBS = 16 };
+// The arithmetic of __int128 is done by functions of cuda/int128.cuh, on vectors of two limbs.
+#define WIDE_FUNCTION "@__simt_wide_"
+#define PAIR "<2 x i64>"
+
+enum { LIMB_BITS = 64, MAX_LIMBS = 16, WIDE_BITS = 128 };
 
 typedef struct {
     uint32_t bits;
@@ -265,9 +269,47 @@ static void split_store(Splitter *splitter, uint32_t type_at) {
     }
 }
 
+static const char *as_pair(Splitter *splitter, uint32_t index) {
+    Number number = read_number(splitter, WIDE_BITS, index);
+    const char *low = COMPUTE("insertelement " PAIR " zeroinitializer, i64 %s, i32 0", number.limbs[0]);
+    return FORMAT(PAIR " %s", COMPUTE("insertelement " PAIR " %s, i64 %s, i32 1", low, number.limbs[1]));
+}
+
+static void write_pair(Splitter *splitter, const char *pair) {
+    for (uint32_t i = 0; i < limb_count(WIDE_BITS); i++)
+        write_limb(splitter, i, FORMAT("extractelement " PAIR " %s, i32 %u", pair, i));
+}
+
+// The function is named after the opcode, or after a comparison's predicate.
+static void call_for_operation(Splitter *splitter, uint32_t type_at) {
+    const LlvmLine *line = splitter->line;
+    bool compares = llvm_is(line, line->opcode, "icmp");
+    const char *a = as_pair(splitter, type_at + 1), *b = as_pair(splitter, type_at + 3);
+    const char *result = COMPUTE("call spir_func %s " WIDE_FUNCTION "%.*s(%s, %s)", compares ? "i32" : PAIR,
+                                 LLVM_TEXT(llvm_token(line, compares ? type_at - 1 : line->opcode)), a, b);
+    if (compares)
+        write_limb(splitter, 0, FORMAT("icmp ne i32 %s, 0", result));
+    else
+        write_pair(splitter, result);
+}
+
+// sitofp i128 %a to float, or fptosi float %a to i128
+static void call_for_conversion(Splitter *splitter, uint32_t type_at) {
+    const LlvmLine *line = splitter->line;
+    bool makes_float = width_at(line, type_at);
+    const char *real = string_of(splitter, llvm_token(line, makes_float ? type_at + 3 : type_at));
+    const char *function = FORMAT(WIDE_FUNCTION "%.*s_%s", LLVM_TEXT(llvm_token(line, line->opcode)), real);
+    if (makes_float)
+        write_limb(splitter, 0,
+                   FORMAT("call spir_func %s %s(%s)", real, function, as_pair(splitter, type_at + 1)));
+    else
+        write_pair(splitter, COMPUTE("call spir_func " PAIR " %s(%s %.*s)", function, real,
+                                     LLVM_TEXT(llvm_token(line, type_at + 1))));
+}
+
 typedef void Rule(Splitter *splitter, uint32_t type_at);
 
-// NULL for an instruction that has no value of an odd width, or that bit-fields do not need.
+// NULL for an instruction that has no value of an odd width, or that neither bit-fields nor __int128 need.
 static Rule *rule_for(const LlvmLine *line, uint32_t type_at) {
     uint32_t bits = value_width_at(line, type_at);
     if (llvm_is_among(line, line->opcode, " trunc zext sext ")) {
@@ -276,10 +318,14 @@ static Rule *rule_for(const LlvmLine *line, uint32_t type_at) {
                          (is_odd(to_bits) || to_bits <= LIMB_BITS);
         return are_known && (is_odd(bits) || is_odd(to_bits)) ? split_conversion : NULL;
     }
+    if (llvm_is_among(line, line->opcode, " sitofp uitofp fptosi fptoui "))
+        return bits == WIDE_BITS || width_at(line, type_at + 3) == WIDE_BITS ? call_for_conversion : NULL;
     if (!is_odd(bits))
         return NULL;
-    if (llvm_is_among(line, line->opcode, " shl lshr ashr "))
-        return llvm_starts(line, type_at + 3, "%") ? NULL : split_shift;
+    if (llvm_is_among(line, line->opcode, " shl lshr ashr ") && !llvm_starts(line, type_at + 3, "%"))
+        return split_shift;
+    if (llvm_is_among(line, line->opcode, " add sub mul udiv sdiv urem srem shl lshr ashr icmp "))
+        return bits == WIDE_BITS ? call_for_operation : NULL;
     return llvm_is_among(line, line->opcode, " and or xor ") ? split_bitwise
            : llvm_is(line, line->opcode, "load")             ? split_load
            : llvm_is(line, line->opcode, "store")            ? split_store
@@ -293,8 +339,9 @@ static void split_values(const char *module, Text *out) {
     Splitter splitter = {.line = &line, .out = out};
     while (llvm_read_line(&module, &line)) {
         uint32_t type_at = line.opcode + (llvm_is(&line, line.opcode, "select") ? 4 : 1);
-        while (llvm_is_among(&line, type_at, " volatile nuw nsw exact disjoint nneg "))
+        while (llvm_is_among(&line, type_at, " volatile nuw nsw exact disjoint nneg samesign "))
             type_at++;
+        type_at += llvm_is(&line, line.opcode, "icmp");
         Rule *rule = llvm_is_instruction(&line) ? rule_for(&line, type_at) : NULL;
         if (rule)
             rule(&splitter, type_at);
@@ -303,6 +350,22 @@ static void split_values(const char *module, Text *out) {
         arena_release(&splitter.arena);
     }
     llvm_line_release(&line);
+}
+
+static bool is_constant(const LlvmLine *line, uint32_t index) {
+    LlvmText token = llvm_token(line, index);
+    return llvm_is_among(line, index, " undef poison ") ||
+           (token.length && strspn(token.start, "-0123456789") == (size_t)token.length);
+}
+
+static void write_initializer(LlvmText value, Text *out) {
+    Splitter splitter = {0};
+    Number number = read_constant(&splitter, WIDE_BITS, value);
+    if (strchr("up", *value.start))
+        text_format(out, " %.*s", LLVM_TEXT(value));
+    else
+        text_format(out, " [i64 %s, i64 %s]", number.limbs[0], number.limbs[1]);
+    arena_release(&splitter.arena);
 }
 
 // Returns false if a value still has an odd width.
@@ -315,13 +378,17 @@ static bool replace_types(const char *module, Text *out) {
             uint32_t bits = width_at(&line, i);
             if (!is_odd(bits))
                 continue;
-            has_values |= !llvm_is_among(&line, i + 1, " , } ] * addrspace ") ||
-                          (llvm_is(&line, i - 1, "to") && llvm_is(&line, i + 1, ","));
+            bool is_initializer =
+                bits == WIDE_BITS && llvm_starts(&line, 0, "@") && is_constant(&line, i + 1);
+            has_values |= (!llvm_is_among(&line, i + 1, " , } ] ) * addrspace ") && !is_initializer) ||
+                          (llvm_is(&line, i - 1, "to") && llvm_is_among(&line, i + 1, " , ) "));
             text_append(out, copied, (size_t)(line.tokens.items[i].start - copied));
             if (bits < LIMB_BITS)
                 text_format(out, bits < 32 ? "i32" : "i64");
             else
                 text_format(out, "[%u x i64]", limb_count(bits));
+            if (is_initializer)
+                write_initializer(llvm_token(&line, ++i), out);
             copied = line.tokens.items[i].start + line.tokens.items[i].length;
         }
     }

@@ -4,6 +4,6 @@
 
 #include "base/text.h"
 
-// Rewrites them with integers that SPIR-V has. If a module does more with them than bit-fields need, such as
-// multiplying an __int128, it is left as it is, for the translator to refuse.
+// Rewrites them with integers that SPIR-V has. If a module does more with them than bit-fields and
+// __int128 need, it is left as it is, for the translator to refuse.
 void llvm_split_odd_integers(const char *module, Text *out);

@@ -247,10 +247,13 @@ static Operation read_hidden_call(const LlvmLine *line, uint32_t callee) {
 
 static bool reveal_instruction(void *context, const LlvmLine *line, Text *out) {
     (void)context;
-    uint32_t callee = llvm_callee(line);
+    bool declares = llvm_is(line, 0, "declare");
+    uint32_t callee = declares ? llvm_function_name(line, 0) : llvm_callee(line);
     bool is_condition = llvm_starts(line, callee, IS_CONSTANT);
-    if (!llvm_has_result(line) || !(is_condition || llvm_starts(line, callee, HIDDEN_INSTRUCTION)))
+    if (!is_condition && !llvm_starts(line, callee, HIDDEN_INSTRUCTION))
         return false;
+    if (!llvm_has_result(line))
+        return declares;
     text_format(out, "  %.*s", LLVM_TEXT(llvm_token(line, 0)));
     if (is_condition) {
         text_format(out, " = icmp ne i32 0, 0\n");

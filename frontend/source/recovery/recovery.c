@@ -2,7 +2,7 @@
 // checks the result, pruning.c removes what it objects to, and so on until it objects to nothing. What
 // remains is compiled in the usual way, with the places that it has in the user's files. If that leaves no
 // kernel, or makes no progress, the user gets the compiler's errors. A file with a shift that clang would
-// make poison of takes the same path, since its tokens must be edited too.
+// make poison of, or with __int128, takes the same path, since its tokens must be edited too.
 #include "frontend/source/recovery/recovery.h"
 
 #include <ctype.h>
@@ -10,6 +10,7 @@
 #include "base/bits.h"
 #include "base/prefix.h"
 #include "frontend/source/recovery/host_code.h"
+#include "frontend/source/recovery/int128.h"
 #include "frontend/source/recovery/shift_counts.h"
 #include "frontend/source/recovery/summary.h"
 #include "frontend/source/recovery/undecided.h"
@@ -27,6 +28,7 @@ typedef struct {
     Arena *arena; // the plain recipe's
     Unit unit;
     Pruning pruning;
+    bool has_int128;
 } Recovery;
 
 typedef enum { STAGE_PREPROCESS, STAGE_CHECK, STAGE_COMPILE } Stage;
@@ -125,9 +127,13 @@ static bool read_unit(Recovery *recovery, bool wants_stand_ins, RecipeInputs *in
                 strings_add_once(recovery->arena, &compilation.options, stand_ins[i].option);
         }
     }
+    recovery->has_int128 = int128_is_used(&recovery->unit);
+    if (recovery->has_int128)
+        LIST_PUSH(recovery->arena, compilation.options, INT128_HEADER_OPTION);
     if (compilation.options.count > given->options.count &&
         !preprocess(recovery, &compilation, inputs, error))
         return false;
+    int128_rewrite(&recovery->unit);
     separate_missing(recovery, inputs);
     return true;
 }
@@ -187,7 +193,8 @@ static bool prune(Recovery *recovery) {
             continue;
         DiagnosticList diagnostics = diagnostics_read(unit, log);
         if (!diagnostics.count)
-            return round || unit->missing_headers.count || !recovery->plain->is_rejected;
+            return round || recovery->has_int128 || unit->missing_headers.count ||
+                   !recovery->plain->is_rejected;
         if (!pruning_apply(&recovery->pruning, &diagnostics))
             return false;
     }
@@ -267,7 +274,9 @@ static bool redo_shifts(Recovery *recovery, SourceOutput *output, RecipeInputs *
 static bool run(Recipe *recipe, SourceOutput *output, RecipeInputs *inputs, Error *error) {
     Recovery recovery = {.context = recipe->run_context, .plain = recipe, .arena = &recipe->arena};
     if (recipe_run_steps(recipe, output, inputs, error))
-        return !shift_counts_are_in_log(text_string(&output->log)) ||
+        return !(shift_counts_are_in_log(text_string(&output->log)) ||
+                 shift_counts_may_be_hushed(text_string(&recovery.context->compilation->text),
+                                            &inputs->headers)) ||
                redo_shifts(&recovery, output, inputs, error);
     return recipe->is_rejected && recover(&recovery, output, inputs, error);
 }

@@ -2,7 +2,9 @@
 
 #include "base/bits.h"
 #include "base/prefix.h"
+#include "base/text_file.h"
 #include "frontend/source/recovery/diagnostics.h"
+#include "frontend/source/source.h"
 
 #define SHIFT_WARNING "[-Wshift-count-"
 // Newer versions of clang make this an error.
@@ -38,6 +40,27 @@ void shift_counts_force_warnings(Arena *arena, StringList *options) {
 
 bool shift_counts_are_in_log(const char *log) {
     return strstr(log, SHIFT_WARNING) || strstr(log, FOLDING_WARNING);
+}
+
+bool shift_counts_are_named(const char *text, size_t length) {
+    static const char *const names[] = {"-Wshift-count-", "-Weverything"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        if (memmem(text, length, names[i], strlen(names[i])))
+            return true;
+    }
+    return false;
+}
+
+bool shift_counts_may_be_hushed(const char *text, const StringList *headers) {
+    bool is_named = shift_counts_are_named(text, strlen(text));
+    LIST_EACH (path, *headers) {
+        Text header = {0};
+        Error ignored;
+        is_named = is_named || (text_file_read(*path, SOURCE_MAX_BYTES, &header, &ignored) &&
+                                shift_counts_are_named(text_string(&header), header.length));
+        text_release(&header);
+    }
+    return is_named;
 }
 
 // The left operand of <<= and >>= is never a constant, so clang leaves those to our passes.

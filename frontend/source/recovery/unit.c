@@ -10,6 +10,7 @@
 #include "base/bits.h"
 #include "base/prefix.h"
 #include "base/text_file.h"
+#include "frontend/source/recovery/shift_counts.h"
 #include "frontend/source/source.h"
 
 enum { MAX_ALIGNMENT_CELLS = 1 << 22 };
@@ -117,7 +118,8 @@ static void read_include(Reader *reader, const char *directive) {
     note_missing_before(reader);
 }
 
-// Macros have done their work and headers are in place, so only pragmas go back to the compiler.
+// Macros have done their work and headers are in place, so only pragmas go back to the compiler,
+// except one that would hide the shifts that must be edited.
 static void read_directive(Reader *reader, const char *line, size_t length) {
     static const char *const loop_pragmas[] = {"#pragma unroll", "#pragma nounroll", "#pragma clang loop"};
     Unit *unit = reader->unit;
@@ -130,7 +132,7 @@ static void read_directive(Reader *reader, const char *line, size_t length) {
         LIST_PUSH(unit->arena, unit->macros, (UnitMacro){name, reader->file, reader->line});
     } else if (starts_with(line, "#include")) {
         read_include(reader, line);
-    } else if (starts_with(line, "#pragma")) {
+    } else if (starts_with(line, "#pragma") && !shift_counts_are_named(line, length)) {
         text_append(kept, line, length);
     }
     text_append(kept, "\n", !reader->file || starts_with(line, "#pragma"));
