@@ -90,6 +90,7 @@ static const IsaSourceType *copy_of(TypeCopier *copier, const IsaSourceType *typ
         LIST_PUSH(copier->scratch, copier->copies, arena_copy(copier->arena, type, 1, sizeof *type));
         *number = copier->copies.count;
     }
+    assert(*number <= copier->copies.count && copier->copies.items);
     return copier->copies.items[*number - 1];
 }
 

@@ -30,12 +30,13 @@ static void report(const ExecWarp *warp, const ExecAccess *access, uint64_t lane
     Arena *strings = watch_strings(warp->group);
     uint32_t offset_bytes = access->offsets[lowest_bit(lanes)];
     finding->variable = arena_string(strings, region->name);
-    finding->message = arena_format(
-        strings,
-        "%u-byte %s at %s is misaligned: it starts at byte %" PRIu64
-        " of %s, and its type needs a multiple of %u",
-        isa_access_bytes(instr), wording_access(instr), wording_element(strings, region, offset_bytes),
-        region->start_bytes + offset_bytes, wording_region(strings, region), instr->access.alignment_bytes);
+    finding->message = arena_format(strings,
+                                    "%u-byte %s at %s is misaligned: it starts at byte %" PRIu64
+                                    " of %s, and its type needs a multiple of %u",
+                                    isa_access_bytes(instr), wording_access(instr),
+                                    wording_element(strings, region, offset_bytes, isa_access_bytes(instr)),
+                                    region->start_bytes + offset_bytes, wording_region(strings, region),
+                                    instr->access.alignment_bytes);
     finding->advice = "Cast a pointer to a wider type only at a multiple of that type's size, or move the "
                       "elements one by one, as vload and vstore do.";
 }

@@ -34,7 +34,8 @@ static void on_access(void *self, void *state, ExecWarp *warp, const ExecAccess 
     Arena *strings = watch_strings(warp->group);
     finding->variable = arena_string(strings, region->name);
     finding->message = arena_format(strings, "write to %s, in %s, which the kernel declares const",
-                                    wording_element(strings, region, access->offsets[finding->site.lane]),
+                                    wording_element(strings, region, access->offsets[finding->site.lane],
+                                                    isa_access_bytes(watch_instr(warp->machine, access->pc))),
                                     wording_region(strings, region));
     finding->advice =
         "Drop the const from the parameter; a compiler may read const memory through a cache that "

@@ -8,11 +8,10 @@ static bool is_single(const ExecRegion *region) {
     return region->whole_bytes == region->element_bytes && region->space != ISA_GLOBAL;
 }
 
-const char *wording_element(Arena *arena, const ExecRegion *region, uint32_t offset_bytes) {
-    if (is_single(region) && !offset_bytes)
-        return arena_string(arena, region->name);
+const char *wording_element(Arena *arena, const ExecRegion *region, uint32_t offset_bytes,
+                            uint32_t size_bytes) {
     Text text = {0};
-    exec_format_element(&text, region, offset_bytes);
+    exec_format_element(&text, region, offset_bytes, size_bytes);
     const char *words = arena_string(arena, text_string(&text));
     text_release(&text);
     return words;
@@ -20,7 +19,7 @@ const char *wording_element(Arena *arena, const ExecRegion *region, uint32_t off
 
 const char *wording_region(Arena *arena, const ExecRegion *region) {
     bool counts_bytes = !region->element_bytes || is_single(region);
-    uint64_t count = counts_bytes ? region->whole_bytes : region->whole_bytes / region->element_bytes;
+    uint64_t count = counts_bytes ? region->whole_bytes : exec_element_count(region);
     Text text = {0};
     exec_format_region(&text, region);
     const char *words = arena_format(arena, "%s (%" PRIu64 " %s%s)", text_string(&text), count,

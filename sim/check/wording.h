@@ -3,8 +3,9 @@
 
 #include "sim/exec/state.h"
 
-// "tile[17]", "byte 2 of tile[17]", or "total" for a variable of one element.
-const char *wording_element(Arena *arena, const ExecRegion *region, uint32_t offset_bytes);
+// As exec_format_element has it.
+const char *wording_element(Arena *arena, const ExecRegion *region, uint32_t offset_bytes,
+                            uint32_t size_bytes);
 // "local 'tile' (256 elements)"
 const char *wording_region(Arena *arena, const ExecRegion *region);
 // "on line 5", or "at instruction 12" where the module has no lines.

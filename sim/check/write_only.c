@@ -31,7 +31,8 @@ static void on_access(void *self, void *state, ExecWarp *warp, const ExecAccess 
     finding->variable = arena_string(strings, region->name);
     finding->message =
         arena_format(strings, "read of %s, in %s, which the host made write-only",
-                     wording_element(strings, region, access->offsets[lowest_bit(access->mask)]),
+                     wording_element(strings, region, access->offsets[lowest_bit(access->mask)],
+                                     isa_access_bytes(watch_instr(warp->machine, access->pc))),
                      wording_region(strings, region));
     finding->advice = "Create the buffer with CL_MEM_READ_WRITE.";
 }

@@ -62,10 +62,10 @@ static void describe_overrun(Text *text, const IsaInstr *instr, const ExecRegion
     if (size_bytes != region->element_bytes)
         text_format(text, "%u-byte ", size_bytes);
     text_format(text, "%s ", verb_of(instr));
-    exec_format_element(text, region, offset_bytes);
+    exec_format_element(text, region, offset_bytes, size_bytes);
     text_format(text, " is %s of ", offset_bytes < 0 ? "before the start" : "past the end");
     exec_format_region(text, region);
-    uint64_t elements = region->element_bytes ? region->whole_bytes / region->element_bytes : 0;
+    uint64_t elements = exec_element_count(region);
     if (elements)
         text_format(text, ", which has %" PRIu64 " element%s (%" PRIu64 " bytes)", elements,
                     elements == 1 ? "" : "s", region->whole_bytes);
@@ -99,7 +99,7 @@ static void describe_fault(Findings *findings, Finding *finding, const IsaInstr 
             "Guard the access with a test of its index, or check the index and the size against each other.";
     } else {
         text_format(&text, "%s ", verb_of(instr));
-        exec_format_element(&text, region, place.offset_bytes);
+        exec_format_element(&text, region, place.offset_bytes, isa_access_bytes(instr));
         if (finding->kind == FINDING_USE_AFTER_FREE) {
             describe_freed(&text, region->allocation);
             finding->advice =

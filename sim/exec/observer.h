@@ -44,7 +44,10 @@ FindingSite exec_site(const ExecWarp *warp, uint32_t pc, uint32_t lane);
 // The same from numbers alone, with step 0.
 FindingSite exec_site_of(const ExecMachine *machine, uint64_t group, uint32_t warp, uint32_t lane,
                          uint32_t pc);
-// Appends "tile[17]", or "byte 2 of tile[17]" where the offset is inside an element.
-void exec_format_element(Text *text, const ExecRegion *region, int64_t offset_bytes);
+// Appends what the source calls the bytes at an offset: "tile[3][15]", "cells[2].x" or "total"; or "byte 2 of
+// tile[17]" where no named part starts there.
+void exec_format_element(Text *text, const ExecRegion *region, int64_t offset_bytes, uint32_t size_bytes);
+// Its innermost elements, without the members that a shader's block has before its array.
+uint64_t exec_element_count(const ExecRegion *region);
 // Appends "global 'a'", with whatever more it takes to tell which memory that is.
 void exec_format_region(Text *text, const ExecRegion *region);

@@ -93,6 +93,8 @@ static bool add_variables(ExecMachine *machine, Error *error) {
                                                       .element = &variable->element,
                                                       .element_bytes = variable->element.size_bytes,
                                                       .is_read_only = variable->space == ISA_CONSTANT});
+        if (variable->source_variable)
+            region->source_type = program->source.variables[variable->source_variable - 1].type;
         if (allocations[i] && find_allocation(machine, allocations[i]->address, &leader))
             join_allocation(machine, region, allocations[i], leader);
     }

@@ -32,8 +32,9 @@ typedef struct ExecRegion {
     const char *name;
     const char *origin;    // where its allocation was made, if no parameter or variable names it; or NULL
     const IsaParam *param; // the first that was given it, or NULL
-    const IsaVariable *variable; // or NULL
-    const IsaLayout *element;    // never NULL; empty where the type is unknown
+    const IsaVariable *variable;      // or NULL
+    const IsaLayout *element;         // never NULL; empty where the type is unknown
+    const IsaSourceType *source_type; // of a whole variable, with its dimensions; or NULL
     uint32_t element_bytes;
     uint32_t variant;
     uint64_t whole_bytes;   // of the allocation or variable

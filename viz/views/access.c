@@ -29,7 +29,8 @@ typedef struct {
 static const char *element_name(const Diagram *diagram, uint64_t lane) {
     Text text = {0};
     if (diagram->access->region)
-        exec_format_element(&text, diagram->region, diagram->access->offsets[lane]);
+        exec_format_element(&text, diagram->region, diagram->access->offsets[lane],
+                            isa_access_bytes(diagram->instr));
     return text.length ? ui_take_text(diagram->scene->ui, &text) : "a spill slot";
 }
 

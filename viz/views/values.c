@@ -53,7 +53,10 @@ static const char *format_value(Scene *scene, const State *state, const Column *
     const ExecRegion *region = pointee(excerpt, column->type, bits);
     if (region) {
         text_format(&text, "&");
-        exec_format_element(&text, region, (int64_t)(bits - region->address));
+        exec_format_element(&text, region, (int64_t)(bits - region->address),
+                            column->type->target && column->type->target->size_bytes
+                                ? column->type->target->size_bytes
+                                : UINT32_MAX);
     } else {
         values_format(&text, column->type, bits, column->size_bits, FLOAT_DIGITS);
     }

@@ -112,7 +112,7 @@ void conflict_describe(const TallyLine *line, const ExecMachine *machine, Findin
     const ExecRegion *region = conflict->region;
     const IsaInstr *own = watch_instr(machine, finding->site.pc),
                    *other = watch_instr(machine, finding->other.pc);
-    const char *element = wording_element(strings, region, conflict->offset_bytes);
+    const char *element = wording_element(strings, region, conflict->offset_bytes, isa_access_bytes(own));
     ConflictReach reach = conflict_reach(conflict);
     bool is_own_copy = (own->flags | other->flags) & ISA_ASYNC_COPY && reach != REACH_DEVICE;
     Diagnosis diagnosis = diagnose(line, machine, strings);

@@ -40,8 +40,11 @@ const char *unset_name_at(Arena *arena, const ExecMachine *machine, uint32_t reg
     Text path = {0};
     if (element.layout->type)
         isa_source_place(element.layout->type, offset_bits - UINT64_C(8) * element.start_bytes, &path);
-    const char *whole = wording_element(arena, exec_region(machine, region),
-                                        path.length ? element.start_bytes : offset_bytes);
+    const ExecRegion *own = exec_region(machine, region);
+    const char *whole =
+        element.is_header && path.length
+            ? own->name
+            : wording_element(arena, own, path.length ? element.start_bytes : offset_bytes, UINT32_MAX);
     const char *name = arena_format(arena, "%s%s", whole, text_string(&path));
     text_release(&path);
     return name;
