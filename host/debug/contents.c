@@ -46,8 +46,19 @@ static void take_shape(Contents *contents, const Array *array, Arena *arena) {
         contents->row_length = last * array->element.size_bytes / contents->element.size_bytes;
 }
 
+// The last dimension of a variable that has more than one; otherwise 0.
+static uint64_t declared_row_length(const ExecRegion *region) {
+    uint64_t length = 0;
+    const IsaSourceType *type = isa_source_bare(region->source_type ? region->source_type : &isa_void_type);
+    for (uint32_t depth = 0; type->kind == ISA_SOURCE_ARRAY; type = isa_source_bare(type->target))
+        length = depth++ ? type->length : 0;
+    return length;
+}
+
 // A launch in two dimensions mostly has an element for each work-item, or in local memory a row for each y.
 static uint64_t guess_row_length(const Contents *contents, const ExecGrid *grid) {
+    if (declared_row_length(contents->region))
+        return declared_row_length(contents->region);
     if (grid->dimensions < 2)
         return 0;
     if (contents->region->space == ISA_LOCAL)

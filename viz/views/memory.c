@@ -73,9 +73,19 @@ static Color shade(void *context, MapBlock block) {
 static const char *describe_element(const Picture *picture, uint64_t element) {
     const Contents *contents = &picture->contents;
     Text text = {0};
-    text_format(&text, "%s[%s]\n", contents->region->name, ui_count(picture->scene->ui, element));
+    const IsaSourceType *type = contents->element.type;
+    if (contents->region->source_type)
+        exec_format_element(&text, contents->region, (int64_t)(element * contents->element.size_bytes),
+                            UINT32_MAX);
+    else
+        text_format(&text, "%s[%s]", contents->region->name, ui_count(picture->scene->ui, element));
     for (uint32_t field = 0; field < MIN(contents->element.field_count, TIP_FIELDS); field++) {
-        text_format(&text, "%s", field ? ", " : "");
+        text_format(&text, "%s", field ? ", " : "\n");
+        size_t unnamed_length = text.length;
+        uint64_t offset_bits = UINT64_C(8) * contents->element.fields[field].offset_bytes;
+        if (type && !isa_source_place(type, offset_bits, NULL).is_bit_field)
+            isa_source_place(type, offset_bits, &text);
+        text_format(&text, "%s", text.length > unnamed_length ? " = " : "");
         contents_format(&text, contents, element, field, 0);
     }
     return ui_take_text(picture->scene->ui, &text);
