@@ -34,6 +34,14 @@ TEST(an_error_is_printed_once_counted_every_time_and_sets_the_status) {
     ck_assert_ptr_null(test_json(run.json, "findings.1"));
 }
 
+TEST(the_log_tells_two_faults_through_one_helper_apart) {
+    TestCommand run = TEST_SIMT_RUN("--", CLIENT, "edges", "edges");
+    ck_assert_contains(run.err, "where edges calls at\n    6 | kernel void edges(");
+    ck_assert_contains(run.err, "where edges calls at\n    7 |");
+    ck_assert_double_eq(test_json_number(run.json, "findings.1.stack.0.line"), 7);
+    ck_assert_ptr_null(test_json(run.json, "findings.2"));
+}
+
 TEST(in_sarif_a_finding_quotes_the_source_that_has_no_file) {
     ck_assert_status(TEST_SIMT_RUN("--sarif", test_path("out.sarif"), "--", CLIENT, "bad"), 1);
     json_t *run = test_json(test_json_file(test_path("out.sarif")), "runs.0");

@@ -15,7 +15,10 @@ static const char *source =
     "kernel void good(global int *x, int n) { x[get_global_id(0)] += n; }\n"
     "kernel void bad(global int *x, int n) { x[get_global_id(0) + 1] = n; }\n"
     "kernel void stuck(global volatile int *x, int n) { while (*x != -n) {} }\n"
-    "kernel void talk(global int *x, int n) { if (!get_global_id(0)) printf(\"x %.1f\\n\", (float)*x); }\n";
+    "kernel void talk(global int *x, int n) { if (!get_global_id(0)) printf(\"x %.1f\\n\", (float)*x); }\n"
+    "int at(global int *x, long i) { return x[i]; }\n"
+    "kernel void edges(global int *x, int n) { n = at(x, -1);\n"
+    "    n += at(x, 1 << 20); }\n";
 
 static cl_command_queue queue;
 static cl_program program;
