@@ -9,8 +9,9 @@
 // clang-format off
 #define HEADERS(X) \
     X(simt) X(simt_atomics) X(simt_host) X(simt_intrinsics) X(simt_library) X(simt_math) X(simt_refused) \
-    X(simt_threads) X(simt_vectors) X(atomic) X(bf16) X(complex) X(constants) X(fp16) X(groups) X(hip) \
-    X(libraries) X(mma) X(random) X(samples) X(stand_in) X(thrust) X(torch) X(int128)
+    X(simt_simd) X(simt_special) X(simt_threads) X(simt_vectors) X(atomic) X(bf16) X(complex) X(constants) \
+    X(fp16) X(group_algorithms) X(groups) X(hip) X(int128) X(libraries) X(mma) X(random) X(random_jumps) \
+    X(samples) X(stand_in) X(thrust) X(torch)
 
 #define X(name) EMBED_TEXT(cuda_header_##name, "frontend/source/cuda/" #name ".cuh");
 HEADERS(X)

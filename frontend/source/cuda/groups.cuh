@@ -1,4 +1,4 @@
-// Cooperative groups: the grid, the block, tiles of a warp, and the threads that are active together.
+// Cooperative groups: the grid, the block, tiles of any size, and the threads that are active together.
 #pragma once
 
 namespace cooperative_groups {
@@ -61,6 +61,9 @@ struct thread_block : thread_group {
     static __SIMT_DEVICE dim3 group_dim() { return blockDim; }
     static __SIMT_DEVICE dim3 dim_threads() { return blockDim; }
     static __SIMT_DEVICE void sync() { __syncthreads(); }
+    struct arrival_token {};
+    static __SIMT_DEVICE arrival_token barrier_arrive() { return {}; }
+    static __SIMT_DEVICE void barrier_wait(arrival_token &&) { __syncthreads(); }
 };
 
 // Any lanes of a warp. Its functions count in ranks, not lanes.
@@ -77,6 +80,9 @@ struct coalesced_group : thread_group {
     }
     template <class Value> __SIMT_DEVICE __simt_mask match_any(Value value) const {
         return __ranks(__match_any_sync(__lanes, value));
+    }
+    template <class Value> __SIMT_DEVICE __simt_mask match_all(Value value, int &are_same) const {
+        return __ranks(__match_all_sync(__lanes, value, &are_same));
     }
     template <class Value> __SIMT_DEVICE Value shfl(Value value, unsigned rank) const {
         unsigned lane = __ffsll(__simt_without_lowest(__lanes, rank % size())) - 1;
@@ -103,13 +109,10 @@ __SIMT_DEVICE __simt_mask __simt_tile_lanes(unsigned width) {
     return ~__simt_mask(0) >> (__simt_max_lanes - width) << (__simt_lane() & -width);
 }
 
-template <unsigned width, class Parent = void> struct thread_block_tile : coalesced_group {
-    static_assert(width && width <= __simt_max_lanes && !(width & (width - 1)),
-                  "a tile's size must be a power of two, and at most a warp");
-    __SIMT_DEVICE thread_block_tile(unsigned parent_rank, unsigned parent_size)
-        : coalesced_group(__simt_tile_lanes(width), parent_rank / width, (parent_size + width - 1) / width) {}
-    template <class Other>
-    __SIMT_DEVICE thread_block_tile(const thread_block_tile<width, Other> &tile) : coalesced_group(tile) {}
+// A tile that lies within a warp.
+template <unsigned width> struct __simt_small_tile : coalesced_group {
+    __SIMT_DEVICE __simt_small_tile(unsigned part, unsigned part_count)
+        : coalesced_group(__simt_tile_lanes(width), part, part_count) {}
 
     static __SIMT_DEVICE constexpr unsigned size() { return width; }
     static __SIMT_DEVICE constexpr unsigned num_threads() { return width; }
@@ -126,6 +129,93 @@ template <unsigned width, class Parent = void> struct thread_block_tile : coales
     __SIMT_TILE_SHUFFLE(_down)
     __SIMT_TILE_SHUFFLE(_xor)
 };
+
+// What the warps of large tiles share. Each tile of each size has a counter of the arrivals at its barriers.
+struct __simt_tile_memory {
+    enum { max_threads = 1024, max_warps = max_threads / 32 };
+    unsigned long long __slots[max_warps];
+    unsigned __arrivals[max_warps];
+};
+__SIMT_DEVICE __simt_tile_memory &__simt_tiles() {
+    __shared__ __simt_tile_memory tile_memory;
+    return tile_memory;
+}
+
+// A tile of several warps. They meet by counting in shared memory, as they do on a GPU.
+template <unsigned width> struct __simt_large_tile {
+    __SIMT_DEVICE __simt_large_tile(unsigned part, unsigned part_count)
+        : __part(part), __part_count(part_count) {}
+    static __SIMT_DEVICE constexpr unsigned size() { return width; }
+    static __SIMT_DEVICE constexpr unsigned num_threads() { return width; }
+    static __SIMT_DEVICE unsigned thread_rank() { return __simt_block_rank() % width; }
+    __SIMT_DEVICE unsigned meta_group_rank() const { return __part; }
+    __SIMT_DEVICE unsigned meta_group_size() const { return __part_count; }
+
+    static __SIMT_DEVICE void sync() {
+        __syncwarp();
+        if (__simt_lane() == 0) {
+            // Tiles are numbered as the nodes of a heap, with the largest first.
+            unsigned *arrivals =
+                __simt_tiles().__arrivals + (__simt_tile_memory::max_threads + __simt_block_rank()) / width;
+            __threadfence_block();
+            unsigned goal = (atomicAdd_block(arrivals, 1) | (__warp_count() - 1)) + 1;
+            while (int(atomicOr_block(arrivals, 0) - goal) < 0) {
+            }
+            __threadfence_block();
+        }
+        __syncwarp();
+    }
+    template <class Value> __SIMT_DEVICE Value shfl(Value value, unsigned rank) const {
+        __publish(value, thread_rank() == rank % width);
+        value = __published(value, rank % width / __simt_warp_size());
+        sync();
+        return value;
+    }
+    __SIMT_DEVICE int any(int predicate) const {
+        int in_warp = __any_sync(~__simt_mask(0), predicate);
+        __publish(in_warp, __simt_lane() == 0);
+        int in_tile = __any_sync(~__simt_mask(0), __published(in_warp, __simt_lane() % __warp_count()));
+        sync();
+        return in_tile;
+    }
+    __SIMT_DEVICE int all(int predicate) const { return !any(!predicate); }
+
+    static __SIMT_DEVICE unsigned __warp_count() { return width / __simt_warp_size(); }
+    static __SIMT_DEVICE unsigned __warp_rank() { return thread_rank() / __simt_warp_size(); }
+    static __SIMT_DEVICE unsigned long long *__slot(unsigned warp_rank) {
+        return __simt_tiles().__slots + (__simt_block_rank() & -width) / __simt_warp_size() + warp_rank;
+    }
+    // One thread of a warp may put a value in the warp's slot. The tile must meet again after reading them.
+    template <class Value> static __SIMT_DEVICE void __publish(const Value &value, bool is_source) {
+        static_assert(sizeof value <= sizeof *__slot(0), "a tile of several warps passes at most 8 bytes");
+        if (is_source)
+            *reinterpret_cast<Value *>(__slot(__warp_rank())) = value;
+        sync();
+    }
+    template <class Value> static __SIMT_DEVICE Value __published(const Value &, unsigned warp_rank) {
+        return *reinterpret_cast<Value *>(__slot(warp_rank));
+    }
+
+    unsigned __part, __part_count;
+};
+
+template <unsigned width, bool = (width > __simt_max_lanes)> struct __simt_tile {
+    typedef __simt_small_tile<width> Type;
+};
+template <unsigned width> struct __simt_tile<width, true> { typedef __simt_large_tile<width> Type; };
+
+template <unsigned width, class Parent = void> struct thread_block_tile : __simt_tile<width>::Type {
+    static_assert(width && width <= __simt_tile_memory::max_threads && !(width & (width - 1)),
+                  "a tile's size must be a power of two, and at most 1024");
+    __SIMT_DEVICE thread_block_tile(unsigned parent_rank, unsigned parent_size)
+        : __simt_tile<width>::Type(parent_rank / width, (parent_size + width - 1) / width) {}
+    template <class Other>
+    __SIMT_DEVICE thread_block_tile(const thread_block_tile<width, Other> &tile)
+        : __simt_tile<width>::Type(tile) {}
+};
+
+// Older GPUs need this from the program, for large tiles.
+template <unsigned max_threads = 1024> struct block_tile_memory {};
 
 // The arrivals at every grid barrier so far. As on a GPU, all blocks must be resident at once.
 inline __device__ __attribute__((nodebug)) unsigned long long __simt_grid_arrivals;
@@ -144,23 +234,42 @@ struct grid_group {
     static __SIMT_DEVICE dim3 group_dim() { return gridDim; }
     static __SIMT_DEVICE dim3 dim_blocks() { return gridDim; }
     static __SIMT_DEVICE dim3 block_index() { return blockIdx; }
-    static __SIMT_DEVICE void sync() {
+    static __SIMT_DEVICE dim3 dim_threads() {
+        return {gridDim.x * blockDim.x, gridDim.y * blockDim.y, gridDim.z * blockDim.z};
+    }
+    static __SIMT_DEVICE dim3 thread_index() {
+        return {blockIdx.x * blockDim.x + threadIdx.x, blockIdx.y * blockDim.y + threadIdx.y,
+                blockIdx.z * blockDim.z + threadIdx.z};
+    }
+
+    typedef unsigned arrival_token; // how many barriers came before
+    static __SIMT_DEVICE arrival_token barrier_arrive() {
         __syncthreads();
+        if (__simt_block_rank() != 0)
+            return 0;
+        // The first block tops the count up to 2^32, so that every barrier starts level on any grid.
+        __threadfence();
+        size_t share = block_rank() == 0 ? (size_t(1) << 32) - (num_blocks() - 1) : 1;
+        return atomicAdd(&__simt_grid_arrivals, share) >> 32;
+    }
+    static __SIMT_DEVICE void barrier_wait(arrival_token &&round) {
         if (__simt_block_rank() == 0) {
-            // The first block tops the count up to 2^32, so that every barrier starts level on any grid.
-            __threadfence();
-            size_t share = block_rank() == 0 ? (size_t(1) << 32) - (num_blocks() - 1) : 1;
-            size_t round = atomicAdd(&__simt_grid_arrivals, share) >> 32;
             while (atomicOr(&__simt_grid_arrivals, 0) >> 32 == round) {
             }
             __threadfence();
         }
         __syncthreads();
     }
+    static __SIMT_DEVICE void sync() { barrier_wait(barrier_arrive()); }
 };
 
 __SIMT_DEVICE grid_group this_grid() { return {}; }
 __SIMT_DEVICE thread_block this_thread_block() { return {}; }
+template <unsigned max_threads>
+__SIMT_DEVICE thread_block this_thread_block(block_tile_memory<max_threads> &) {
+    return {};
+}
+__SIMT_DEVICE thread_block_tile<1> this_thread() { return {__simt_block_rank(), __simt_block_size()}; }
 __SIMT_DEVICE coalesced_group coalesced_threads() { return coalesced_group(__activemask()); }
 // Each tile has the next `width` ranks, wherever their lanes are; the last may have fewer.
 __SIMT_DEVICE coalesced_group tiled_partition(const coalesced_group &parent, unsigned width) {
@@ -175,6 +284,13 @@ __SIMT_DEVICE thread_group tiled_partition(const thread_group &parent, unsigned 
 }
 template <unsigned width, class Parent>
 __SIMT_DEVICE thread_block_tile<width> tiled_partition(const Parent &parent) {
+    if constexpr (width > __simt_max_lanes && __is_same(Parent, thread_block)) {
+        // Tiles of an earlier partition may still be counting.
+        __syncthreads();
+        if (parent.thread_rank() < __simt_tile_memory::max_warps)
+            __simt_tiles().__arrivals[parent.thread_rank()] = 0;
+        __syncthreads();
+    }
     return {parent.thread_rank(), parent.size()};
 }
 template <class Label>
@@ -184,9 +300,30 @@ __SIMT_DEVICE coalesced_group labeled_partition(const coalesced_group &parent, L
     return coalesced_group(lanes, __popcll(firsts & (first - 1)), __popcll(firsts));
 }
 __SIMT_DEVICE coalesced_group binary_partition(const coalesced_group &parent, bool side) {
-    return labeled_partition(parent, side);
+    __simt_mask chosen = __ballot_sync(parent.__lanes, side);
+    return coalesced_group(side ? chosen : parent.__lanes ^ chosen, side, 2);
 }
 template <class Group> __SIMT_DEVICE void sync(const Group &group) { group.sync(); }
+template <class Group> __SIMT_DEVICE auto thread_rank(const Group &group) { return group.thread_rank(); }
+template <class Group> __SIMT_DEVICE auto group_size(const Group &group) { return group.size(); }
+
+template <class Group, class Function, class... Arguments>
+__SIMT_DEVICE void invoke_one(const Group &group, Function &&function, Arguments &&...arguments) {
+    if (group.thread_rank() == 0)
+        function(static_cast<Arguments &&>(arguments)...);
+}
+template <class Value> __SIMT_DEVICE Value __simt_copy_of(Value);
+template <class Group, class Function, class... Arguments>
+__SIMT_DEVICE auto invoke_one_broadcast(const Group &group, Function &&function, Arguments &&...arguments) {
+    typedef decltype(__simt_copy_of(function(static_cast<Arguments &&>(arguments)...))) Result;
+    // The result's type need not have a default constructor.
+    struct alignas(Result) {
+        char bytes[sizeof(Result)];
+    } room = {};
+    if (group.thread_rank() == 0)
+        new (&room) Result(function(static_cast<Arguments &&>(arguments)...));
+    return group.shfl(*reinterpret_cast<Result *>(&room), 0);
+}
 
 // The threads share the elements out and copy them at once, so that to wait is only to meet.
 template <class Group, class Value>
@@ -196,39 +333,6 @@ __SIMT_DEVICE void memcpy_async(const Group &group, Value *to, const Value *from
 }
 template <class Group> __SIMT_DEVICE void wait(const Group &group) { group.sync(); }
 
-#define __SIMT_OPERATION(name, result)                                            \
-    template <class Value> struct name {                                          \
-        __SIMT_DEVICE Value operator()(Value x, Value y) const { return result; } \
-    };
-__SIMT_OPERATION(plus, x + y)
-__SIMT_OPERATION(less, y < x ? y : x)
-__SIMT_OPERATION(greater, x < y ? y : x)
-__SIMT_OPERATION(bit_and, x &y)
-__SIMT_OPERATION(bit_or, x | y)
-__SIMT_OPERATION(bit_xor, x ^ y)
-
-template <class Group, class Value, class Operation = plus<Value>>
-__SIMT_DEVICE Value inclusive_scan(const Group &group, Value value, Operation combine = {}) {
-    for (unsigned delta = 1; delta < group.size(); delta *= 2) {
-        Value before = group.shfl_up(value, delta);
-        value = group.thread_rank() >= delta ? combine(before, value) : value;
-    }
-    return value;
-}
-template <class Group, class Value, class Operation = plus<Value>>
-__SIMT_DEVICE Value exclusive_scan(const Group &group, Value value, Operation combine = {}) {
-    Value before = group.shfl_up(inclusive_scan(group, value, combine), 1);
-    return group.thread_rank() ? before : Value();
-}
-template <class Value, class Operation>
-__SIMT_DEVICE Value reduce(const coalesced_group &group, Value value, Operation combine) {
-    return group.shfl(inclusive_scan(group, value, combine), group.size() - 1);
-}
-template <unsigned width, class Parent, class Value, class Operation>
-__SIMT_DEVICE Value reduce(const thread_block_tile<width, Parent> &tile, Value value, Operation combine) {
-    for (unsigned flips = width / 2; flips; flips /= 2)
-        value = combine(value, tile.shfl_xor(value, flips));
-    return value;
-}
-
 } // namespace cooperative_groups
+
+#include <simt/group_algorithms.cuh>

@@ -45,6 +45,10 @@
 #define __SIMT_INLINE inline __attribute__((always_inline, nodebug))
 #define __SIMT_DEVICE __device__ __SIMT_INLINE
 #define __SIMT_BOTH __host__ __device__ __SIMT_INLINE
+// Programs bring their own versions of functions that only some GPUs, toolkits or vendors have. Ours of those
+// are templates, so that a program's plain function of the same signature is no redefinition, and is
+// preferred.
+#define __SIMT_WEAK template <class = void>
 
 // Ends the declaration of a function that kernels cannot use. A file's other kernels still load.
 #define __SIMT_REFUSED(what) __asm__("__simt_unsupported:" what)
@@ -78,7 +82,9 @@ enum { __simt_relaxed = 0, __simt_ordered = 0x308 };
 // clang-format off
 #include <simt/simt_vectors.cuh>
 #include <simt/simt_math.cuh>
+#include <simt/simt_special.cuh>
 #include <simt/simt_intrinsics.cuh>
+#include <simt/simt_simd.cuh>
 #include <simt/simt_threads.cuh>
 #include <simt/simt_atomics.cuh>
 #include <simt/simt_library.cuh>

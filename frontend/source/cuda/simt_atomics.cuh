@@ -8,12 +8,12 @@
 
 #define __SIMT_UPDATE(name, scope, Value, instruction)                             \
     __device__ Value __spirv_Atomic##instruction(Value *, int, int, Value);        \
-    __SIMT_DEVICE Value name(Value *address, Value value) {                        \
+    __SIMT_WEAK __SIMT_DEVICE Value name(Value *address, Value value) {            \
         return __spirv_Atomic##instruction(address, scope, __simt_relaxed, value); \
     }
 #define __SIMT_SWAP(name, scope, Value)                                                             \
     __device__ Value __spirv_AtomicCompareExchange(Value *, int, int, int, Value, Value);           \
-    __SIMT_DEVICE Value name(Value *address, Value expected, Value value) {                         \
+    __SIMT_WEAK __SIMT_DEVICE Value name(Value *address, Value expected, Value value) {             \
         return __spirv_AtomicCompareExchange(address, scope, __simt_relaxed, __simt_relaxed, value, \
                                              expected);                                             \
     }
@@ -37,6 +37,17 @@ __SIMT_SCOPES(__SIMT_SWAP, atomicCAS, unsigned short)
 __SIMT_ATOMIC(atomicAdd, float, FAddEXT)
 __SIMT_ATOMIC(atomicAdd, double, FAddEXT)
 __SIMT_ATOMIC(atomicExch, float, Exchange)
+
+// Each element is updated atomically, and the vector as a whole is not.
+#define __SIMT_VECTOR_SUMS(name, ...)                                                               \
+    __SIMT_WEAK __SIMT_DEVICE float2 name(float2 *address, float2 value) {                          \
+        return {name(&address->x, value.x), name(&address->y, value.y)};                            \
+    }                                                                                               \
+    __SIMT_WEAK __SIMT_DEVICE float4 name(float4 *address, float4 value) {                          \
+        return {name(&address->x, value.x), name(&address->y, value.y), name(&address->z, value.z), \
+                name(&address->w, value.w)};                                                        \
+    }
+__SIMT_SCOPES(__SIMT_VECTOR_SUMS, atomicAdd)
 
 // Where SPIR-V has no instruction: `next` is an expression of `old` and `operand`; `Bits` is what is swapped.
 #define __SIMT_RETRIED(name, scope, Value, Bits, next)                                              \

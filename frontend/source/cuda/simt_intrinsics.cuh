@@ -9,9 +9,9 @@ __SIMT_UNARY(__exp10f, float, native_exp10)
 __SIMT_UNARY(__logf, float, native_log)
 __SIMT_UNARY(__log2f, float, native_log2)
 __SIMT_UNARY(__log10f, float, native_log10)
-__SIMT_UNARY(__frsqrt_rn, float, rsqrt)
 __SIMT_BINARY(__powf, float, native_powr)
 __SIMT_BINARY(__fdividef, float, native_divide)
+__SIMT_WEAK __SIMT_DEVICE float __tanhf(float x) { return tanhf(x); }
 __SIMT_DEVICE float fdividef(float x, float y) { return x / y; }
 __SIMT_DEVICE float __saturatef(float x) { return fminf(fmaxf(x, 0), 1); }
 __SIMT_DEVICE void __sincosf(float x, float *sine, float *cosine) { *sine = __sinf(x), *cosine = __cosf(x); }
@@ -26,6 +26,8 @@ __SIMT_DEVICE void __sincosf(float x, float *sine, float *cosine) { *sine = __si
     __SIMT_DEVICE Real __##letter##sqrt_rn(Real x) { return sqrt(x); }
 __SIMT_ROUNDED(f, float)
 __SIMT_ROUNDED(d, double)
+// No float's exact result is near enough to a tie for the double's roundings to show.
+__SIMT_DEVICE float __frsqrt_rn(float x) { return rsqrt(double(x)); }
 __SIMT_DEVICE float __fmaf_rn(float x, float y, float z) { return fmaf(x, y, z); }
 __SIMT_DEVICE double __fma_rn(double x, double y, double z) { return fma(x, y, z); }
 
@@ -87,6 +89,17 @@ __SIMT_DEVICE unsigned long long __brevll(unsigned long long x) {
     return __simt_join(__brev(x), __brev(x >> 32));
 }
 
+// The position of the set bit that is `offset` such bits from `base`, counting one at `base` itself.
+__SIMT_DEVICE unsigned __fns(unsigned mask, unsigned base, int offset) {
+    if (offset == 0)
+        return mask >> base & 1 ? base : ~0u;
+    for (int step = offset < 0 ? -1 : 1; base < 32; base += step) {
+        if (mask >> base & 1 && (offset -= step) == 0)
+            return base;
+    }
+    return ~0u;
+}
+
 __SIMT_BINARY(__mulhi, int, s_mul_hi)
 __SIMT_BINARY(__umulhi, unsigned, u_mul_hi)
 __SIMT_BINARY(__mul64hi, long long, s_mul_hi)
@@ -119,30 +132,58 @@ __SIMT_DEVICE unsigned __byte_perm(unsigned low, unsigned high, unsigned selecto
            __simt_byte(bytes, selector >> 8) << 16 | __simt_byte(bytes, selector >> 12) << 24;
 }
 
-#define __SIMT_DOT_PRODUCT(Integer, Bytes)                                              \
-    __SIMT_DEVICE Integer __dp4a(Bytes x, Bytes y, Integer sum) {                       \
-        return unsigned(sum) + x.x * y.x + x.y * y.y + x.z * y.z + x.w * y.w;           \
-    }                                                                                   \
-    __SIMT_DEVICE Integer __dp4a(Integer x, Integer y, Integer sum) {                   \
-        return __dp4a(__builtin_bit_cast(Bytes, x), __builtin_bit_cast(Bytes, y), sum); \
-    }
-__SIMT_DOT_PRODUCT(int, char4)
-__SIMT_DOT_PRODUCT(unsigned, uchar4)
+__SIMT_WEAK __SIMT_DEVICE unsigned short __nv_bswap16(unsigned short x) { return __byte_perm(x, 0, 0x4401); }
+__SIMT_WEAK __SIMT_DEVICE unsigned __nv_bswap32(unsigned x) { return __byte_perm(x, 0, 0x0123); }
+__SIMT_WEAK __SIMT_DEVICE unsigned long long __nv_bswap64(unsigned long long x) {
+    return __simt_join(__nv_bswap32(x), __nv_bswap32(x >> 32));
+}
 
-// The hints change no value, and the timing model ignores them.
-#define __SIMT_LOAD(name) \
-    template <class Value> __SIMT_DEVICE Value name(const Value *address) { return *address; }
-#define __SIMT_STORE(name)                                                                       \
-    template <class Value, class Stored> __SIMT_DEVICE void name(Value *address, Stored value) { \
-        *address = value;                                                                        \
+#define __SIMT_DOT_PRODUCT(name, Integer, First, Second, products)                     \
+    __SIMT_WEAK __SIMT_DEVICE Integer name(First x, Second y, Integer sum) {           \
+        return unsigned(sum) + products;                                               \
+    }                                                                                  \
+    __SIMT_WEAK __SIMT_DEVICE Integer name(Integer x, Integer y, Integer sum) {        \
+        return name(__builtin_bit_cast(First, x), __builtin_bit_cast(Second, y), sum); \
+    }
+#define __SIMT_DOT_PRODUCTS(Integer, Shorts, Bytes)                                                 \
+    __SIMT_DOT_PRODUCT(__dp4a, Integer, Bytes, Bytes, x.x *y.x + x.y * y.y + x.z * y.z + x.w * y.w) \
+    __SIMT_DOT_PRODUCT(__dp2a_lo, Integer, Shorts, Bytes, x.x *y.x + x.y * y.y)                     \
+    __SIMT_DOT_PRODUCT(__dp2a_hi, Integer, Shorts, Bytes, x.x *y.z + x.y * y.w)
+__SIMT_DOT_PRODUCTS(int, short2, char4)
+__SIMT_DOT_PRODUCTS(unsigned, ushort2, uchar4)
+
+// The hints change no value, and the timing model ignores them. A program may have a template of its own that
+// splits any type into those that nvcc's functions take; the attribute prefers ours, or that would call
+// itself.
+#define __SIMT_LOAD(name)                                                                 \
+    template <class Value, class = void>                                                  \
+    __SIMT_DEVICE Value name(const Value *address) __attribute__((enable_if(true, ""))) { \
+        return *address;                                                                  \
+    }
+#define __SIMT_STORE(name)                                                                               \
+    template <class Value, class Stored = Value> __SIMT_DEVICE void name(Value *address, Stored value) { \
+        *address = value;                                                                                \
     }
 __SIMT_LOAD(__ldg)
 __SIMT_LOAD(__ldca)
 __SIMT_LOAD(__ldcg)
 __SIMT_LOAD(__ldcs)
 __SIMT_LOAD(__ldlu)
-__SIMT_LOAD(__ldcv)
 __SIMT_STORE(__stwb)
 __SIMT_STORE(__stcg)
 __SIMT_STORE(__stcs)
 __SIMT_STORE(__stwt)
+
+// This one fetches again each time, so a loop may poll with it. A struct cannot be read as volatile, but an
+// integer or a vector of its size can.
+template <size_t bytes> struct __simt_bits {
+    typedef unsigned Type __attribute__((ext_vector_type(bytes / 4)));
+};
+template <> struct __simt_bits<1> { typedef unsigned char Type; };
+template <> struct __simt_bits<2> { typedef unsigned short Type; };
+template <> struct __simt_bits<4> { typedef unsigned Type; };
+template <class Value> __SIMT_DEVICE Value __ldcv(const Value *address) {
+    typedef typename __simt_bits<sizeof(Value)>::Type Bits;
+    Bits bits = *reinterpret_cast<const volatile Bits *>(address);
+    return __builtin_bit_cast(Value, bits);
+}

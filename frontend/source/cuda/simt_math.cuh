@@ -54,70 +54,65 @@ __SIMT_DEFINE(cospi)
 __SIMT_BINARIES(__SIMT_DEFINE)
 #undef __SIMT_DEFINE
 
-#define __SIMT_ROOT_HALF 0.70710678118654752440
-#define __SIMT_ERF_SLOPE 1.12837916709551257390
-
 __SIMT_FORMS(__SIMT_UNARY, nearbyint, rint)
 __SIMT_FORMS(__SIMT_FORMULA, rcbrt, 1 / cbrt(x))
-__SIMT_FORMS(__SIMT_FORMULA, normcdf, erfc(decltype(x)(-__SIMT_ROOT_HALF) * x) / 2)
-
-// Newton's method on log(erfc), which is concave, from a start that lies above the root.
-__SIMT_DEVICE double __simt_erfcinv(double y) {
-    double tail = fmin(y, 2 - y), x = sqrt(-log(tail));
-    for (int step = 0; step < 8 && tail > 0; step++)
-        x += log(erfc(x) / tail) * exp(x * x + log(erfc(x))) / __SIMT_ERF_SLOPE;
-    return copysign(x, 1 - y);
-}
-// Near zero, 1 - y has lost digits, which a step on erf itself brings back.
-__SIMT_DEVICE double __simt_erfinv(double y) {
-    double x = __simt_erfcinv(1 - fabs(y));
-    return copysign(x < 1 ? x - (erf(x) - fabs(y)) * exp(x * x) / __SIMT_ERF_SLOPE : x, y);
-}
-__SIMT_FORMS(__SIMT_FORMULA, erfinv, __simt_erfinv(x))
-__SIMT_FORMS(__SIMT_FORMULA, erfcinv, __simt_erfcinv(x))
-__SIMT_FORMS(__SIMT_FORMULA, normcdfinv, __simt_erfcinv(2.0 * x) / -__SIMT_ROOT_HALF)
 
 // Those with other parameters. The suffix is f or nothing.
-#define __SIMT_OTHER_MATH(suffix, Real)                                                                \
-    __device__ Real __spirv_ocl_fma(Real, Real, Real);                                                 \
-    __device__ Real __spirv_ocl_ldexp(Real, int);                                                      \
-    __device__ Real __spirv_ocl_frexp(Real, int *);                                                    \
-    __device__ Real __spirv_ocl_modf(Real, Real *);                                                    \
-    __device__ Real __spirv_ocl_remquo(Real, Real, int *);                                             \
-    __device__ int __spirv_ocl_ilogb(Real);                                                            \
-    __SIMT_DEVICE Real fma##suffix(Real x, Real y, Real z) { return __spirv_ocl_fma(x, y, z); }        \
-    __SIMT_DEVICE Real ldexp##suffix(Real x, int power) { return __spirv_ocl_ldexp(x, power); }        \
-    __SIMT_DEVICE Real scalbn##suffix(Real x, int power) { return __spirv_ocl_ldexp(x, power); }       \
-    __SIMT_DEVICE Real frexp##suffix(Real x, int *power) { return __spirv_ocl_frexp(x, power); }       \
-    __SIMT_DEVICE Real modf##suffix(Real x, Real *whole) { return __spirv_ocl_modf(x, whole); }        \
-    __SIMT_DEVICE Real remquo##suffix(Real x, Real y, int *quotient) {                                 \
-        return __spirv_ocl_remquo(x, y, quotient);                                                     \
-    }                                                                                                  \
-    __SIMT_DEVICE int ilogb##suffix(Real x) { return __spirv_ocl_ilogb(x); }                           \
-    __SIMT_DEVICE long lrint##suffix(Real x) { return rint(x); }                                       \
-    __SIMT_DEVICE long long llrint##suffix(Real x) { return rint(x); }                                 \
-    __SIMT_DEVICE long lround##suffix(Real x) { return round(x); }                                     \
-    __SIMT_DEVICE long long llround##suffix(Real x) { return round(x); }                               \
-    __SIMT_DEVICE void sincos##suffix(Real x, Real *sine, Real *cosine) {                              \
-        *sine = sin(x), *cosine = cos(x);                                                              \
-    }                                                                                                  \
-    __SIMT_DEVICE void sincospi##suffix(Real x, Real *sine, Real *cosine) {                            \
-        *sine = sinpi(x), *cosine = cospi(x);                                                          \
-    }                                                                                                  \
-    __SIMT_DEVICE Real rhypot##suffix(Real x, Real y) { return 1 / hypot(x, y); }                      \
-    __SIMT_DEVICE Real norm3d##suffix(Real x, Real y, Real z) { return hypot(hypot(x, y), z); }        \
-    __SIMT_DEVICE Real norm4d##suffix(Real x, Real y, Real z, Real w) {                                \
-        return hypot(hypot(x, y), hypot(z, w));                                                        \
-    }                                                                                                  \
-    __SIMT_DEVICE Real rnorm3d##suffix(Real x, Real y, Real z) { return 1 / norm3d##suffix(x, y, z); } \
-    __SIMT_DEVICE Real rnorm4d##suffix(Real x, Real y, Real z, Real w) {                               \
-        return 1 / norm4d##suffix(x, y, z, w);                                                         \
+#define __SIMT_OTHER_MATH(suffix, Real)                                                          \
+    __device__ Real __spirv_ocl_fma(Real, Real, Real);                                           \
+    __device__ Real __spirv_ocl_ldexp(Real, int);                                                \
+    __device__ Real __spirv_ocl_frexp(Real, int *);                                              \
+    __device__ Real __spirv_ocl_modf(Real, Real *);                                              \
+    __device__ Real __spirv_ocl_remquo(Real, Real, int *);                                       \
+    __device__ int __spirv_ocl_ilogb(Real);                                                      \
+    __SIMT_DEVICE Real fma##suffix(Real x, Real y, Real z) { return __spirv_ocl_fma(x, y, z); }  \
+    __SIMT_DEVICE Real ldexp##suffix(Real x, int power) { return __spirv_ocl_ldexp(x, power); }  \
+    __SIMT_DEVICE Real scalbn##suffix(Real x, int power) { return __spirv_ocl_ldexp(x, power); } \
+    __SIMT_DEVICE Real frexp##suffix(Real x, int *power) { return __spirv_ocl_frexp(x, power); } \
+    __SIMT_DEVICE Real modf##suffix(Real x, Real *whole) { return __spirv_ocl_modf(x, whole); }  \
+    __SIMT_DEVICE Real remquo##suffix(Real x, Real y, int *quotient) {                           \
+        return __spirv_ocl_remquo(x, y, quotient);                                               \
+    }                                                                                            \
+    __SIMT_DEVICE int ilogb##suffix(Real x) { return __spirv_ocl_ilogb(x); }                     \
+    __SIMT_DEVICE long lrint##suffix(Real x) { return rint(x); }                                 \
+    __SIMT_DEVICE long long llrint##suffix(Real x) { return rint(x); }                           \
+    __SIMT_DEVICE long lround##suffix(Real x) { return round(x); }                               \
+    __SIMT_DEVICE long long llround##suffix(Real x) { return round(x); }                         \
+    __SIMT_DEVICE void sincos##suffix(Real x, Real *sine, Real *cosine) {                        \
+        *sine = sin(x), *cosine = cos(x);                                                        \
+    }                                                                                            \
+    __SIMT_DEVICE void sincospi##suffix(Real x, Real *sine, Real *cosine) {                      \
+        *sine = sinpi(x), *cosine = cospi(x);                                                    \
+    }                                                                                            \
+    __SIMT_DEVICE Real scalbln##suffix(Real x, long power) {                                     \
+        return __spirv_ocl_ldexp(x, power < -9999 ? -9999 : power > 9999 ? 9999 : int(power));   \
     }
 __SIMT_OTHER_MATH(f, float)
 __SIMT_OTHER_MATH(, float)
 __SIMT_OTHER_MATH(, double)
 
-#define __SIMT_CLASSIFY(Real)                                                         \
+// These have no overload for float without the suffix.
+#define __SIMT_NORMS(suffix, Real)                                                                     \
+    __SIMT_DEVICE Real rhypot##suffix(Real x, Real y) { return 1 / hypot(x, y); }                      \
+    __SIMT_DEVICE Real norm3d##suffix(Real x, Real y, Real z) { return hypot(hypot(x, y), z); }        \
+    __SIMT_DEVICE Real norm4d##suffix(Real x, Real y, Real z, Real w) {                                \
+        return hypot(hypot(x, y), hypot(z, w));                                                        \
+    }                                                                                                  \
+    __SIMT_DEVICE Real norm##suffix(int count, const Real *parts) {                                    \
+        Real length = 0;                                                                               \
+        for (int i = 0; i < count; i++)                                                                \
+            length = hypot(length, parts[i]);                                                          \
+        return length;                                                                                 \
+    }                                                                                                  \
+    __SIMT_DEVICE Real rnorm3d##suffix(Real x, Real y, Real z) { return 1 / norm3d##suffix(x, y, z); } \
+    __SIMT_DEVICE Real rnorm4d##suffix(Real x, Real y, Real z, Real w) {                               \
+        return 1 / norm4d##suffix(x, y, z, w);                                                         \
+    }                                                                                                  \
+    __SIMT_DEVICE Real rnorm##suffix(int count, const Real *parts) { return 1 / norm##suffix(count, parts); }
+__SIMT_NORMS(f, float)
+__SIMT_NORMS(, double)
+
+#define __SIMT_CLASSIFY(suffix, Real)                                                 \
     __device__ bool __spirv_IsNan(Real), __spirv_IsInf(Real), __spirv_IsFinite(Real), \
         __spirv_SignBitSet(Real);                                                     \
     __device__ Real __spirv_ocl_pown(Real, int);                                      \
@@ -125,10 +120,14 @@ __SIMT_OTHER_MATH(, double)
     __SIMT_DEVICE bool isinf(Real x) { return __spirv_IsInf(x); }                     \
     __SIMT_DEVICE bool isfinite(Real x) { return __spirv_IsFinite(x); }               \
     __SIMT_DEVICE bool signbit(Real x) { return __spirv_SignBitSet(x); }              \
+    __SIMT_DEVICE int __isnan##suffix(Real x) { return isnan(x); }                    \
+    __SIMT_DEVICE int __isinf##suffix(Real x) { return isinf(x); }                    \
+    __SIMT_DEVICE int __finite##suffix(Real x) { return isfinite(x); }                \
+    __SIMT_DEVICE int __signbit##suffix(Real x) { return signbit(x); }                \
     __SIMT_DEVICE Real abs(Real x) { return fabs(x); }                                \
     __SIMT_DEVICE Real pow(Real x, int power) { return __spirv_ocl_pown(x, power); }
-__SIMT_CLASSIFY(float)
-__SIMT_CLASSIFY(double)
+__SIMT_CLASSIFY(f, float)
+__SIMT_CLASSIFY(, double)
 
 __SIMT_DEVICE float nanf(const char *) { return __builtin_nanf(""); }
 __SIMT_DEVICE double nan(const char *) { return __builtin_nan(""); }
@@ -194,6 +193,7 @@ __SIMT_STANDARD(abs)
 __SIMT_STANDARD(fma)
 __SIMT_STANDARD(ldexp)
 __SIMT_STANDARD(scalbn)
+__SIMT_STANDARD(scalbln)
 __SIMT_STANDARD(frexp)
 __SIMT_STANDARD(modf)
 __SIMT_STANDARD(remquo)

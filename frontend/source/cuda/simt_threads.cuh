@@ -156,12 +156,13 @@ __SIMT_DEVICE unsigned __simt_source_xor(unsigned flips, unsigned width) {
 }
 
 #define __SIMT_SHUFFLE(kind, Value, Bits)                                                                  \
-    __SIMT_DEVICE Value __shfl##kind(Value value, unsigned operand, int width = __simt_warp_size()) {      \
+    __SIMT_WEAK __SIMT_DEVICE Value __shfl##kind(Value value, unsigned operand,                            \
+                                                 int width = __simt_warp_size()) {                         \
         unsigned source = __simt_source##kind(operand % __simt_max_lanes, width);                          \
         return __builtin_bit_cast(Value, __simt_read(__builtin_bit_cast(Bits, value), source));            \
     }                                                                                                      \
-    __SIMT_DEVICE Value __shfl##kind##_sync(__simt_mask mask, Value value, unsigned operand,               \
-                                            int width = __simt_warp_size()) {                              \
+    __SIMT_WEAK __SIMT_DEVICE Value __shfl##kind##_sync(__simt_mask mask, Value value, unsigned operand,   \
+                                                        int width = __simt_warp_size()) {                  \
         unsigned source = __simt_source##kind(operand % __simt_max_lanes, width);                          \
         return __builtin_bit_cast(                                                                         \
             Value, __simt_read_sync<__simt_in_shfl##kind>(mask, __builtin_bit_cast(Bits, value), source)); \
@@ -203,9 +204,9 @@ __SIMT_WARP_FUNCTIONS(double, size_t)
 __SIMT_WARP_FUNCTIONS(long long, size_t)
 __SIMT_WARP_FUNCTIONS(unsigned long long, size_t)
 
-#define __SIMT_REDUCTION(name, Integer, operation)                                  \
-    __SIMT_DEVICE Integer __reduce_##name##_sync(__simt_mask mask, Integer value) { \
-        return __simt_reduce_sync(mask, value, __simt_by_##operation);              \
+#define __SIMT_REDUCTION(name, Integer, operation)                                              \
+    __SIMT_WEAK __SIMT_DEVICE Integer __reduce_##name##_sync(__simt_mask mask, Integer value) { \
+        return __simt_reduce_sync(mask, value, __simt_by_##operation);                          \
     }
 __SIMT_REDUCTION(add, int, add)
 __SIMT_REDUCTION(min, int, smin)

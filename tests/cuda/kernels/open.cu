@@ -4,17 +4,18 @@
 
 #include "check.cuh"
 
-// Keeps nvcc from deciding a comparison by assuming that the count is in range.
+// Keeps nvcc from deciding a comparison by assuming that the count is in range, or from what it knows of the
+// count's low bits.
 template <class T> __device__ T stored(T value) {
     volatile T cell = value;
     return cell;
 }
 
 KERNEL(shift_counts_are_clamped) {
-    int n = 32 * one;
+    int n = stored(32 * one), m = stored(64 * one);
     CHECK(stored((1u << n) - 1) == 0xffffffff && stored(0xffu >> (n + 1)) == 0 && stored(1u << -one) == 0);
     CHECK(stored(-8 >> (n + 8)) == -1 && stored(8 >> n) == 0);
-    CHECK(stored(1ull << 2 * n) == 0 && stored(~0ull >> (2 * n + 1)) == 0 && stored(-8ll >> 3 * n) == -1);
+    CHECK(stored(1ull << m) == 0 && stored(~0ull >> (m + 1)) == 0 && stored(-8ll >> (m + n)) == -1);
     unsigned x = 0x12345678, r = one - 1;
     CHECK((x << r | x >> (32 - r)) == x);
 }
