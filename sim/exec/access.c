@@ -175,6 +175,14 @@ void exec_zero_results(ExecWarp *warp, const ExecOp *op, uint64_t mask) {
     }
 }
 
+static void announce(ExecWarp *warp, const ExecOp *op, const ExecRegion *region, const ExecAccess *access) {
+    const ExecObserver *observer = warp->machine->observer;
+    if (region->is_tracked)
+        exec_track(warp, op, region, access, exec_span_of(access, access->mask, isa_access_bytes(op->instr)));
+    else if (observer->access)
+        observer->access(observer->context, warp, access);
+}
+
 void exec_access_slowly(ExecWarp *warp, const ExecOp *op, uint64_t mask) {
     const ExecMachine *machine = warp->machine;
     ExecAccess access = {
@@ -196,7 +204,7 @@ void exec_access_slowly(ExecWarp *warp, const ExecOp *op, uint64_t mask) {
     uint64_t refused = mask & ~left;
     report_faults(warp, op, refused, places, faults);
     if (!left)
-        exec_announce(warp, op, &machine->regions[0], &access);
+        announce(warp, op, &machine->regions[0], &access);
     while (left) {
         const ExecRegion *region = parts[lowest_bit(left)];
         access.region = region->index;
@@ -206,7 +214,7 @@ void exec_access_slowly(ExecWarp *warp, const ExecOp *op, uint64_t mask) {
             access.mask |= (uint64_t)(parts[lane] == region) << lane;
         left &= ~access.mask;
         access.continues = left;
-        exec_announce(warp, op, region, &access);
+        announce(warp, op, region, &access);
         exec_move_lanes(warp, op, &access);
     }
     exec_zero_results(warp, op, refused);

@@ -159,6 +159,8 @@ static bool set_up(ExecMachine *machine, const ExecLaunch *launch, Error *error)
         machine->workers[i].index = i;
     if (!exec_add_fixed_regions(machine, error))
         return false;
+    for (unsigned i = 0; i < machine->worker_count; i++)
+        machine->workers[i].known_reads = alloc_aligned(machine->region_count, sizeof(ExecKnownReads));
     machine->launch_words = make_launch_words(machine);
     fill_constants(machine);
     machine->tracks_writes = MAX(machine->local_bytes, machine->private_bytes) > EXEC_CLEARED_WHOLE_BYTES;
@@ -205,6 +207,7 @@ static void release_worker(ExecWorker *worker) {
     LIST_EACH (printed, worker->printed)
         text_release(&printed->text);
     free(worker->printed.items);
+    free(worker->known_reads);
     arena_release(&worker->arena);
 }
 

@@ -130,16 +130,6 @@ static inline __attribute__((always_inline)) MemorySpan exec_span_of(const ExecA
     return (MemorySpan){lowest, (uint64_t)highest + size_bytes};
 }
 
-// Comes before the data of an access move.
-static inline __attribute__((always_inline)) void
-exec_announce(ExecWarp *warp, const ExecOp *op, const ExecRegion *region, const ExecAccess *access) {
-    const ExecObserver *observer = warp->machine->observer;
-    if (region->is_tracked)
-        exec_track(warp, op, region, access, exec_span_of(access, access->mask, isa_access_bytes(op->instr)));
-    else if (observer->access)
-        observer->access(observer->context, warp, access);
-}
-
 // access.c
 // Any access, exactly: reports the lanes at fault, and moves the data of the others a region at a time.
 void exec_access_slowly(ExecWarp *warp, const ExecOp *op, uint64_t mask);

@@ -221,12 +221,14 @@ static const ExecRegion *find_leader(ExecMachine *machine, ExecWorker *worker, u
     return leader;
 }
 
-// The parameter that points nearest below the address, if any does.
+// The parameter that points nearest below the address, or else nearest above it.
 static const ExecRegion *choose_alias(const ExecRegion *leader, uint64_t address) {
     const ExecRegion *best = leader;
     uint64_t offset_bytes = address - leader->address;
     for (const ExecRegion *alias = leader->next_alias; alias; alias = alias->next_alias) {
-        if (offset_bytes - alias->pointed_bytes < offset_bytes - best->pointed_bytes)
+        int64_t past_alias = (int64_t)(offset_bytes - alias->pointed_bytes),
+                past_best = (int64_t)(offset_bytes - best->pointed_bytes);
+        if (past_best < 0 ? past_alias > past_best : past_alias >= 0 && past_alias < past_best)
             best = alias;
     }
     return best;

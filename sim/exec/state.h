@@ -75,6 +75,11 @@ typedef struct {
     Text text;
 } ExecPrinted;
 
+// Loads that lie wholly within these bytes of a region need no tracking: they add nothing to what is known.
+typedef struct {
+    uint32_t begin, size_bytes;
+} ExecKnownReads;
+
 // What one host thread keeps.
 typedef struct {
     alignas(CACHE_LINE_BYTES) unsigned index;
@@ -88,7 +93,8 @@ typedef struct {
     uint8_t **replicas; // by fixed region
     Arena arena;
     ExecRegionCache region_cache;
-    StableArray touched; // by region; see track.c
+    ExecKnownReads *known_reads; // by fixed region
+    StableArray touched;         // by region; see track.c
 } ExecWorker;
 
 struct ExecGroup {

@@ -8,6 +8,7 @@
 // Of one region, by one worker.
 typedef struct {
     MemorySpan read, written;
+    MemorySpan prepared_pages; // a run of them around the first read, where the snapshot is private
 } Touched;
 
 // Lanes take their turns in rising order, so each finds what the last to succeed at its address has left.
@@ -70,6 +71,36 @@ static Touched *touched_by(ExecWorker *worker, uint32_t region) {
     return touched ? touched : stable_array_reach(&worker->touched, &worker->arena, region, sizeof *touched);
 }
 
+static bool is_readable(const MemoryLayer *layer, uint64_t page) {
+    return page < divide_up(layer->extent.size_bytes, LAYER_PAGE_BYTES) &&
+           atomic_load_explicit(&layer->pages[page], memory_order_acquire) >= LAYER_PAGE_READABLE;
+}
+
+// Returns the region's bytes in that run.
+static MemorySpan extend_prepared_pages(const ExecRegion *region, Touched *touched) {
+    MemorySpan *pages = &touched->prepared_pages;
+    uint64_t start = region->layer_offset_bytes;
+    if (memory_span_is_empty(*pages))
+        pages->begin = pages->end = (start + touched->read.begin) / LAYER_PAGE_BYTES;
+    while (is_readable(region->layer, pages->begin - 1))
+        pages->begin--;
+    while (is_readable(region->layer, pages->end))
+        pages->end++;
+    return (MemorySpan){MAX(pages->begin * LAYER_PAGE_BYTES, start) - start,
+                        MAX(pages->end * LAYER_PAGE_BYTES, start) - start};
+}
+
+static ExecKnownReads known_reads(const ExecRegion *region, Touched *touched) {
+    MemorySpan known = touched->read;
+    if (region->layer && region->layer->is_private) {
+        MemorySpan prepared = extend_prepared_pages(region, touched);
+        known = (MemorySpan){MAX(known.begin, prepared.begin), MIN(known.end, prepared.end)};
+    }
+    return memory_span_is_empty(known)
+               ? (ExecKnownReads){0}
+               : (ExecKnownReads){(uint32_t)known.begin, (uint32_t)(known.end - known.begin)};
+}
+
 // The observer comes in between: it can read the bytes, and does not yet find them marked as written.
 void exec_track(ExecWarp *warp, const ExecOp *op, const ExecRegion *region, const ExecAccess *access,
                 MemorySpan span) {
@@ -86,11 +117,12 @@ void exec_track(ExecWarp *warp, const ExecOp *op, const ExecRegion *region, cons
                                                : exec_writing_lanes(warp, access);
     if (writing && region->layer)
         note_written(region, access, writing, span, size_bytes);
-    if (!machine->launch.reports_touches)
-        return;
-    Touched *touched = touched_by(warp->group->worker, region->index);
+    ExecWorker *worker = warp->group->worker;
+    Touched *touched = touched_by(worker, region->index);
     if (instr->op != OP_STORE)
         touched->read = memory_span_join(touched->read, span);
+    if (instr->op == OP_LOAD && region->index < machine->region_count)
+        worker->known_reads[region->index] = known_reads(region, touched);
     if (writing)
         touched->written = memory_span_join(
             touched->written, writing == access->mask ? span : exec_span_of(access, writing, size_bytes));
@@ -117,8 +149,9 @@ void exec_gather_touches(ExecMachine *machine, ExecResult *result) {
         for (unsigned i = 0; i < machine->worker_count; i++) {
             const Touched *own = stable_array_at(&machine->workers[i].touched, index, sizeof *own);
             if (own)
-                *whole = (Touched){memory_span_join(whole->read, in_whole(region, own->read)),
-                                   memory_span_join(whole->written, in_whole(region, own->written))};
+                *whole =
+                    (Touched){.read = memory_span_join(whole->read, in_whole(region, own->read)),
+                              .written = memory_span_join(whole->written, in_whole(region, own->written))};
         }
     }
     for (uint32_t index = 1; index < region_count; index++) {

@@ -206,6 +206,17 @@ LANES_INLINE bool is_aligned(const ExecWarp *warp, const ExecOp *op, const ExecR
     return !strays;
 }
 
+LANES_INLINE bool is_known_read(const ExecWarp *warp, const ExecAccess *access, uint32_t size_bytes) {
+    if (access->region >= warp->machine->region_count)
+        return false;
+    ExecKnownReads known = warp->group->worker->known_reads[access->region];
+    uint32_t room = known.size_bytes - MIN(known.size_bytes, size_bytes - 1);
+    LaneBits strays = 0;
+    EACH_CHUNK (at, bits, access->mask)
+        strays |= lanes_at_least(lanes_at(access->offsets, at) - known.begin, lanes_splat(room)) & bits;
+    return !strays;
+}
+
 LANES_INLINE void access_lanes(ExecWarp *warp, const ExecOp *op, uint64_t mask, IsaOp kind) {
     const ExecObserver *observer = warp->machine->observer;
     ExecAccess access; // left uninitialised: clearing the offsets would take as long as the access
@@ -221,9 +232,13 @@ LANES_INLINE void access_lanes(ExecWarp *warp, const ExecOp *op, uint64_t mask, 
     access.region = region->index;
     access.space = region->space;
     access.continues = false;
-    access.is_contiguous =
-        (observer->access || region->is_tracked) && is_contiguous(&access, isa_access_bytes(op->instr));
-    exec_announce(warp, op, region, &access);
+    uint32_t size_bytes = isa_access_bytes(op->instr);
+    bool is_tracked = region->is_tracked && !(kind == OP_LOAD && is_known_read(warp, &access, size_bytes));
+    access.is_contiguous = (observer->access || is_tracked) && is_contiguous(&access, size_bytes);
+    if (is_tracked)
+        exec_track(warp, op, region, &access, exec_span_of(&access, mask, size_bytes));
+    else if (observer->access)
+        observer->access(observer->context, warp, &access);
     if (op->word_count)
         move_words(warp, op, region, &access, kind);
     else
