@@ -14,7 +14,7 @@ typedef struct GroupStates {
 // A bit for each check.
 typedef struct {
     uint16_t before, access;
-} Audience;
+} Subscribers;
 
 typedef struct {
     alignas(CACHE_LINE_BYTES) GroupStates *states;
@@ -23,7 +23,7 @@ typedef struct {
 typedef struct {
     const Check *checks;
     uint32_t check_count;
-    Audience *audiences; // by instruction
+    Subscribers *subscribers; // by instruction
     Spare *worker_spares;
     pthread_mutex_t lock;
     GroupStates *shared_spares; // a group may end on another worker than it began on
@@ -60,7 +60,7 @@ static void release_watch(void *context) {
         free(states);
     }
     free(watch->worker_spares);
-    free(watch->audiences);
+    free(watch->subscribers);
 }
 
 static GroupStates *take_states(Watch *watch, unsigned worker) {
@@ -109,20 +109,20 @@ static void end_group(void *context, ExecGroup *group) {
 
 static bool watches(void *context, uint32_t pc) {
     const Watch *watch = context;
-    return watch->audiences[pc].before;
+    return watch->subscribers[pc].before;
 }
 
 static void before(void *context, ExecWarp *warp, uint32_t pc, uint64_t mask) {
     const Watch *watch = context;
     const GroupStates *states = warp->group->observer_state;
-    EACH_LANE (i, watch->audiences[pc].before)
+    EACH_LANE (i, watch->subscribers[pc].before)
         watch->checks[i].before(watch->checks[i].self, states->of_check[i], warp, pc, mask);
 }
 
 static void on_access(void *context, ExecWarp *warp, const ExecAccess *access) {
     const Watch *watch = context;
     const GroupStates *states = warp->group->observer_state;
-    EACH_LANE (i, access->mask ? watch->audiences[access->pc].access : 0)
+    EACH_LANE (i, access->mask ? watch->subscribers[access->pc].access : 0)
         watch->checks[i].access(watch->checks[i].self, states->of_check[i], warp, access);
 }
 
@@ -135,23 +135,23 @@ static void on_barrier(void *context, ExecGroup *group, ExecWarp *warp) {
     }
 }
 
-static Audience *gather_audiences(const IsaProgram *program, const Check *checks, uint32_t check_count) {
-    Audience *audiences = alloc_zeroed(program->instr_count, sizeof *audiences);
+static Subscribers *gather_subscribers(const IsaProgram *program, const Check *checks, uint32_t check_count) {
+    Subscribers *subscribers = alloc_zeroed(program->instr_count, sizeof *subscribers);
     for (uint32_t i = 0; i < check_count; i++) {
         for (uint32_t pc = 0; checks[i].interest && pc < program->instr_count; pc++) {
             unsigned interest = checks[i].interest(checks[i].self, pc);
-            audiences[pc].before |= interest & WATCH_BEFORE ? 1U << i : 0;
-            audiences[pc].access |= interest & WATCH_ACCESS ? 1U << i : 0;
+            subscribers[pc].before |= interest & WATCH_BEFORE ? 1U << i : 0;
+            subscribers[pc].access |= interest & WATCH_ACCESS ? 1U << i : 0;
         }
     }
-    return audiences;
+    return subscribers;
 }
 
 void watch_run(ExecMachine *machine, const Check *checks, uint32_t check_count) {
     Watch watch = {.checks = checks, .check_count = check_count, .lock = PTHREAD_MUTEX_INITIALIZER};
     Cleanup running;
     cleanup_push(&running, release_watch, &watch);
-    watch.audiences = gather_audiences(machine->launch.program, checks, check_count);
+    watch.subscribers = gather_subscribers(machine->launch.program, checks, check_count);
     watch.worker_spares = alloc_aligned(machine->worker_count, sizeof(Spare));
     exec_observe(machine, &(ExecObserver){.context = &watch,
                                           .group_begin = begin_group,

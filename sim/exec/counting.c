@@ -4,7 +4,7 @@
 // is followed. For one lane of each warp, this keeps the distance that the test's operands must still travel
 // for its outcome to change. The loop is getting on when that distance keeps falling below its least so far,
 // at a rate that will bring it to zero without stepping past the bound, and within a time that anyone would
-// wait. Each such sighting renews the group's budget. The values are taken as they come, so it does not
+// wait. Each such step renews the group's budget. The values are taken as they come, so it does not
 // matter what the counter's type is, or whether it or its bound lives in memory.
 //
 // The least distances of an inner loop are forgotten only when the loop around it gets on. So the distances

@@ -1,13 +1,29 @@
-// Divergence and reconvergence. A warp's lanes are split among paths and joins. The joins form a tree, and
-// every live lane is either in one path or has arrived at one join. Taking paths from a stack, and leaving
-// each only when it must wait, is the post-dominator stack; independent scheduling adds exec_yield_path and
-// exec_abandon_join.
+// Divergence and reconvergence.
+//
+// A path is some lanes of a warp with one program counter. When a branch sends a path's lanes both ways, it
+// becomes two paths, and a join is opened at the instruction where the compiler says that they meet again,
+// the branch's post-dominator. The join expects those lanes. A path that reaches it ends, and its lanes count
+// as arrived; when all have arrived or returned, they go on as one path.
+//
+//     if (a) {            paths: {a, b} {a, !b} {!a}
+//         if (b) ...      joins: inner expects {a}, and its parent, outer, expects all
+//     }
+//
+// Branches nest, so the joins form a tree, and each path knows the innermost join that it is heading for.
+// Every live lane is either in one path or has arrived at one join.
+//
+// Paths lie on a stack, and the top one runs. Leaving a path only when it must wait gives the classic
+// reconvergence stack. Independent scheduling adds two moves for lanes that spin on memory: exec_yield_path
+// lets the other paths go first, and exec_abandon_join sends on the lanes that wait at a join, since they may
+// hold the lock that the spinning ones want.
+#include <assert.h>
 #include <string.h>
 
 #include "sim/exec/meeting.h"
 #include "sim/exec/ops.h"
 
 static ExecPath *top(ExecFrame *frame) {
+    assert(frame->path_count && frame->path_count <= ISA_MAX_LANES); // each path has a lane of its own
     return &frame->paths[frame->path_count - 1];
 }
 
@@ -56,6 +72,7 @@ static void head_for(ExecFrame *frame, ExecPath *path, uint32_t pc) {
 void exec_split(ExecWarp *warp, const ExecOp *branch, uint64_t taken) {
     ExecFrame *frame = warp->frame;
     ExecPath *path = top(frame);
+    assert(taken && taken != path->mask && !(taken & ~path->mask));
     head_for(frame, path, branch->instr->reconverge);
     head_for(frame, path, branch->instr->rejoin);
     ExecPath jumping = {.mask = taken, .pc = branch->target, .join = path->join};

@@ -24,10 +24,10 @@ void exec_note_written(ExecWarp *warp, const ExecOp *op, const ExecAccess *acces
 typedef struct {
     uint8_t *bytes;
     size_t lane_stride;
-} View;
+} LaneMemory;
 
-static uint8_t *address_of(View view, const ExecAccess *access, uint64_t lane) {
-    return view.bytes + lane * view.lane_stride + access->offsets[lane];
+static uint8_t *address_of(LaneMemory memory, const ExecAccess *access, uint64_t lane) {
+    return memory.bytes + lane * memory.lane_stride + access->offsets[lane];
 }
 
 FOR_ONE_SIZE uint64_t read_bits(const uint8_t *at, size_t size_bytes) {
@@ -36,13 +36,13 @@ FOR_ONE_SIZE uint64_t read_bits(const uint8_t *at, size_t size_bytes) {
     return bits;
 }
 
-FOR_ONE_SIZE void load(ExecWarp *warp, const IsaInstr *instr, const ExecAccess *access, View view,
+FOR_ONE_SIZE void load(ExecWarp *warp, const IsaInstr *instr, const ExecAccess *access, LaneMemory memory,
                        size_t size_bytes) {
     for (size_t i = 0; i < instr->dst_count; i++) {
         IsaOperand dst = instr->dst[i];
         uint32_t *low = exec_row(warp, dst.low), *high = size_bytes == 8 ? exec_row(warp, dst.high) : NULL;
         EACH_LANE (lane, access->mask) {
-            uint64_t bits = read_bits(address_of(view, access, lane) + i * size_bytes, size_bytes);
+            uint64_t bits = read_bits(address_of(memory, access, lane) + i * size_bytes, size_bytes);
             low[lane] = (uint32_t)bits;
             if (size_bytes == 8)
                 high[lane] = (uint32_t)(bits >> 32);
@@ -50,7 +50,7 @@ FOR_ONE_SIZE void load(ExecWarp *warp, const IsaInstr *instr, const ExecAccess *
     }
 }
 
-FOR_ONE_SIZE void store(ExecWarp *warp, const IsaInstr *instr, const ExecAccess *access, View view,
+FOR_ONE_SIZE void store(ExecWarp *warp, const IsaInstr *instr, const ExecAccess *access, LaneMemory memory,
                         size_t size_bytes) {
     for (size_t i = 0; i < instr->access.element_count; i++) {
         IsaOperand data = instr->src[ISA_SRC_DATA + i];
@@ -58,7 +58,7 @@ FOR_ONE_SIZE void store(ExecWarp *warp, const IsaInstr *instr, const ExecAccess 
                        *high = size_bytes == 8 ? exec_row(warp, data.high) : low;
         EACH_LANE (lane, access->mask) {
             uint64_t bits = (uint64_t)high[lane] << 32 | low[lane];
-            memcpy(address_of(view, access, lane) + i * size_bytes, &bits, size_bytes);
+            memcpy(address_of(memory, access, lane) + i * size_bytes, &bits, size_bytes);
         }
     }
 }
@@ -86,9 +86,10 @@ static uint64_t updated(const IsaInstr *instr, uint64_t old, uint64_t value, uin
                                                                      memory_order_relaxed));                 \
     } while (0)
 
-static void update_shared(const ExecWarp *warp, const IsaInstr *instr, const ExecAccess *access, View view) {
+static void update_shared(const ExecWarp *warp, const IsaInstr *instr, const ExecAccess *access,
+                          LaneMemory memory) {
     EACH_LANE (lane, access->mask) {
-        uint8_t *at = address_of(view, access, lane);
+        uint8_t *at = address_of(memory, access, lane);
         uint64_t value = exec_read(warp, instr->src[ISA_SRC_DATA], lane);
         if (instr->access.element_bytes == 8)
             UPDATE_SHARED(uint64_t, at, instr, value);
@@ -100,28 +101,28 @@ static void update_shared(const ExecWarp *warp, const IsaInstr *instr, const Exe
 }
 
 // By far the commonest atomic.
-static void count(const uint32_t *amounts, const ExecAccess *access, View view) {
+static void count(const uint32_t *amounts, const ExecAccess *access, LaneMemory memory) {
     EACH_LANE (lane, access->mask)
-        *(uint32_t *)address_of(view, access, lane) += amounts[lane];
+        *(uint32_t *)address_of(memory, access, lane) += amounts[lane];
 }
 
-FOR_ONE_SIZE void update(ExecWarp *warp, const IsaInstr *instr, const ExecAccess *access, View view,
+FOR_ONE_SIZE void update(ExecWarp *warp, const IsaInstr *instr, const ExecAccess *access, LaneMemory memory,
                          size_t size_bytes) {
     const ExecMachine *machine = warp->machine;
     if (exec_region(machine, access->region)->replicated_update) {
-        view.bytes = exec_replica(machine, warp->group->worker, access->region);
+        memory.bytes = exec_replica(machine, warp->group->worker, access->region);
     } else if (access->space == ISA_GLOBAL && !warp->group->has_turn &&
                pool_worker_count(machine->launch.pool) > 1) {
-        update_shared(warp, instr, access, view);
+        update_shared(warp, instr, access, memory);
         return;
     }
     if (size_bytes == 4 && instr->atomic == ISA_ATOMIC_ADD && !instr->dst_count) {
-        count(exec_row(warp, instr->src[ISA_SRC_DATA].low), access, view);
+        count(exec_row(warp, instr->src[ISA_SRC_DATA].low), access, memory);
         return;
     }
     bool writes = isa_writes_memory(instr), compares = instr->atomic == ISA_ATOMIC_COMPARE_EXCHANGE;
     EACH_LANE (lane, access->mask) {
-        uint8_t *at = address_of(view, access, lane);
+        uint8_t *at = address_of(memory, access, lane);
         uint64_t old = read_bits(at, size_bytes);
         if (writes) {
             uint64_t next = updated(instr, old, exec_read(warp, instr->src[ISA_SRC_DATA], lane),
@@ -136,14 +137,14 @@ FOR_ONE_SIZE void update(ExecWarp *warp, const IsaInstr *instr, const ExecAccess
 
 FOR_ONE_SIZE void move(ExecWarp *warp, const IsaInstr *instr, const ExecAccess *access, size_t size_bytes) {
     const ExecMachine *machine = warp->machine;
-    View view = {exec_memory(warp, exec_region(machine, access->region), 0),
-                 access->space == ISA_PRIVATE ? machine->private_bytes : 0};
+    LaneMemory memory = {exec_memory(warp, exec_region(machine, access->region), 0),
+                         access->space == ISA_PRIVATE ? machine->private_bytes : 0};
     if (instr->op == OP_LOAD)
-        load(warp, instr, access, view, size_bytes);
+        load(warp, instr, access, memory, size_bytes);
     else if (instr->op == OP_STORE)
-        store(warp, instr, access, view, size_bytes);
+        store(warp, instr, access, memory, size_bytes);
     else
-        update(warp, instr, access, view, size_bytes);
+        update(warp, instr, access, memory, size_bytes);
 }
 
 void exec_move_lanes(ExecWarp *warp, const ExecOp *op, const ExecAccess *access) {

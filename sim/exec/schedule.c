@@ -1,8 +1,17 @@
 // Decides when groups run, where no timing model does.
 //
-// Groups that cannot observe each other run to their end in any order. Otherwise a window of groups advances
-// in rounds: all in parallel until they need the turn, then one at a time in the order of their numbers. The
-// window does not depend on the host, and widens up to what the GPU holds while all in it are waiting.
+// Work-groups that cannot observe each other run to their ends on any thread, in any order.
+//
+// Some accesses can show the order in which groups reach them: an atomic whose result is used, a float
+// atomic, a volatile load. The compiler marks those ISA_ORDERED, and a group may execute one only while it
+// has the turn. A window of resident groups then advances in rounds. First all run in parallel until each
+// needs the turn or has used its time slice. Then those that stopped get the turn one at a time, in the order
+// of their numbers. So the ordered accesses happen in the same order on any number of threads.
+//
+// The window's size does not depend on the host either. It starts small, which keeps few groups in memory,
+// and doubles up to what the GPU holds while its groups wait, since they may be waiting for one that has not
+// begun.
+#include <assert.h>
 #include <stdlib.h>
 
 #include "sim/exec/ops.h"
@@ -49,108 +58,111 @@ typedef struct {
     ExecGroup *group; // NULL until it begins
     ExecStatus status;
     uint64_t effort_at_renewal; // as last seen
-} Seat;
+} Resident;
 
 typedef struct {
     ExecMachine *machine;
-    LIST(Seat) seats;
+    LIST(Resident) residents;
     ExecHeadStart start; // what is left of it
     uint64_t last_group; // the rounds stop when this one has finished
     uint64_t size, random;
-    uint64_t waiting_effort; // since any group did more than spin
-    uint64_t barren_rounds;  // since any group finished; a wait need not look like a spin
-    uint64_t barren_effort;  // of those rounds
+    uint64_t waiting_effort;    // since any group did more than spin
+    uint64_t unfinished_rounds; // since any group finished; a wait need not look like a spin
+    uint64_t unfinished_effort; // of those rounds
 } Window;
 
-static void advance(Window *window, Seat *seat, unsigned worker, bool has_turn) {
-    if (!seat->group)
-        seat->group = exec_group_begin(window->machine, seat->index, worker);
-    seat->status = exec_group_run(seat->group, worker, has_turn);
-    if (seat->status == EXEC_FINISHED)
-        exec_group_end(seat->group, worker);
+static void advance(Window *window, Resident *resident, unsigned worker, bool has_turn) {
+    if (!resident->group)
+        resident->group = exec_group_begin(window->machine, resident->index, worker);
+    assert(resident->status != EXEC_FINISHED);
+    resident->status = exec_group_run(resident->group, worker, has_turn);
+    if (resident->status == EXEC_FINISHED)
+        exec_group_end(resident->group, worker);
 }
 
 static void advance_without_turn(void *context, uint64_t index, unsigned worker) {
     Window *window = context;
-    if (window->seats.items[index].status == EXEC_RUNNING)
-        advance(window, &window->seats.items[index], worker, false);
+    if (window->residents.items[index].status == EXEC_RUNNING)
+        advance(window, &window->residents.items[index], worker, false);
 }
 
 static void run_round(Window *window) {
     const ExecLaunch *launch = &window->machine->launch;
     if (!launch->seed)
-        pool_for_each(launch->pool, window->seats.count, 1, advance_without_turn, window);
-    LIST_EACH (seat, window->seats) {
+        pool_for_each(launch->pool, window->residents.count, 1, advance_without_turn, window);
+    LIST_EACH (resident, window->residents) {
         window->random = hash_mix(window->random, 1);
-        bool is_due = launch->seed ? window->random % 2 : seat->status != EXEC_RUNNING;
-        if (is_due && seat->status != EXEC_FINISHED)
-            advance(window, seat, 0, true);
+        bool is_due = launch->seed ? window->random % 2 : resident->status != EXEC_RUNNING;
+        if (is_due && resident->status != EXEC_FINISHED)
+            advance(window, resident, 0, true);
     }
 }
 
 static uint64_t effort_in(const Window *window) {
     uint64_t effort = 0;
-    LIST_EACH (seat, window->seats)
-        effort += seat->group && seat->status != EXEC_FINISHED ? seat->group->effort : 0;
+    LIST_EACH (resident, window->residents)
+        effort += resident->group && resident->status != EXEC_FINISHED ? resident->group->effort : 0;
     return effort;
 }
 
-static bool is_at_work(const Seat *seat) {
-    return seat->status == EXEC_RUNNING || seat->status == EXEC_NEEDS_TURN;
+static bool is_at_work(const Resident *resident) {
+    return resident->status == EXEC_RUNNING || resident->status == EXEC_NEEDS_TURN;
 }
 
 static uint64_t haste_of(const Window *window) {
     if (window->machine->launch.is_known_to_hang)
         return MAX_HASTE;
-    return MIN(window->barren_effort / PATIENT_EFFORT * 2, MAX_HASTE);
+    return MIN(window->unfinished_effort / PATIENT_EFFORT * 2, MAX_HASTE);
 }
 
 // Groups that advance in step would each use up a budget before an endless loop showed. So the oldest that is
 // at work gets a growing multiple of what the whole round took, which still lets it wait for the others.
 static void hasten_oldest(Window *window, uint64_t effort) {
-    LIST_EACH (seat, window->seats) {
-        if (!seat->group || !is_at_work(seat))
+    LIST_EACH (resident, window->residents) {
+        if (!resident->group || !is_at_work(resident))
             continue;
-        for (uint64_t last = seat->group->effort + effort; is_at_work(seat) && seat->group->effort < last;)
-            advance(window, seat, 0, true);
+        for (uint64_t last = resident->group->effort + effort;
+             is_at_work(resident) && resident->group->effort < last;)
+            advance(window, resident, 0, true);
         return;
     }
 }
 
-// Frees the seats of finished groups. Returns a bit for each ExecStatus that the round ended with.
+// Takes finished groups out of the window. Returns a bit for each ExecStatus that the round ended with.
 static unsigned review_round(Window *window) {
     unsigned statuses = 0;
     uint32_t kept = 0;
-    LIST_EACH (seat, window->seats) {
-        statuses |= 1U << seat->status;
-        if (seat->status != EXEC_FINISHED)
-            window->seats.items[kept++] = *seat;
-        else if (seat->index == window->last_group)
+    LIST_EACH (resident, window->residents) {
+        statuses |= 1U << resident->status;
+        if (resident->status != EXEC_FINISHED)
+            window->residents.items[kept++] = *resident;
+        else if (resident->index == window->last_group)
             statuses |= 1U << EXEC_STOPPED;
     }
-    window->seats.count = kept;
+    window->residents.count = kept;
     return statuses;
 }
 
 // A counted loop may poll memory that never changes, and still be no deadlock.
-static bool has_any_got_on(Window *window) {
-    bool has_got_on = false;
-    LIST_EACH (seat, window->seats) {
-        uint64_t latest = seat->group ? seat->group->effort_at_renewal : 0;
-        has_got_on |= latest != seat->effort_at_renewal;
-        seat->effort_at_renewal = latest;
+static bool has_any_progressed(Window *window) {
+    bool has_progressed = false;
+    LIST_EACH (resident, window->residents) {
+        uint64_t latest = resident->group ? resident->group->effort_at_renewal : 0;
+        has_progressed |= latest != resident->effort_at_renewal;
+        resident->effort_at_renewal = latest;
     }
-    return has_got_on;
+    return has_progressed;
 }
 
-static void fill_seats(Window *window) {
+static void fill_window(Window *window) {
     ExecHeadStart *start = &window->start;
-    for (; window->seats.count < window->size && start->count; start->groups++, start->count--) {
+    for (; window->residents.count < window->size && start->count; start->groups++, start->count--) {
         ExecGroup *copy = exec_group_copy(window->machine, *start->groups);
-        LIST_PUSH(NULL, window->seats, (Seat){copy->index, copy, EXEC_RUNNING, copy->effort_at_renewal});
+        LIST_PUSH(NULL, window->residents,
+                  (Resident){copy->index, copy, EXEC_RUNNING, copy->effort_at_renewal});
     }
-    while (window->seats.count < window->size && start->next_group < window->machine->group_count)
-        LIST_PUSH(NULL, window->seats, (Seat){.index = start->next_group++, .status = EXEC_RUNNING});
+    while (window->residents.count < window->size && start->next_group < window->machine->group_count)
+        LIST_PUSH(NULL, window->residents, (Resident){.index = start->next_group++, .status = EXEC_RUNNING});
 }
 
 static void run_in_rounds(ExecMachine *machine, const ExecHeadStart *start) {
@@ -161,8 +173,8 @@ static void run_in_rounds(ExecMachine *machine, const ExecHeadStart *start) {
                      .size = MIN(FIRST_WINDOW_GROUPS, capacity),
                      .random = machine->launch.seed};
     for (unsigned statuses = 0; !(statuses & 1 << EXEC_STOPPED);) {
-        fill_seats(&window);
-        if (!window.seats.count)
+        fill_window(&window);
+        if (!window.residents.count)
             break;
         uint64_t effort_before = effort_in(&window);
         run_round(&window);
@@ -170,21 +182,21 @@ static void run_in_rounds(ExecMachine *machine, const ExecHeadStart *start) {
         hasten_oldest(&window, effort * haste_of(&window));
         statuses = review_round(&window);
         bool all_wait = !(statuses & ~(1U << EXEC_SPINNING | 1U << EXEC_STUCK));
-        window.waiting_effort = all_wait && !has_any_got_on(&window) ? window.waiting_effort + effort : 0;
-        window.barren_rounds = statuses & 1 << EXEC_FINISHED ? 0 : window.barren_rounds + 1;
-        window.barren_effort = window.barren_rounds ? window.barren_effort + effort : 0;
+        window.waiting_effort = all_wait && !has_any_progressed(&window) ? window.waiting_effort + effort : 0;
+        window.unfinished_rounds = statuses & 1 << EXEC_FINISHED ? 0 : window.unfinished_rounds + 1;
+        window.unfinished_effort = window.unfinished_rounds ? window.unfinished_effort + effort : 0;
         if (window.size < capacity &&
-            (all_wait || window.barren_rounds % PATIENT_ROUNDS == PATIENT_ROUNDS - 1))
+            (all_wait || window.unfinished_rounds % PATIENT_ROUNDS == PATIENT_ROUNDS - 1))
             window.size = MIN(2 * window.size, capacity);
         else if (statuses == 1 << EXEC_STUCK || window.waiting_effort > machine->launch.instruction_budget)
-            exec_report_deadlock(window.seats.items[0].group, 0,
+            exec_report_deadlock(window.residents.items[0].group, 0,
                                  machine->group_count - window.start.next_group);
     }
-    LIST_EACH (seat, window.seats) {
-        if (seat->group)
-            exec_group_end(seat->group, 0);
+    LIST_EACH (resident, window.residents) {
+        if (resident->group)
+            exec_group_end(resident->group, 0);
     }
-    free(window.seats.items);
+    free(window.residents.items);
 }
 
 void exec_run_all(ExecMachine *machine) {

@@ -2,8 +2,9 @@
 // launch. The same calls in the same order give the same addresses in every run. Any thread may call.
 //
 // An allocation's address is separate from the host bytes that hold its contents, except that a host-visible
-// allocation lies at its own host pointer. No address is below 2^32, which leaves those for 32-bit windows
-// onto local and private memory, and none is from 2^48 on, where the tagged pointers of isa/program.h lie.
+// allocation lies at its own host pointer. The space chooses no address below 2^32, which leaves those for
+// 32-bit windows onto local and private memory, and none is from 2^48 on, where the tagged pointers of
+// isa/program.h lie.
 #pragma once
 
 #include <stdatomic.h>

@@ -1,5 +1,5 @@
 // Puts a race into words, and picks the advice that fits how it came about.
-#include "sim/check/race/tally.h"
+#include "sim/check/race/conflicts.h"
 #include "sim/check/wording.h"
 
 ConflictReach conflict_reach(const Conflict *conflict) {
@@ -37,7 +37,7 @@ static Diagnosis diagnose_weak_barrier(const Conflict *conflict, const ExecMachi
                                   "memoryBarrierBuffer before it in a shader)."};
 }
 
-static Diagnosis diagnose(const TallyLine *line, const ExecMachine *machine, Arena *strings) {
+static Diagnosis diagnose(const ConflictLine *line, const ExecMachine *machine, Arena *strings) {
     const Conflict *conflict = &line->example;
     const IsaInstr *a = watch_instr(machine, conflict->sides[0].pc),
                    *b = watch_instr(machine, conflict->sides[1].pc);
@@ -97,7 +97,7 @@ static FindingSite site_of(const ExecMachine *machine, ConflictSide side) {
     return site;
 }
 
-void conflict_describe(const TallyLine *line, const ExecMachine *machine, Findings *findings) {
+void conflict_describe(const ConflictLine *line, const ExecMachine *machine, Findings *findings) {
     static const char *const by_whom[] = {[REACH_WARP] = "another work-item of the same warp",
                                           [REACH_GROUP] = "a work-item of another warp",
                                           [REACH_DEVICE] = "another work-group"};

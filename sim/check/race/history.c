@@ -33,19 +33,19 @@ static void recall_own_write(const History *history, const uint32_t *head, Recor
 // That lets the last group to finish reset the counter. Any later atomic still races with it. A
 // compare-exchange that failed has seen that result too, and a plain read need not come after those of
 // others.
-static bool follows_last_atomic(const History *history, const uint32_t *head, const Visitor *visitor) {
+static bool follows_last_atomic(const History *history, const uint32_t *head, const LaneAccess *access) {
     for (uint32_t number = *head; number; number = record_at(history, number)->next) {
         const Record *old = record_at(history, number);
-        const IsaInstr *instr = &visitor->map->program->instrs[old->pc];
+        const IsaInstr *instr = &access->map->program->instrs[old->pc];
         if (!old->is_atomic)
             continue;
         bool has_failed = !old->is_write && isa_is_compare_exchange(instr);
-        bool may_pass = has_failed && !visitor->record.is_write;
+        bool may_pass = has_failed && !access->record.is_write;
         Moment last = old->moment;
         last.lanes = may_pass ? last.lanes : UINT64_C(1) << watch_last_lane(last.lanes);
         bool follows =
-            (old->is_write || has_failed) && old->bytes == visitor->record.bytes && instr->dst_count &&
-            order_concurrent_lanes(visitor->order, visitor->memory, last, visitor->record.moment, false) !=
+            (old->is_write || has_failed) && old->bytes == access->record.bytes && instr->dst_count &&
+            order_concurrent_lanes(access->order, access->memory, last, access->record.moment, false) !=
                 last.lanes;
         if (follows || !may_pass)
             return follows;
@@ -66,16 +66,16 @@ static ConflictSide side_of(const Record *record, uint64_t lanes) {
                           (uint16_t)lowest_bit(lanes)};
 }
 
-static void note_conflict(const Visitor *visitor, const Record *old, uint64_t lanes) {
-    const Record *own = &visitor->record;
-    Conflict conflict = {.kind = kind_of(visitor->map, old, own),
-                         .region = visitor->region,
-                         .offset_bytes = visitor->cell_offset_bytes + lowest_bit(old->bytes & own->bytes),
-                         .barrier_pc = order_barrier_since(visitor->order, old->moment, own->moment)};
-    bool is_own_first = tally_comes_later(visitor->map->program, own->pc, old->pc);
+static void note_conflict(const LaneAccess *access, const Record *old, uint64_t lanes) {
+    const Record *own = &access->record;
+    Conflict conflict = {.kind = kind_of(access->map, old, own),
+                         .region = access->region,
+                         .offset_bytes = access->cell_offset_bytes + lowest_bit(old->bytes & own->bytes),
+                         .barrier_pc = order_barrier_since(access->order, old->moment, own->moment)};
+    bool is_own_first = conflicts_comes_later(access->map->program, own->pc, old->pc);
     conflict.sides[!is_own_first] = side_of(own, own->moment.lanes);
     conflict.sides[is_own_first] = side_of(old, lanes);
-    tally_note(visitor->tally, visitor->map->program, &conflict);
+    conflicts_note(access->conflicts, access->map->program, &conflict);
 }
 
 // The parts of one copy do not race with each other.
@@ -110,66 +110,66 @@ static void add_record(History *history, uint32_t *head, Record record) {
     *head = number;
 }
 
-// The records of the visitor's own line.
+// The records of the access's own line.
 typedef struct {
     unsigned count;
     Record *same_moment;
-    uint32_t *nearest; // the link to the one that the visitor stands in for best
+    uint32_t *nearest; // the link to the one that the access stands in for best
     int nearness;
-} Kin;
+} SameLine;
 
-static void add_kin(Kin *kin, uint32_t *link, Record *old, const Record *own) {
+static void add_same_line(SameLine *line, uint32_t *link, Record *old, const Record *own) {
     int nearness = 1 + (old->moment.group == own->moment.group) + in_same_warp(old->moment, own->moment);
-    kin->count++;
-    if (nearness > kin->nearness) {
-        kin->nearness = nearness;
-        kin->nearest = link;
+    line->count++;
+    if (nearness > line->nearness) {
+        line->nearness = nearness;
+        line->nearest = link;
     }
     if (in_same_warp(old->moment, own->moment) && old->moment.time == own->moment.time)
-        kin->same_moment = old;
+        line->same_moment = old;
 }
 
 // Returns whether the old record is still needed.
-static bool compare(const Visitor *visitor, Record *old, bool is_alike) {
-    const Record *own = &visitor->record;
+static bool compare(const LaneAccess *access, Record *old, bool is_alike) {
+    const Record *own = &access->record;
     bool conflicts = may_conflict(old, own);
-    if (visitor->memory == RACE_LOCAL && order_is_past(visitor->order, RACE_LOCAL, old->moment))
+    if (access->memory == RACE_LOCAL && order_is_past(access->order, RACE_LOCAL, old->moment))
         return false;
     if (!conflicts && !is_alike)
         return true;
-    bool is_volatile = own->is_atomic || visitor->map->program->instrs[own->pc].flags & ISA_VOLATILE;
+    bool is_volatile = own->is_atomic || access->map->program->instrs[own->pc].flags & ISA_VOLATILE;
     uint64_t lanes =
-        order_concurrent_lanes(visitor->order, visitor->memory, old->moment, own->moment, is_volatile);
+        order_concurrent_lanes(access->order, access->memory, old->moment, own->moment, is_volatile);
     if (conflicts && lanes)
-        note_conflict(visitor, old, lanes);
+        note_conflict(access, old, lanes);
     if (is_alike && !(in_same_warp(old->moment, own->moment) && old->moment.time == own->moment.time))
         old->moment.lanes = lanes;
     return old->moment.lanes;
 }
 
-void history_visit(History *history, uint32_t *head, Visitor *visitor) {
-    Record *own = &visitor->record;
+void history_add(History *history, uint32_t *head, LaneAccess *access) {
+    Record *own = &access->record;
     if (!own->is_write && !own->is_atomic && !own->moment.is_copy)
         recall_own_write(history, head, own);
-    bool follows_atomics = !own->is_atomic && follows_last_atomic(history, head, visitor);
-    Kin kin = {0};
+    bool follows_atomics = !own->is_atomic && follows_last_atomic(history, head, access);
+    SameLine line = {0};
     for (uint32_t *link = head; *link;) {
         Record *old = record_at(history, *link);
-        bool is_alike = are_alike(visitor->map->program, old, own);
-        if (!(follows_atomics && old->is_atomic) && !compare(visitor, old, is_alike)) {
+        bool is_alike = are_alike(access->map->program, old, own);
+        if (!(follows_atomics && old->is_atomic) && !compare(access, old, is_alike)) {
             unlink_record(history, link);
             continue;
         }
         if (is_alike)
-            add_kin(&kin, link, old, own);
+            add_same_line(&line, link, old, own);
         link = &old->next;
     }
-    if (kin.same_moment) {
-        kin.same_moment->moment.lanes |= own->moment.lanes;
-        kin.same_moment->has_value = have_same_value(kin.same_moment, own);
+    if (line.same_moment) {
+        line.same_moment->moment.lanes |= own->moment.lanes;
+        line.same_moment->has_value = have_same_value(line.same_moment, own);
         return;
     }
-    if (kin.count >= KEPT_PER_LINE)
-        unlink_record(history, kin.nearest);
+    if (line.count >= KEPT_PER_LINE)
+        unlink_record(history, line.nearest);
     add_record(history, head, *own);
 }

@@ -4,8 +4,8 @@
 // kept, as far apart as they come. So every pair of lines that races is seen, in whatever order they ran.
 #pragma once
 
+#include "sim/check/race/conflicts.h"
 #include "sim/check/race/order.h"
-#include "sim/check/race/tally.h"
 
 typedef struct {
     Moment moment;
@@ -26,13 +26,13 @@ typedef struct {
 typedef struct {
     const RaceMap *map;
     const Order *order;
-    Tally *tally;
+    ConflictSet *conflicts;
     RaceMemory memory;
     const ExecRegion *region;
     uint32_t cell_offset_bytes;
     Record record;
-} Visitor;
+} LaneAccess;
 
-// Tallies the access's conflicts with the cell's history, then adds it there. `head` holds the number of the
+// Notes the access's conflicts with the cell's history, then adds it there. `head` holds the number of the
 // cell's first record, or 0.
-void history_visit(History *history, uint32_t *head, Visitor *visitor);
+void history_add(History *history, uint32_t *head, LaneAccess *access);

@@ -1,5 +1,6 @@
 #include "sim/check/race/map.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 #include "base/thread.h"
@@ -29,6 +30,7 @@ static RaceUsage usage_of(const RaceMap *map, const ExecRegion *region) {
 
 // Regions that alias have one layer in the snapshot, and so get one block.
 static RaceBlock *note_usage(RaceMap *map, const ExecRegion *region) {
+    assert(region->layer);
     RaceBlock *block = key_map_find(&map->blocks, (uintptr_t)region->layer);
     if (!block) {
         block = ARENA_NEW(&map->shadows.arena, RaceBlock, 1);

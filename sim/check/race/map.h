@@ -1,5 +1,5 @@
 // Divides the memory that work-items share and may write into cells, and keeps what the screen learnt of each
-// for the trace. Local cells stand for the same place in every group. An allocation that only a stored
+// for the detector. Local cells stand for the same place in every group. An allocation that only a stored
 // pointer leads to gets its cells when it is first touched.
 #pragma once
 
@@ -9,10 +9,10 @@
 typedef enum { RACE_LOCAL, RACE_GLOBAL, RACE_MEMORY_COUNT } RaceMemory;
 
 enum {
-    CELL_SUSPECT = 1, // its accesses are not plainly ordered
-    CELL_SIGNAL = 2,  // some work-item waits for it to change
-    CELL_TRACED = 4,  // a trace has followed it
-    CELL_TESTED = 8,  // some work-item tests it as a flag, without waiting
+    CELL_SUSPECT = 1,  // its accesses are not plainly ordered
+    CELL_SIGNAL = 2,   // some work-item waits for it to change
+    CELL_FOLLOWED = 4, // a detector has followed it
+    CELL_TESTED = 8,   // some work-item tests it as a flag, without waiting
 };
 
 // What the instructions that seem to reach some memory do there.
@@ -28,8 +28,8 @@ typedef struct {
     uint64_t cell_count;
     atomic_uchar *flags;         // NULL where it seems safe from writes, and so has no cells
     _Atomic uint64_t *summaries; // the screen's, of global cells
-    uint32_t *heads;             // the trace's, likewise
-    uint32_t trace_number;       // of the trace that those belong to
+    uint32_t *heads;             // the detector's, likewise
+    uint32_t detector_number;    // of the detector that those belong to
 } RaceBlock;
 
 // Byte i of a region is in the cell first_cell + ((skew_bytes + i) >> shift) of its block.
@@ -51,7 +51,7 @@ typedef struct {
     RaceUsage usages[64]; // by flow mark
     RaceRegion *fixed_regions;
     RaceBlock local_block;
-    uint32_t trace_count;
+    uint32_t detector_count;
     atomic_bool has_suspects[RACE_MEMORY_COUNT];
     atomic_bool is_incomplete; // a write reached a region that seemed safe from writes
 
@@ -62,7 +62,7 @@ typedef struct {
 } RaceMap;
 
 // It maps the regions that seem to be written, or else all. One screen uses it, and then any number of
-// traces. All these runs must have the same snapshot.
+// detectors. All these runs must have the same snapshot.
 RaceMap *race_map_create(bool maps_all);
 void race_map_begin_screen(RaceMap *map, const CheckSetting *setting);
 void race_map_end_screen(RaceMap *map);

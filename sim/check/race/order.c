@@ -1,8 +1,27 @@
-// Barriers, the common case, only move a floor: the time before which all accesses of a group or a warp are
-// ordered. Clocks carry the rest. Their keys are a work-item, a whole warp or a whole group, and an entry
-// covers the accesses made before its time.
+// Decides whether one access happens before another.
+//
+// Each work-group has a time, a counter that advances whenever any of its work-items synchronises. An access
+// is stamped with its group, warp, lanes and that time. A later access is ordered after it if the later
+// work-item has learnt, through barriers, fences and atomics, that the earlier one got past that time.
+//
+// Barriers are the common case, and need no table. One that orders a whole group or warp only raises a floor:
+// every access of that group or warp from before the floor is ordered before all that it does afterwards.
+//
+// Vector clocks carry the rest. A clock maps a key, which stands for a work-item, a whole warp or a whole
+// group, to a time, and covers the accesses that the key's owner made before it. A hand-off takes four steps:
+//
+//     writer:  data = 1;  release fence;  flag = 1;
+//                         (1) `fenced`    (2) the flag's Release gets that clock
+//     reader:                             while (!flag);   acquire fence;   read data;
+//                                         (3) `heard`      (4) `known`
+//
+// An atomic with release or acquire semantics takes two steps at once. Only `known` orders an ordinary
+// access; a volatile one bypasses the caches, so `heard` is enough for it. Each scope has its own clocks, so
+// that a hand-off reaches no further than the narrowest scope on its way. Local and global memory are ordered
+// separately, because a fence names one or both.
 #include "sim/check/race/order.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum { SCOPE_COUNT = ISA_SCOPE_DEVICE + 1 };
@@ -141,6 +160,7 @@ bool order_is_past(const Order *order, RaceMemory memory, Moment moment) {
 
 uint64_t order_concurrent_lanes(const Order *order, RaceMemory which, Moment earlier, Moment now,
                                 bool is_volatile) {
+    assert(is_power_of_two(now.lanes));
     const MemoryOrder *memory = &order->memories[which];
     if (earlier.group == now.group) {
         if (order_is_past(order, which, earlier))
@@ -325,8 +345,8 @@ void order_fence(Order *order, const ExecWarp *warp, IsaSync sync, uint64_t mask
 // An atomic access as a means of synchronisation. A volatile one is relaxed, and reaches the whole device.
 typedef struct {
     unsigned widest_scope, semantics;
-    uint64_t
-        address; // the host's for global memory, which aliases share; the low bit is set for local memory
+    // The host's address for global memory, so that aliases agree. The lowest bit is set for local memory.
+    uint64_t address;
 } Signal;
 
 static Signal signal_of(const Order *order, const ExecWarp *warp, const ExecAccess *access, uint64_t lane) {

@@ -6,7 +6,7 @@
 #include "sim/memory/layer.h"
 #include "sim/memory/marks.h"
 
-// One access's view of a shadow.
+// One access, and where its shadow lies.
 typedef struct {
     UnsetGroup *group;
     ExecWarp *warp;
@@ -14,60 +14,61 @@ typedef struct {
     const IsaInstr *instr;
     UnsetMemory *memory;
     size_t region_start, lane_stride;
-} View;
+} ShadowAccess;
 
-static size_t position(const View *view, uint64_t lane, uint32_t element) {
-    return view->region_start + lane * view->lane_stride + view->access->offsets[lane] +
-           (size_t)element * view->instr->access.element_bytes;
+static size_t position(const ShadowAccess *shadow, uint64_t lane, uint32_t element) {
+    return shadow->region_start + lane * shadow->lane_stride + shadow->access->offsets[lane] +
+           (size_t)element * shadow->instr->access.element_bytes;
 }
 
 // The bits of one element that are unset, less its padding, as read from memory that nothing wrote.
-static Unset never_written(const View *view, uint64_t lane, uint32_t offset_bytes, uint64_t bits) {
-    const ExecAccess *access = view->access;
+static Unset never_written(const ShadowAccess *shadow, uint64_t lane, uint32_t offset_bytes, uint64_t bits) {
+    const ExecAccess *access = shadow->access;
     if (bits)
-        bits &= unset_value_bits(view->warp->machine, access->region, offset_bytes,
-                                 view->instr->access.element_bytes);
+        bits &= unset_value_bits(shadow->warp->machine, access->region, offset_bytes,
+                                 shadow->instr->access.element_bytes);
     if (!bits)
         return (Unset){0};
     return (Unset){bits,
                    {.pc = access->pc,
-                    .item = (uint16_t)watch_item(view->warp, lane),
+                    .item = (uint16_t)watch_item(shadow->warp, lane),
                     .region = access->region,
                     .detail = offset_bytes + lowest_bit(bits) / 8}};
 }
 
-static Unset load_element(const View *view, uint64_t lane, uint32_t element) {
-    uint32_t size_bytes = view->instr->access.element_bytes;
-    size_t at = position(view, lane, element);
+static Unset load_element(const ShadowAccess *shadow, uint64_t lane, uint32_t element) {
+    uint32_t size_bytes = shadow->instr->access.element_bytes;
+    size_t at = position(shadow, lane, element);
     uint64_t set_bits = UINT64_MAX;
-    memcpy(&set_bits, view->memory->set_bits + at, size_bytes);
-    Unset loaded = never_written(view, lane, view->access->offsets[lane] + element * size_bytes, ~set_bits);
-    if (!loaded.bits || !view->memory->has_origins)
+    memcpy(&set_bits, shadow->memory->set_bits + at, size_bytes);
+    Unset loaded =
+        never_written(shadow, lane, shadow->access->offsets[lane] + element * size_bytes, ~set_bits);
+    if (!loaded.bits || !shadow->memory->has_origins)
         return loaded;
-    const UnsetStored *stored = &view->memory->origins[(at + lowest_bit(loaded.bits) / 8) / 4];
+    const UnsetStored *stored = &shadow->memory->origins[(at + lowest_bit(loaded.bits) / 8) / 4];
     return stored->is_known ? (Unset){loaded.bits, stored->origin} : loaded;
 }
 
 // A declaration stores an undefined value in its own variable. A later read tells more: which element.
-static bool is_declaration(const View *view, UnsetOrigin origin) {
-    const ExecMachine *machine = view->warp->machine;
+static bool is_declaration(const ShadowAccess *shadow, UnsetOrigin origin) {
+    const ExecMachine *machine = shadow->warp->machine;
     const IsaInstr *source = watch_instr(machine, origin.pc);
     return source->op == OP_UNDEFINED && source->names[0] &&
-           strcmp(source->names[0], machine->regions[view->access->region].name) == 0;
+           strcmp(source->names[0], machine->regions[shadow->access->region].name) == 0;
 }
 
-static void store_element(const View *view, uint64_t lane, uint32_t element, Unset value) {
-    UnsetMemory *memory = view->memory;
-    uint32_t size_bytes = view->instr->access.element_bytes;
-    size_t at = position(view, lane, element);
+static void store_element(const ShadowAccess *shadow, uint64_t lane, uint32_t element, Unset value) {
+    UnsetMemory *memory = shadow->memory;
+    uint32_t size_bytes = shadow->instr->access.element_bytes;
+    size_t at = position(shadow, lane, element);
     memcpy(memory->set_bits + at, &(uint64_t){~value.bits}, size_bytes);
     if (!value.bits)
         return;
     if (!memory->origins)
-        memory->origins = ARENA_NEW(view->group->arena, UnsetStored, divide_up(memory->size_bytes, 4));
+        memory->origins = ARENA_NEW(shadow->group->arena, UnsetStored, divide_up(memory->size_bytes, 4));
     memory->has_origins = true;
-    memory->regions[view->access->region].is_whole = false;
-    UnsetStored stored = {value.origin, !is_declaration(view, value.origin)};
+    memory->regions[shadow->access->region].is_whole = false;
+    UnsetStored stored = {value.origin, !is_declaration(shadow, value.origin)};
     for (size_t word = at / 4; word <= (at + size_bytes - 1) / 4; word++)
         memory->origins[word] = stored;
 }
@@ -76,117 +77,119 @@ static bool are_set(const uint8_t *set_bits, size_t size_bytes) {
     return !size_bytes || (set_bits[0] == 0xff && memcmp(set_bits, set_bits + 1, size_bytes - 1) == 0);
 }
 
-static bool is_whole(const View *view) {
+static bool is_whole(const ShadowAccess *shadow) {
     enum { TESTED_BYTES_PER_LOOKED_AT = 4 };
-    UnsetRegion *region = &view->memory->regions[view->access->region];
+    UnsetRegion *region = &shadow->memory->regions[shadow->access->region];
     if (region->is_whole)
         return true;
-    uint64_t size_bytes = view->warp->machine->regions[view->access->region].size_bytes;
-    uint64_t copies = view->lane_stride ? view->warp->lanes : 1;
-    region->bytes_looked_at += isa_access_bytes(view->instr) * count_bits(view->access->mask);
+    uint64_t size_bytes = shadow->warp->machine->regions[shadow->access->region].size_bytes;
+    uint64_t copies = shadow->lane_stride ? shadow->warp->lanes : 1;
+    region->bytes_looked_at += isa_access_bytes(shadow->instr) * count_bits(shadow->access->mask);
     if (region->bytes_looked_at < size_bytes * count_bits(copies) / TESTED_BYTES_PER_LOOKED_AT)
         return false;
     region->bytes_looked_at = 0;
     EACH_LANE (lane, copies) {
-        if (!are_set(view->memory->set_bits + view->region_start + lane * view->lane_stride, size_bytes))
+        if (!are_set(shadow->memory->set_bits + shadow->region_start + lane * shadow->lane_stride,
+                     size_bytes))
             return false;
     }
     return region->is_whole = true;
 }
 
 // The size of an access to local memory that leaves no gaps, or else 0.
-static size_t unbroken_bytes(const View *view) {
-    const ExecAccess *access = view->access;
-    bool is_unbroken = access->is_contiguous && !view->lane_stride && watch_is_unbroken(access->mask);
-    return is_unbroken ? (size_t)isa_access_bytes(view->instr) * count_bits(access->mask) : 0;
+static size_t unbroken_bytes(const ShadowAccess *shadow) {
+    const ExecAccess *access = shadow->access;
+    bool is_unbroken = access->is_contiguous && !shadow->lane_stride && watch_is_unbroken(access->mask);
+    return is_unbroken ? (size_t)isa_access_bytes(shadow->instr) * count_bits(access->mask) : 0;
 }
 
-static bool is_all_set(const View *view) {
-    if (is_whole(view))
+static bool is_all_set(const ShadowAccess *shadow) {
+    if (is_whole(shadow))
         return true;
-    if (unbroken_bytes(view))
-        return are_set(view->memory->set_bits + position(view, lowest_bit(view->access->mask), 0),
-                       unbroken_bytes(view));
-    const uint8_t *set_bits = view->memory->set_bits + view->region_start;
-    const uint32_t *offsets = view->access->offsets;
-    uint32_t size_bytes = isa_access_bytes(view->instr), common = UINT32_MAX, at = 0;
+    if (unbroken_bytes(shadow))
+        return are_set(shadow->memory->set_bits + position(shadow, lowest_bit(shadow->access->mask), 0),
+                       unbroken_bytes(shadow));
+    const uint8_t *set_bits = shadow->memory->set_bits + shadow->region_start;
+    const uint32_t *offsets = shadow->access->offsets;
+    uint32_t size_bytes = isa_access_bytes(shadow->instr), common = UINT32_MAX, at = 0;
     for (; at + sizeof common <= size_bytes; at += sizeof common) {
-        EACH_LANE (lane, view->access->mask) {
+        EACH_LANE (lane, shadow->access->mask) {
             uint32_t word;
-            memcpy(&word, set_bits + lane * view->lane_stride + offsets[lane] + at, sizeof word);
+            memcpy(&word, set_bits + lane * shadow->lane_stride + offsets[lane] + at, sizeof word);
             common &= word;
         }
     }
     for (; at < size_bytes; at++) {
-        EACH_LANE (lane, view->access->mask)
-            common &= set_bits[lane * view->lane_stride + offsets[lane] + at] | ~0xffU;
+        EACH_LANE (lane, shadow->access->mask)
+            common &= set_bits[lane * shadow->lane_stride + offsets[lane] + at] | ~0xffU;
     }
     return common == UINT32_MAX;
 }
 
-static void mark_all_set(const View *view) {
-    if (view->memory->regions[view->access->region].is_whole)
+static void mark_all_set(const ShadowAccess *shadow) {
+    if (shadow->memory->regions[shadow->access->region].is_whole)
         return;
-    if (unbroken_bytes(view)) {
-        memset(view->memory->set_bits + position(view, lowest_bit(view->access->mask), 0), 0xff,
-               unbroken_bytes(view));
+    if (unbroken_bytes(shadow)) {
+        memset(shadow->memory->set_bits + position(shadow, lowest_bit(shadow->access->mask), 0), 0xff,
+               unbroken_bytes(shadow));
         return;
     }
-    uint8_t *set_bits = view->memory->set_bits + view->region_start;
-    const uint32_t *offsets = view->access->offsets;
-    uint32_t size_bytes = isa_access_bytes(view->instr), at = 0;
-    size_t lane_stride = view->lane_stride;
+    uint8_t *set_bits = shadow->memory->set_bits + shadow->region_start;
+    const uint32_t *offsets = shadow->access->offsets;
+    uint32_t size_bytes = isa_access_bytes(shadow->instr), at = 0;
+    size_t lane_stride = shadow->lane_stride;
     for (; at + 4 <= size_bytes; at += 4) {
-        EACH_LANE (lane, view->access->mask)
+        EACH_LANE (lane, shadow->access->mask)
             memset(set_bits + lane * lane_stride + offsets[lane] + at, 0xff, 4);
     }
     for (; at < size_bytes; at++) {
-        EACH_LANE (lane, view->access->mask)
+        EACH_LANE (lane, shadow->access->mask)
             set_bits[lane * lane_stride + offsets[lane] + at] = 0xff;
     }
 }
 
-static void load(const View *view) {
-    if (is_all_set(view))
+static void load(const ShadowAccess *shadow) {
+    if (is_all_set(shadow))
         return;
-    for (uint32_t i = 0; i < view->instr->dst_count; i++) {
+    for (uint32_t i = 0; i < shadow->instr->dst_count; i++) {
         Unset loaded[ISA_MAX_LANES];
-        EACH_LANE (lane, view->access->mask)
-            loaded[lane] = load_element(view, lane, i);
-        unset_write_lanes(view->group, view->warp, view->instr->dst[i], view->access->mask, loaded);
+        EACH_LANE (lane, shadow->access->mask)
+            loaded[lane] = load_element(shadow, lane, i);
+        unset_write_lanes(shadow->group, shadow->warp, shadow->instr->dst[i], shadow->access->mask, loaded);
     }
 }
 
-static void store(const View *view) {
-    mark_all_set(view);
-    EACH_LANE (lane, unset_data_lanes(view->warp, view->instr) & view->access->mask) {
-        for (uint32_t i = 0; i < view->instr->access.element_count; i++)
-            store_element(view, lane, i, unset_read(view->warp, view->instr->src[ISA_SRC_DATA + i], lane));
+static void store(const ShadowAccess *shadow) {
+    mark_all_set(shadow);
+    EACH_LANE (lane, unset_data_lanes(shadow->warp, shadow->instr) & shadow->access->mask) {
+        for (uint32_t i = 0; i < shadow->instr->access.element_count; i++)
+            store_element(shadow, lane, i,
+                          unset_read(shadow->warp, shadow->instr->src[ISA_SRC_DATA + i], lane));
     }
 }
 
-static void update(const View *view) {
-    const IsaInstr *instr = view->instr;
+static void update(const ShadowAccess *shadow) {
+    const IsaInstr *instr = shadow->instr;
     bool replaces = instr->atomic == ISA_ATOMIC_STORE || instr->atomic == ISA_ATOMIC_EXCHANGE;
-    bool is_clean = !(unset_data_lanes(view->warp, instr) & view->access->mask) && is_all_set(view);
-    EACH_LANE (lane, is_clean ? 0 : view->access->mask) {
-        Unset old = load_element(view, lane, 0), next = replaces ? (Unset){0} : old;
+    bool is_clean = !(unset_data_lanes(shadow->warp, instr) & shadow->access->mask) && is_all_set(shadow);
+    EACH_LANE (lane, is_clean ? 0 : shadow->access->mask) {
+        Unset old = load_element(shadow, lane, 0), next = replaces ? (Unset){0} : old;
         for (uint32_t i = ISA_SRC_DATA; i < instr->src_count && !next.bits; i++)
-            next = unset_read(view->warp, instr->src[i], lane);
+            next = unset_read(shadow->warp, instr->src[i], lane);
         if (isa_writes_memory(instr))
-            store_element(view, lane, 0, (Unset){next.bits ? UINT64_MAX : 0, next.origin});
+            store_element(shadow, lane, 0, (Unset){next.bits ? UINT64_MAX : 0, next.origin});
         if (instr->dst_count)
-            unset_write(view->group, view->warp, instr->dst[0], lane, old);
+            unset_write(shadow->group, shadow->warp, instr->dst[0], lane, old);
     }
     if (is_clean)
-        unset_clear_results(view->warp, instr, view->access->mask);
+        unset_clear_results(shadow->warp, instr, shadow->access->mask);
 }
 
-static void write_to_buffer(const View *view) {
-    const ExecWarp *warp = view->warp;
-    const ExecAccess *access = view->access;
-    const IsaInstr *instr = view->instr;
-    UnsetCopies *copies = view->group->copies;
+static void write_to_buffer(const ShadowAccess *shadow) {
+    const ExecWarp *warp = shadow->warp;
+    const ExecAccess *access = shadow->access;
+    const IsaInstr *instr = shadow->instr;
+    UnsetCopies *copies = shadow->group->copies;
     uint32_t size_bytes = instr->access.element_bytes;
     uint64_t unreported = access->mask;
     if (copies && isa_writes_memory(instr))
@@ -219,33 +222,34 @@ static uint64_t unwritten_bits(const ExecRegion *region, uint32_t offset_bytes, 
     return bits;
 }
 
-static Unset load_from_buffer(const View *view, const ExecRegion *region, uint64_t lane, uint32_t element) {
-    uint32_t size_bytes = view->instr->access.element_bytes;
-    uint32_t offset_bytes = view->access->offsets[lane] + element * size_bytes;
+static Unset load_from_buffer(const ShadowAccess *shadow, const ExecRegion *region, uint64_t lane,
+                              uint32_t element) {
+    uint32_t size_bytes = shadow->instr->access.element_bytes;
+    uint32_t offset_bytes = shadow->access->offsets[lane] + element * size_bytes;
     uint64_t bits = region->has_unset_bytes ? unwritten_bits(region, offset_bytes, size_bytes) : 0;
-    Unset loaded = never_written(view, lane, offset_bytes, bits);
-    if (loaded.bits || !view->group->copies)
+    Unset loaded = never_written(shadow, lane, offset_bytes, bits);
+    if (loaded.bits || !shadow->group->copies)
         return loaded;
-    return unset_copies_load(view->group->copies, view->access->region, offset_bytes, size_bytes);
+    return unset_copies_load(shadow->group->copies, shadow->access->region, offset_bytes, size_bytes);
 }
 
 // An atomic reads before it writes, but its result may share a register with its data.
-static void access_buffer(const View *view) {
-    const ExecRegion *region = exec_region(view->warp->machine, view->access->region);
+static void access_buffer(const ShadowAccess *shadow) {
+    const ExecRegion *region = exec_region(shadow->warp->machine, shadow->access->region);
     bool may_be_unset =
-        region->has_unset_bytes || (view->group->copies && unset_copies_any(view->group->copies));
-    uint32_t count = may_be_unset ? view->instr->dst_count : 0;
+        region->has_unset_bytes || (shadow->group->copies && unset_copies_any(shadow->group->copies));
+    uint32_t count = may_be_unset ? shadow->instr->dst_count : 0;
     Unset loaded[ISA_MAX_RESULTS][ISA_MAX_LANES];
     for (uint32_t i = 0; i < count; i++) {
-        EACH_LANE (lane, view->access->mask)
-            loaded[i][lane] = load_from_buffer(view, region, lane, i);
+        EACH_LANE (lane, shadow->access->mask)
+            loaded[i][lane] = load_from_buffer(shadow, region, lane, i);
     }
-    write_to_buffer(view);
-    unset_clear_results(view->warp, view->instr, view->access->mask);
+    write_to_buffer(shadow);
+    unset_clear_results(shadow->warp, shadow->instr, shadow->access->mask);
     for (uint32_t i = 0; i < count; i++) {
-        EACH_LANE (lane, view->access->mask) {
+        EACH_LANE (lane, shadow->access->mask) {
             if (loaded[i][lane].bits)
-                unset_write(view->group, view->warp, view->instr->dst[i], lane, loaded[i][lane]);
+                unset_write(shadow->group, shadow->warp, shadow->instr->dst[i], lane, loaded[i][lane]);
         }
     }
 }
@@ -255,17 +259,18 @@ void unset_access(UnsetGroup *group, ExecWarp *warp, const ExecAccess *access) {
     const IsaInstr *instr = watch_instr(machine, access->pc);
     bool is_private = access->space == ISA_PRIVATE;
     if (!is_private && access->space != ISA_LOCAL) {
-        access_buffer(&(View){.group = group, .warp = warp, .access = access, .instr = instr});
+        access_buffer(&(ShadowAccess){.group = group, .warp = warp, .access = access, .instr = instr});
         return;
     }
-    View view = {.group = group,
-                 .warp = warp,
-                 .access = access,
-                 .instr = instr,
-                 .memory = is_private ? &unset_warp(group, warp)->private_memory : &group->local_memory,
-                 .region_start = machine->regions[access->region].offset_bytes,
-                 .lane_stride = is_private ? machine->private_bytes : 0};
-    (instr->op == OP_LOAD ? load : instr->op == OP_STORE ? store : update)(&view);
+    ShadowAccess shadow = {.group = group,
+                           .warp = warp,
+                           .access = access,
+                           .instr = instr,
+                           .memory =
+                               is_private ? &unset_warp(group, warp)->private_memory : &group->local_memory,
+                           .region_start = machine->regions[access->region].offset_bytes,
+                           .lane_stride = is_private ? machine->private_bytes : 0};
+    (instr->op == OP_LOAD ? load : instr->op == OP_STORE ? store : update)(&shadow);
 }
 
 // printf's arguments wait in a private variable, which the kernel has just written.

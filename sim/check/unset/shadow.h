@@ -1,4 +1,17 @@
 // Which bits of registers and memory hold no defined value, and where each came from.
+//
+// Every value has a shadow: a mask of its unset bits, and the origin of those, which a finding names. An
+// unset value is no fault in itself, since structs with padding and half-filled vectors are copied all the
+// time. So shadows move with their values, and a finding comes only when unset bits decide a branch, form an
+// address, are printed, or are left in global memory.
+//
+//     registers            an UnsetRow for each register row of a warp      propagate.c, meeting.c
+//     private and local    a bit for each bit, and an origin for each word  memory.c
+//     global               a bit for each byte that was ever written        sim/memory/marks.h
+//                          and a table of the unset bits copied there       copies.c
+//
+// Nearly all values are set, so shadows cost little until one is not: a warp gets its UnsetWarp when it first
+// needs it, and unset.c works out before the run which instructions an unset value can reach at all.
 #pragma once
 
 #include "sim/check/watch.h"

@@ -9,38 +9,40 @@ typedef struct {
     const uint32_t *index, *low, *high; // the last two are the base
     uint32_t start_low, start_high;     // the region's address
     uint32_t room;                      // an offset from a base must be below this
-} Aim;
+} Addressing;
 
-LANES_INLINE Aim aim_at(const ExecWarp *warp, const ExecOp *op, const ExecRegion *region, bool has_base) {
-    Aim aim = {.address = op->address, .index = exec_slot(warp, op->src[ISA_SRC_INDEX][0])};
-    aim.address.region = region;
-    aim.address.has_base = has_base;
+LANES_INLINE Addressing addressing_of(const ExecWarp *warp, const ExecOp *op, const ExecRegion *region,
+                                      bool has_base) {
+    Addressing mode = {.address = op->address, .index = exec_slot(warp, op->src[ISA_SRC_INDEX][0])};
+    mode.address.region = region;
+    mode.address.has_base = has_base;
     if (has_base) {
-        aim.low = exec_slot(warp, op->src[ISA_SRC_BASE][0]);
-        aim.high = exec_slot(warp, op->src[ISA_SRC_BASE][1]);
-        aim.start_low = (uint32_t)region->address;
-        aim.start_high = (uint32_t)(region->address >> 32);
+        mode.low = exec_slot(warp, op->src[ISA_SRC_BASE][0]);
+        mode.high = exec_slot(warp, op->src[ISA_SRC_BASE][1]);
+        mode.start_low = (uint32_t)region->address;
+        mode.start_high = (uint32_t)(region->address >> 32);
         // Past twice the limit, a large offset could be a negative one.
         uint32_t size_bytes = MIN(region->size_bytes, 2U * BASE_LIMIT);
-        aim.room = size_bytes - MIN(size_bytes, isa_access_bytes(op->instr) - 1);
+        mode.room = size_bytes - MIN(size_bytes, isa_access_bytes(op->instr) - 1);
     }
-    return aim;
+    return mode;
 }
 
 // Gives a chunk's offsets. Returns its lanes that might be outside the region.
-LANES_INLINE LaneBits find_offsets(const Aim *aim, uint64_t at, Lanes *offsets) {
-    const ExecAddress *address = &aim->address;
-    Lanes indices = lanes_at(aim->index, at);
+LANES_INLINE LaneBits find_offsets(const Addressing *mode, uint64_t at, Lanes *offsets) {
+    const ExecAddress *address = &mode->address;
+    Lanes indices = lanes_at(mode->index, at);
     LaneBits doubtful = lanes_at_least(indices - address->first_index, lanes_splat(address->index_count));
     *offsets = indices * address->scale + address->addend;
     if (!address->has_base)
         return doubtful;
-    Lanes low = lanes_at(aim->low, at), high = lanes_at(aim->high, at);
-    Lanes borrows = (Lanes)(low < aim->start_low); // all ones, which is -1
-    low -= aim->start_low;
+    Lanes low = lanes_at(mode->low, at), high = lanes_at(mode->high, at);
+    Lanes borrows = (Lanes)(low < mode->start_low); // all ones, which is -1
+    low -= mode->start_low;
     *offsets += low;
-    Lanes astray = ((high + borrows) ^ aim->start_high) | (low & -(uint32_t)BASE_LIMIT);
-    return doubtful | lanes_differ(astray, lanes_splat(0)) | lanes_at_least(*offsets, lanes_splat(aim->room));
+    Lanes astray = ((high + borrows) ^ mode->start_high) | (low & -(uint32_t)BASE_LIMIT);
+    return doubtful | lanes_differ(astray, lanes_splat(0)) |
+           lanes_at_least(*offsets, lanes_splat(mode->room));
 }
 
 // The region that the first active lane's base leads to.
@@ -66,10 +68,10 @@ LANES_INLINE const ExecRegion *likely_region(const ExecWarp *warp, const ExecOp 
 // Fills in the access's offsets. False if any lane might be outside the region.
 LANES_INLINE bool locate(const ExecWarp *warp, const ExecOp *op, const ExecRegion *region,
                          ExecAccess *access) {
-    Aim aim = aim_at(warp, op, region, op->address.has_base);
+    Addressing mode = addressing_of(warp, op, region, op->address.has_base);
     LaneBits doubtful = 0;
     EACH_CHUNK (at, bits, access->mask)
-        doubtful |= find_offsets(&aim, at, (Lanes *)(access->offsets + at)) & bits;
+        doubtful |= find_offsets(&mode, at, (Lanes *)(access->offsets + at)) & bits;
     return !doubtful;
 }
 
@@ -173,16 +175,16 @@ LANES_INLINE void move_words(ExecWarp *warp, const ExecOp *op, const ExecRegion 
 // Checks and moves a chunk at a time. Returns the lanes from the first chunk on that is not all in bounds.
 LANES_INLINE uint64_t move_chunks(ExecWarp *warp, const ExecOp *op, uint64_t mask, IsaOp kind,
                                   size_t word_count, bool has_base) {
-    const Aim aim = aim_at(warp, op, op->address.region, has_base);
-    Chunk chunk = {.bytes = exec_memory(warp, aim.address.region, 0)};
+    const Addressing mode = addressing_of(warp, op, op->address.region, has_base);
+    Chunk chunk = {.bytes = exec_memory(warp, mode.address.region, 0)};
     EACH_CHUNK (at, bits, mask) {
-        if (find_offsets(&aim, at, &chunk.offsets) & bits)
+        if (find_offsets(&mode, at, &chunk.offsets) & bits)
             return mask >> at << at;
         uint64_t lane = at + lowest_bit(bits);
         chunk.at = at;
         chunk.bits = bits;
-        chunk.first_offset = aim.index[lane] * aim.address.scale + aim.address.addend +
-                             (has_base ? aim.low[lane] - aim.start_low : 0);
+        chunk.first_offset = mode.index[lane] * mode.address.scale + mode.address.addend +
+                             (has_base ? mode.low[lane] - mode.start_low : 0);
         move_chunk(warp, op, &chunk, kind, word_count);
     }
     return 0;

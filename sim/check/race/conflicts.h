@@ -28,22 +28,24 @@ typedef struct {
     uint64_t last_counted;
     bool is_racing;     // either side of some CONFLICT_RACE is on the line
     bool is_one_target; // several work-items write one place on the line itself
-} TallyLine;
+} ConflictLine;
 
-// One worker's. A zeroed Tally is empty.
+// One worker's. A zeroed ConflictSet is empty.
 typedef struct {
-    alignas(CACHE_LINE_BYTES) LIST(TallyLine) lines;
+    alignas(CACHE_LINE_BYTES) LIST(ConflictLine) lines;
     uint32_t last_found;
     uint64_t access_number; // advance it for each access, which then counts once however many others it meets
-} Tally;
+} ConflictSet;
 
 // Which of two instructions is a conflict's first side.
-bool tally_comes_later(const IsaProgram *program, uint32_t pc, uint32_t other_pc);
-void tally_note(Tally *tally, const IsaProgram *program, const Conflict *conflict);
-// Adds the findings of all the tallies, and drops those that the races explain. Empties the tallies.
-void tally_report(Tally *tallies, unsigned tally_count, const ExecMachine *machine, Findings *findings);
+bool conflicts_comes_later(const IsaProgram *program, uint32_t pc, uint32_t other_pc);
+void conflicts_note(ConflictSet *conflicts, const IsaProgram *program, const Conflict *conflict);
+// Adds the findings of all the conflict_sets, and drops those that the races explain. Empties the
+// conflict_sets.
+void conflicts_report(ConflictSet *conflict_sets, unsigned set_count, const ExecMachine *machine,
+                      Findings *findings);
 
 // describe.c
 typedef enum { REACH_WARP, REACH_GROUP, REACH_DEVICE } ConflictReach;
 ConflictReach conflict_reach(const Conflict *conflict);
-void conflict_describe(const TallyLine *line, const ExecMachine *machine, Findings *findings);
+void conflict_describe(const ConflictLine *line, const ExecMachine *machine, Findings *findings);

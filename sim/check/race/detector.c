@@ -1,5 +1,6 @@
-#include "sim/check/race/trace.h"
+#include "sim/check/race/detector.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,20 +9,20 @@
 
 enum { ADMITTING_RECORDS = 3 << 19 }; // with this many in use, no further global cell is taken up
 
-struct Trace {
+struct Detector {
     RaceMap *map;
-    Tally *tallies;
+    ConflictSet *conflict_sets;
     OrderRules rules;
     History global_history;
     ShadowArena shadows; // for the heads of global cells
-    bool traces_local, is_partial;
+    bool follows_local, is_partial;
 };
 
 typedef struct {
     Order *order;
     History local_history;
     uint32_t *local_heads;
-} TraceGroup;
+} DetectorGroup;
 
 static OrderRules rules_of(const ExecMachine *machine, const RaceMap *map) {
     OrderRules rules = {
@@ -37,54 +38,55 @@ static OrderRules rules_of(const ExecMachine *machine, const RaceMap *map) {
     return rules;
 }
 
-Trace *trace_create(const ExecMachine *machine, RaceMap *map, Tally *tallies) {
+Detector *detector_create(const ExecMachine *machine, RaceMap *map, ConflictSet *conflict_sets) {
     race_map_move_to(map, machine);
-    map->trace_count++;
-    Trace *trace = alloc_zeroed(1, sizeof *trace);
-    *trace = (Trace){.map = map,
-                     .tallies = tallies,
-                     .rules = rules_of(machine, map),
-                     .traces_local = atomic_exchange(&map->has_suspects[RACE_LOCAL], false)};
-    return trace;
+    map->detector_count++;
+    Detector *detector = alloc_zeroed(1, sizeof *detector);
+    *detector = (Detector){.map = map,
+                           .conflict_sets = conflict_sets,
+                           .rules = rules_of(machine, map),
+                           .follows_local = atomic_exchange(&map->has_suspects[RACE_LOCAL], false)};
+    return detector;
 }
 
-void trace_destroy(Trace *trace) {
-    if (!trace)
+void detector_destroy(Detector *detector) {
+    if (!detector)
         return;
-    shadow_release(&trace->shadows);
-    free(trace->global_history.records.items);
-    releases_clear(&trace->rules.releases);
-    free(trace);
+    shadow_release(&detector->shadows);
+    free(detector->global_history.records.items);
+    releases_clear(&detector->rules.releases);
+    free(detector);
 }
 
-bool trace_is_partial(const Trace *trace) {
-    return trace->is_partial;
+bool detector_is_partial(const Detector *detector) {
+    return detector->is_partial;
 }
 
 // Only one thread gets here, since there are global suspects.
-static uint32_t *global_head(Trace *trace, RaceBlock *block, uint64_t cell) {
-    if (block->trace_number != trace->map->trace_count) {
-        block->heads = shadow_alloc(&trace->shadows, block->cell_count, sizeof *block->heads);
-        block->trace_number = trace->map->trace_count;
+static uint32_t *global_head(Detector *detector, RaceBlock *block, uint64_t cell) {
+    if (block->detector_number != detector->map->detector_count) {
+        assert(detector->rules.machine->worker_count == 1);
+        block->heads = shadow_alloc(&detector->shadows, block->cell_count, sizeof *block->heads);
+        block->detector_number = detector->map->detector_count;
     }
     return &block->heads[cell];
 }
 
-// Where a cell's history starts, or NULL if this trace does not follow it.
-static uint32_t *head_of(Trace *trace, const TraceGroup *group, RaceBlock *block, uint64_t cell) {
+// Where a cell's history starts, or NULL if this detector does not follow it.
+static uint32_t *head_of(Detector *detector, const DetectorGroup *group, RaceBlock *block, uint64_t cell) {
     unsigned flags = race_cell_flags(block, cell);
     if (!(flags & CELL_SUSPECT))
         return NULL;
-    if (block == &trace->map->local_block)
-        return trace->traces_local ? &group->local_heads[cell] : NULL;
-    uint32_t *head = global_head(trace, block, cell);
-    if (flags & CELL_TRACED)
+    if (block == &detector->map->local_block)
+        return detector->follows_local ? &group->local_heads[cell] : NULL;
+    uint32_t *head = global_head(detector, block, cell);
+    if (flags & CELL_FOLLOWED)
         return *head ? head : NULL;
-    if (trace->global_history.records.count >= ADMITTING_RECORDS) {
-        trace->is_partial = true;
+    if (detector->global_history.records.count >= ADMITTING_RECORDS) {
+        detector->is_partial = true;
         return NULL;
     }
-    race_flag_cell(trace->map, block, cell, CELL_TRACED);
+    race_flag_cell(detector->map, block, cell, CELL_FOLLOWED);
     return head;
 }
 
@@ -103,18 +105,18 @@ static uint32_t digest_of_store(const ExecWarp *warp, const IsaInstr *store, uin
     return digest;
 }
 
-static void visit_cells(Trace *trace, TraceGroup *group, const ExecWarp *warp, const ExecAccess *access,
-                        uint64_t lane, bool is_atomic, bool is_write) {
+static void record_cells(Detector *detector, DetectorGroup *group, const ExecWarp *warp,
+                         const ExecAccess *access, uint64_t lane, bool is_atomic, bool is_write) {
     const IsaInstr *instr = watch_instr(warp->machine, access->pc);
-    const RaceRegion *region = race_region(trace->map, access->region);
+    const RaceRegion *region = race_region(detector->map, access->region);
     RaceMemory memory = race_memory(access->space);
-    Tally *tally = &trace->tallies[warp->group->worker->index];
+    ConflictSet *conflicts = &detector->conflict_sets[warp->group->worker->index];
     uint32_t start = access->offsets[lane] + region->skew_bytes, end = start + isa_access_bytes(instr),
              cell_bytes = 1U << region->shift;
-    tally->access_number++;
+    conflicts->access_number++;
     for (uint32_t cell_start = start & -cell_bytes; cell_start < end; cell_start += cell_bytes) {
         uint64_t cell = region->first_cell + (cell_start >> region->shift);
-        uint32_t *head = head_of(trace, group, region->block, cell);
+        uint32_t *head = head_of(detector, group, region->block, cell);
         if (!head)
             continue;
         uint32_t first = MAX(start, cell_start), stop = MIN(end, cell_start + cell_bytes);
@@ -127,9 +129,9 @@ static void visit_cells(Trace *trace, TraceGroup *group, const ExecWarp *warp, c
                          .is_write = is_write,
                          .is_atomic = is_atomic,
                          .has_value = has_value};
-        history_visit(memory == RACE_LOCAL ? &group->local_history : &trace->global_history, head,
-                      &(Visitor){trace->map, group->order, tally, memory, region->described,
-                                 cell_start - region->skew_bytes, record});
+        history_add(memory == RACE_LOCAL ? &group->local_history : &detector->global_history, head,
+                    &(LaneAccess){detector->map, group->order, conflicts, memory, region->described,
+                                  cell_start - region->skew_bytes, record});
     }
 }
 
@@ -144,19 +146,19 @@ static bool acts_atomically(RaceMap *map, const IsaInstr *instr, const ExecAcces
 }
 
 static void on_access(void *self, void *state, ExecWarp *warp, const ExecAccess *access) {
-    Trace *trace = self;
-    TraceGroup *group = state;
-    if (!race_region(trace->map, access->region)->block)
+    Detector *detector = self;
+    DetectorGroup *group = state;
+    if (!race_region(detector->map, access->region)->block)
         return;
     const IsaInstr *instr = watch_instr(warp->machine, access->pc);
     bool has_synchronised = false;
     uint64_t writing = exec_writing_lanes(warp, access);
     EACH_LANE (lane, access->mask) {
-        bool is_atomic = acts_atomically(trace->map, instr, access, lane);
-        bool synchronises = is_atomic && trace->rules.hands_off;
+        bool is_atomic = acts_atomically(detector->map, instr, access, lane);
+        bool synchronises = is_atomic && detector->rules.hands_off;
         if (synchronises)
             order_acquire(group->order, warp, access, lane);
-        visit_cells(trace, group, warp, access, lane, is_atomic, writing >> lane & 1);
+        record_cells(detector, group, warp, access, lane, is_atomic, writing >> lane & 1);
         if (synchronises && writing >> lane & 1)
             order_release(group->order, warp, access, lane);
         has_synchronised |= synchronises;
@@ -167,40 +169,41 @@ static void on_access(void *self, void *state, ExecWarp *warp, const ExecAccess 
 
 static void before_fence(void *self, void *state, ExecWarp *warp, uint32_t pc, uint64_t mask) {
     (void)self;
-    order_fence(((TraceGroup *)state)->order, warp, watch_instr(warp->machine, pc)->sync, mask);
+    order_fence(((DetectorGroup *)state)->order, warp, watch_instr(warp->machine, pc)->sync, mask);
 }
 
 static void on_barrier(void *self, void *state, ExecGroup *group, ExecWarp *warp) {
     (void)self;
-    order_barrier(((TraceGroup *)state)->order, group, warp);
+    order_barrier(((DetectorGroup *)state)->order, group, warp);
 }
 
 static void *create_state(void *self, Arena *arena) {
-    Trace *trace = self;
-    TraceGroup *group = ARENA_NEW(arena, TraceGroup, 1);
-    group->order = order_create(&trace->rules, arena);
+    Detector *detector = self;
+    DetectorGroup *group = ARENA_NEW(arena, DetectorGroup, 1);
+    group->order = order_create(&detector->rules, arena);
     group->local_history = (History){.arena = arena};
-    group->local_heads = ARENA_NEW(arena, uint32_t, trace->map->local_block.cell_count);
+    group->local_heads = ARENA_NEW(arena, uint32_t, detector->map->local_block.cell_count);
     return group;
 }
 
 static void end_group(void *self, void *state, ExecGroup *ended) {
     (void)ended;
-    TraceGroup *group = state;
+    DetectorGroup *group = state;
     History *history = &group->local_history;
     if (history->records.count)
-        memset(group->local_heads, 0, ((const Trace *)self)->map->local_block.cell_count * sizeof(uint32_t));
+        memset(group->local_heads, 0,
+               ((const Detector *)self)->map->local_block.cell_count * sizeof(uint32_t));
     history->records.count = history->first_free = 0;
     order_end_group(group->order);
 }
 
 static unsigned interest(void *self, uint32_t pc) {
-    const RaceMap *map = ((const Trace *)self)->map;
+    const RaceMap *map = ((const Detector *)self)->map;
     return map->may_race[pc] ? WATCH_ACCESS : map->program->instrs[pc].op == OP_FENCE ? WATCH_BEFORE : 0;
 }
 
-Check trace_check(Trace *trace) {
-    return (Check){.self = trace,
+Check detector_check(Detector *detector) {
+    return (Check){.self = detector,
                    .interest = interest,
                    .create_state = create_state,
                    .end_group = end_group,
