@@ -6,15 +6,14 @@ typedef unsigned __int128 Wide;
 typedef __int128 Signed;
 
 // Each is an expression of a and b, which are unsigned, and x and y, which are the same bits with a sign.
-#define EXPRESSIONS(X)                                                                                \
-    X(a + b)                                                                                          \
-    X(a - b)                                                                                          \
-    X(a *b)                                                                                           \
-    X(a / b) X(a % b) X(x / y) X(x % y) X(-x) X(~a ^ (b & 0xff0)) X(a << b % 128) X(a >> b % 128)     \
-        X(x >> b % 128) X(a >> 64) X(x >> 3) X(a ? b : 7) X((long)x) X((double)a) X((Signed)(float)x) \
-            X((Signed)((double)x / 3))                                                                \
-                X((a < b) + 2 * (a <= b) + 4 * (a > b) + 8 * (a >= b) + 16 * (a == b))                \
-                    X((x < y) + 2 * (x <= y) + 4 * (x > y) + 8 * (x >= y) + 16 * (x != y))
+// clang-format off
+#define EXPRESSIONS(X) \
+    X(a + b) X(a - b) X(a * b) X(a / b) X(a % b) X(x / y) X(x % y) X(-x) X(~a ^ (b & 0xff0)) \
+    X(a << b % 128) X(a >> b % 128) X(x >> b % 128) X(a >> 64) X(x >> 3) X(a ? b : 7) X((long)x) \
+    X((double)a) X((Signed)(float)x) X((Signed)((double)x / 3)) \
+    X((a < b) + 2 * (a <= b) + 4 * (a > b) + 8 * (a >= b) + 16 * (a == b)) \
+    X((x < y) + 2 * (x <= y) + 4 * (x > y) + 8 * (x >= y) + 16 * (x != y))
+// clang-format on
 
 #define WIDE(high, low) ((Wide)(high) << 64 | (low))
 static const Wide operands[][2] = {{WIDE(0x7edcba9876543210, 0xffffffffffffffff), 0xfffffffb},

@@ -1,16 +1,18 @@
 // clang has no __int128 for SPIR-V, but it has _BitInt(128). recovery/int128.c puts these types in its place,
-// and llvm_ir/odd_integers.c turns each instruction on them into a call of the function that is named after it.
+// and llvm_ir/odd_integers.c turns each instruction on them into a call of the function that is named after
+// it.
 #pragma once
 
 __extension__ typedef signed _BitInt(128) __simt_int128 __attribute__((aligned(16)));
 __extension__ typedef unsigned _BitInt(128) __simt_uint128 __attribute__((aligned(16)));
 
-// The library does not know these types, and would give 0 for their limits. Left incomplete, it gives an error.
+// The library does not know these types, and would give 0 for their limits. Left incomplete, it gives an
+// error.
 namespace std {
 template <class> struct numeric_limits;
 template <> struct numeric_limits<__simt_int128>;
 template <> struct numeric_limits<__simt_uint128>;
-}
+} // namespace std
 
 namespace __simt_wide {
 typedef unsigned long Limb;
@@ -51,7 +53,8 @@ template <class Real> __SIMT_DEVICE Real to_real(Pair a) {
     if (!a.y)
         return (Real)a.x;
     int dropped = bit_count(a) - 64;
-    return (Real)(shift_right(a, dropped).x | (a.x << (64 - dropped) != 0)) * (Real)(1ul << (dropped - 1)) * 2;
+    return (Real)(shift_right(a, dropped).x | (a.x << (64 - dropped) != 0)) * (Real)(1ul << (dropped - 1)) *
+           2;
 }
 template <class Real> __SIMT_DEVICE Real to_signed_real(Pair a) {
     return to_real<Real>(magnitude(a)) * (a.y >> 63 ? -1 : 1);
@@ -65,7 +68,7 @@ __SIMT_DEVICE Pair from_real(double x) {
     extern "C" __device__ __attribute__((used, nodebug)) inline Result __simt_wide_##name(__VA_ARGS__)
 #define __SIMT_WIDE_BINARY(Result, name, value) \
     __SIMT_WIDE(Result, name, Pair a, Pair b) { return value; }
-#define __SIMT_WIDE_ORDER(sign, is_before)                  \
+#define __SIMT_WIDE_ORDER(sign, is_before)              \
     __SIMT_WIDE_BINARY(int, sign##lt, is_before(a, b))  \
     __SIMT_WIDE_BINARY(int, sign##gt, is_before(b, a))  \
     __SIMT_WIDE_BINARY(int, sign##le, !is_before(b, a)) \
@@ -78,7 +81,7 @@ __SIMT_DEVICE Pair from_real(double x) {
 
 __SIMT_WIDE_BINARY(Pair, add, add(a, b))
 __SIMT_WIDE_BINARY(Pair, sub, subtract(a, b))
-__SIMT_WIDE_BINARY(Pair, mul, (Pair{a.x * b.x, (Limb)__umul64hi(a.x, b.x) + a.x * b.y + a.y * b.x}))
+__SIMT_WIDE_BINARY(Pair, mul, (Pair{a.x * b.x, (Limb)__umul64hi(a.x, b.x) + a.x *b.y + a.y *b.x}))
 __SIMT_WIDE_BINARY(Pair, udiv, divide(a, b, false))
 __SIMT_WIDE_BINARY(Pair, urem, divide(a, b, true))
 __SIMT_WIDE_BINARY(Pair, sdiv, negated_if(a.y ^ b.y, divide(magnitude(a), magnitude(b), false)))
@@ -92,4 +95,4 @@ __SIMT_WIDE_ORDER(u, is_below)
 __SIMT_WIDE_ORDER(s, is_less)
 __SIMT_WIDE_REAL(float)
 __SIMT_WIDE_REAL(double)
-}
+} // namespace __simt_wide
