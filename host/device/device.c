@@ -95,9 +95,14 @@ void device_synchronize(Device *device) {
     queue_drain(device);
 }
 
+// Without the device's thread, each command is in the hands of some thread of the program's. And a signal
+// handler may be exiting in the middle of a command, which will never go on.
 void device_finish(Device *device) {
-    pthread_mutex_lock(&device->queue.mutex);
-    device->queue.is_exiting = true;
-    pthread_mutex_unlock(&device->queue.mutex);
-    queue_drain(device);
+    CommandQueue *queue = &device->queue;
+    pthread_mutex_lock(&queue->mutex);
+    queue->is_exiting = true;
+    bool is_due = queue->has_thread && !(queue->running && pthread_equal(queue->runner, pthread_self()));
+    pthread_mutex_unlock(&queue->mutex);
+    if (is_due)
+        queue_drain(device);
 }

@@ -1,12 +1,7 @@
-// One launch of a kernel on a simulated GPU: the path that every program and the OpenCL platform take.
-//
-// With checks and timing, the build as written is checked on copies of the buffers, and then the optimised
-// build is timed on the buffers themselves. Without timing only one build runs: as written if it is checked.
-// Launches may run at once if they share no pool, no variables and no buffer that either writes.
+// One launch of a kernel on a simulated GPU: what it is, and what comes of it. A device runs it (device.h).
 #pragma once
 
 #include "host/device/module.h"
-#include "host/device/variables.h"
 #include "sim/exec/exec.h"
 #include "sim/gpus/gpu.h"
 #include "sim/timing/timing.h"
@@ -34,14 +29,19 @@ typedef struct {
 typedef struct {
     LaunchModule *module;
     uint32_t kernel_index;
-    const Gpu *gpu;
+    const Gpu *gpu; // NULL for the device's
     ExecGrid grid;
-    const ExecArgument *arguments; // one for each parameter, in the caller's memory
-    LaunchVariables *variables;    // optional
+    const ExecArgument *arguments; // one for each parameter
+    MemoryVariables *variables;    // the module's on this device; NULL for some that last for this launch
+    MemorySnapshot *snapshot;      // optional: the launch reads and writes memory through it
     LaunchSettings settings;
-    Pool *pool;                     // for launch_prepare; a device uses its own
     const TimingListener *listener; // optional; it hears the run that gives the times
-    ExecProgress *progress;         // optional; each group counts launch_pass_count times
+    ExecProgress *progress; // optional; each group counts launch_pass_count times, or more in a live launch
+
+    // A device fills these in. A caller of launch_prepare does so itself, and gives the GPU and the
+    // variables.
+    MemorySpace *memory;
+    Pool *pool;
 } Launch;
 
 typedef struct {
@@ -74,13 +74,12 @@ uint32_t launch_max_group_size(const IsaSignature *signature, const Gpu *gpu);
 // What the settings and the kernel's __launch_bounds__ allow a work-item; 0 if that is all the GPU allows.
 uint32_t launch_register_cap(const Launch *launch);
 
-// False when the launch could not be run; there is then nothing to release.
-bool launch_run(const Launch *launch, LaunchOutcome *outcome, Error *error);
+// Before the device is destroyed.
 void launch_outcome_release(LaunchOutcome *outcome);
 
 // For callers that drive the executor or the timing model themselves.
 typedef struct {
-    ExecLaunch exec; // without variable_memory: see launch_variable_table
+    ExecLaunch exec;
     GpuOccupancy occupancy;
 } LaunchPass;
 
@@ -92,13 +91,3 @@ bool launch_dump_ir(const Launch *launch, LaunchBuild build, const char *after, 
 bool launch_prepare(const Launch *launch, LaunchBuild build, LaunchPass *pass, Error *error);
 // The same for each of launch_builds, side by side.
 bool launch_prepare_all(const Launch *launch, LaunchPass passes[LAUNCH_BUILD_COUNT], Error *error);
-
-// The same launch over copies of all that it can write, which keep any overlap between buffers.
-typedef struct {
-    Launch launch;
-    Arena arena;
-    LIST(ExecArgument) blocks;
-} LaunchCopy;
-
-bool launch_copy(const Launch *launch, LaunchCopy *copy, Error *error);
-void launch_copy_release(LaunchCopy *copy);

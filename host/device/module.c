@@ -8,6 +8,7 @@
 #include "base/bits.h"
 #include "base/list.h"
 #include "base/pool.h"
+#include "base/thread.h"
 
 typedef struct {
     uint32_t kernel_index;
@@ -44,13 +45,19 @@ typedef struct {
     Error errors[LAUNCH_BUILD_COUNT];
 } BuildWork;
 
+static void destroy_pool(void *pool) {
+    pool_destroy(pool);
+}
+
 static bool for_both_builds(BuildWork *work, PoolJob *job, Error *error) {
     Pool *pool = pool_create(count_bits(work->wanted));
+    Cleanup owned;
+    cleanup_push(&owned, destroy_pool, pool);
     pool_for_each(pool, LAUNCH_BUILD_COUNT, 1, job, work);
-    pool_destroy(pool);
+    cleanup_run(&owned);
     for (unsigned build = 0; build < LAUNCH_BUILD_COUNT; build++) {
         if (work->has_failed[build])
-            return error_set(error, "%s", work->errors[build].message);
+            return error_set_as(error, work->errors[build].code, "%s", work->errors[build].message);
     }
     return true;
 }
@@ -252,11 +259,12 @@ static const IsaProgram *get_program(LaunchModule *module, uint32_t kernel_index
                                      const FrontendTarget *target, Error *error) {
     LaunchBuild index = build_for(module, target);
     Build *build = &module->builds[index];
-    pthread_mutex_lock(&build->mutex);
+    Cleanup locked;
+    thread_lock(&build->mutex, &locked);
     const IsaProgram *program = find_compiled(build, kernel_index, target);
     if (!program && error)
         program = compile(module, index, kernel_index, target, error);
-    pthread_mutex_unlock(&build->mutex);
+    cleanup_run(&locked);
     return program;
 }
 

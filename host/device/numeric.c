@@ -1,23 +1,17 @@
 #include "host/device/numeric.h"
 
-#include <pthread.h>
+#include <fenv.h>
+#include <locale.h>
 
-static locale_t c_locale;
-
-static void make_c_locale(void) {
-    c_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-}
-
-NumericState numeric_enter(void) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, make_c_locale);
-    NumericState saved = {.locale = uselocale(c_locale)};
-    fegetenv(&saved.environment);
+bool numeric_catch(UnwindWork *work, void *context, Error *error) {
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0), programs = uselocale(plain);
+    fenv_t environment;
+    fegetenv(&environment);
     fesetenv(FE_DFL_ENV);
-    return saved;
-}
-
-void numeric_leave(const NumericState *saved) {
-    fesetenv(&saved->environment);
-    uselocale(saved->locale);
+    bool has_returned = unwind_catch(work, context, error);
+    fesetenv(&environment);
+    uselocale(programs);
+    if (plain)
+        freelocale(plain);
+    return has_returned;
 }

@@ -1,15 +1,8 @@
 // The program's rounding mode, traps, flushing of denormals and locale must not reach a kernel, the folding
-// of its constants, or the reading of a GPU's profile. Between these calls, this thread has C's defaults.
+// of its constants, or the reading of a GPU's profile.
 #pragma once
 
-#include <fenv.h>
-#include <locale.h>
+#include "base/unwind.h"
 
-typedef struct {
-    fenv_t environment;
-    locale_t locale;
-} NumericState;
-
-// Returns what to restore.
-NumericState numeric_enter(void);
-void numeric_leave(const NumericState *saved);
+// unwind_catch, during which this thread has C's defaults.
+bool numeric_catch(UnwindWork *work, void *context, Error *error);

@@ -70,9 +70,12 @@ DeviceEvent *device_submit_copy(const DeviceSubmission *submission, DevicePlace 
 // Rows hold whole patterns.
 DeviceEvent *device_submit_fill(const DeviceSubmission *submission, DevicePlace to, const void *pattern,
                                 size_t pattern_bytes, Error *error);
-// Does nothing, and takes no time. Without a wait list it follows all of its stream's earlier commands, and a
-// barrier also precedes all later ones. With `ran`, it is a function of the host's in the stream.
-DeviceEvent *device_submit_marker(const DeviceSubmission *submission, bool is_barrier, Error *error);
+
+// What a marker does in a stream that is out of order; a set of bits.
+typedef enum { DEVICE_MARKER_ALONE, DEVICE_MARKER_FOLLOWS_ALL, DEVICE_MARKER_PRECEDES_ALL } DeviceMarker;
+
+// Does nothing, and takes no time. With `ran`, it is a function of the host's in the stream.
+DeviceEvent *device_submit_marker(const DeviceSubmission *submission, DeviceMarker kind, Error *error);
 
 // A part of an allocation that the host uses in place, from the end of one command to the start of another.
 // Commands that use it meanwhile are at fault.
@@ -95,6 +98,7 @@ DeviceStatus device_event_wait(DeviceEvent *event);
 DeviceStatus device_event_query(DeviceEvent *event);
 // The same as a query, for a status that the program does not get to see.
 DeviceStatus device_event_peek(DeviceEvent *event);
+bool device_event_has_begun(DeviceEvent *event);
 
 // On the simulated clock, which only commands move on. It skips 0, which programs take for unset.
 typedef struct {

@@ -67,6 +67,17 @@ typedef struct {
     atomic_bool is_cancelled;
 } ExecProgress;
 
+// The program that made the launch, where a kernel may be waiting for it to change memory. No other group is
+// running during any of these calls, so they may change memory. The first is optional.
+typedef struct {
+    void *context;
+    void (*begin)(void *context, const ExecMachine *machine);       // for each machine, before any group
+    void (*before_poll)(void *context, const ExecMachine *machine); // before each ISA_ORDERED access
+    // Whether the kernel is to go on waiting, with a new budget: either no group can go on, or this one polls
+    // and has used half of its budget.
+    bool (*may_signal)(void *context, const ExecGroup *group, bool is_stuck);
+} ExecHost;
+
 typedef struct {
     const IsaProgram *program;
     ExecGrid grid;
@@ -91,6 +102,7 @@ typedef struct {
     ExecSimd simd;
     Pool *pool;
     ExecProgress *progress; // optional
+    const ExecHost *host;   // optional
 } ExecLaunch;
 
 // What a launch did to one allocation. The first and the last byte of each span were touched.
@@ -165,4 +177,5 @@ ExecStatus exec_group_run(ExecGroup *group, unsigned worker, bool has_turn);
 void exec_group_end(ExecGroup *group, unsigned worker);
 // Reports a hang and stops the launch. Call it once every resident group has returned EXEC_STUCK since any
 // last returned something else but EXEC_PAUSED or EXEC_NEEDS_TURN, and no further group can begin.
-void exec_report_deadlock(ExecGroup *group, unsigned worker, uint64_t groups_not_begun);
+// False, with no report, if the host may yet end the wait.
+bool exec_report_deadlock(ExecGroup *group, unsigned worker, uint64_t groups_not_begun);

@@ -167,6 +167,8 @@ static bool set_up(ExecMachine *machine, const ExecLaunch *launch, Error *error)
     fill_lane_values(machine);
     exec_decode(machine);
     exec_choose_replicas(machine);
+    if (launch->host && launch->host->begin)
+        launch->host->begin(launch->host->context, machine);
     return true;
 }
 

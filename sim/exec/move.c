@@ -100,6 +100,26 @@ static void update_shared(const ExecWarp *warp, const IsaInstr *instr, const Exe
     }
 }
 
+uint64_t exec_update_atomically(const ExecWarp *warp, const IsaInstr *instr, uint64_t lane, void *at) {
+    uint64_t value = exec_read(warp, instr->src[ISA_SRC_DATA], lane);
+    uint64_t expected =
+        isa_is_compare_exchange(instr) ? exec_read(warp, instr->src[ISA_SRC_DATA + 1], lane) : 0;
+#define UPDATE(Word)                                                                      \
+    __extension__({                                                                       \
+        Word old = atomic_load((_Atomic(Word) *)at);                                      \
+        while (!atomic_compare_exchange_weak((_Atomic(Word) *)at, &old,                   \
+                                             (Word)updated(instr, old, value, expected))) \
+            continue;                                                                     \
+        old;                                                                              \
+    })
+    switch (instr->access.element_bytes) {
+    case 1: return UPDATE(uint8_t);
+    case 2: return UPDATE(uint16_t);
+    case 4: return UPDATE(uint32_t);
+    default: return UPDATE(uint64_t);
+    }
+}
+
 // By far the commonest atomic.
 static void count(const uint32_t *amounts, const ExecAccess *access, LaneMemory memory) {
     EACH_LANE (lane, access->mask)

@@ -39,6 +39,8 @@ struct ExecObserver {
 
 // The lanes of an access that are about to write. A compare-exchange that fails only reads.
 uint64_t exec_writing_lanes(const ExecWarp *warp, const ExecAccess *access);
+// Does one lane's atomic on other bytes, with the host's own atomics. Returns the old value.
+uint64_t exec_update_atomically(const ExecWarp *warp, const IsaInstr *instr, uint64_t lane, void *at);
 // A lane of a warp that is executing instruction `pc`.
 FindingSite exec_site(const ExecWarp *warp, uint32_t pc, uint32_t lane);
 // The same from numbers alone, with step 0.

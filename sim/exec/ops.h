@@ -195,5 +195,7 @@ void exec_release_groups(ExecMachine *machine);
 // progress.c
 // After a poll: WARP_SPINNING or WARP_STUCK if the warp should make way, otherwise WARP_YIELDED.
 WarpStatus exec_judge_poll(ExecWarp *warp, const ExecOp *poll, uint64_t mask);
+// Before an access that needs the turn, in a launch that has a host.
+void exec_meet_host(ExecGroup *group);
 void exec_report_overrun(ExecGroup *group);
 bool exec_is_stopped(const ExecMachine *machine, uint64_t group);

@@ -57,6 +57,21 @@ WarpStatus exec_judge_poll(ExecWarp *warp, const ExecOp *poll, uint64_t mask) {
     return is_unchanged ? WARP_STUCK : WARP_SPINNING;
 }
 
+static bool host_may_signal(ExecGroup *group, bool is_stuck) {
+    const ExecHost *host = group->machine->launch.host;
+    if (!host || !host->may_signal(host->context, group, is_stuck))
+        return false;
+    group->effort_at_renewal = group->effort;
+    return true;
+}
+
+void exec_meet_host(ExecGroup *group) {
+    const ExecLaunch *launch = &group->machine->launch;
+    if (exec_effort_used(group) > launch->instruction_budget / 2)
+        host_may_signal(group, false);
+    launch->host->before_poll(launch->host->context, group->machine);
+}
+
 bool exec_is_stopped(const ExecMachine *machine, uint64_t group) {
     const ExecProgress *progress = machine->launch.progress;
     return group >= atomic_load_explicit(&machine->first_stopped_group, memory_order_relaxed) ||
@@ -132,7 +147,7 @@ void exec_report_overrun(ExecGroup *group) {
             "Check that the loop's condition can become false; if it is only long, raise the budget.";
 }
 
-void exec_report_deadlock(ExecGroup *group, unsigned worker, uint64_t groups_not_begun) {
+static void report_deadlock(ExecGroup *group, unsigned worker, uint64_t groups_not_begun) {
     ExecMachine *machine = group->machine;
     group->worker = &machine->workers[worker];
     Finding *finding = note_hang(group, true);
@@ -152,4 +167,11 @@ void exec_report_deadlock(ExecGroup *group, unsigned worker, uint64_t groups_not
         finding->advice =
             "Launch no more work-groups than can be resident, or split the kernel where they wait.";
     }
+}
+
+bool exec_report_deadlock(ExecGroup *group, unsigned worker, uint64_t groups_not_begun) {
+    if (group->machine->has_ordered_ops && host_may_signal(group, true))
+        return false;
+    report_deadlock(group, worker, groups_not_begun);
+    return true;
 }

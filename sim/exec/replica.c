@@ -36,7 +36,7 @@ static const IsaInstr *sole_update(const ExecMachine *machine, uint32_t region) 
 }
 
 void exec_choose_replicas(ExecMachine *machine) {
-    if (pool_worker_count(machine->launch.pool) == 1 || machine->group_count == 1)
+    if (pool_worker_count(machine->launch.pool) == 1 || machine->group_count == 1 || machine->launch.host)
         return;
     for (uint32_t i = 1; i < machine->region_count; i++) {
         ExecRegion *region = &machine->regions[i];

@@ -60,6 +60,8 @@ void layer_prepare_page(MemoryLayer *layer, uint64_t page, LayerPageState wanted
     }
     MemorySpan span = page_span(layer, page);
     if (layer->kind != MEMORY_UNDO_LOG) {
+        if (layer->base && layer->base->kind == MEMORY_FROZEN_VIEW)
+            layer_prepare(layer->base, span, LAYER_PAGE_READABLE);
         read_base(layer, span, layer->copy + span.begin);
         wanted = LAYER_PAGE_WRITABLE;
     } else {

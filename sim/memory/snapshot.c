@@ -88,8 +88,6 @@ static MemoryLayer *add_root(MemorySnapshot *snapshot, MemoryAllocation *root) {
     LIST_PUSH(arena, snapshot->roots, root);
     memory_hold(root);
     key_map_set(&snapshot->by_root, arena, (uintptr_t)root, layer);
-    if (snapshot->kind == MEMORY_FROZEN_VIEW && root->traits.is_host_visible)
-        prepare(layer, root, (MemorySpan){0, root->size_bytes}, LAYER_PAGE_READABLE);
     return layer;
 }
 

@@ -19,9 +19,8 @@ typedef enum {
     // the
     // host goes on seeing the effects of the first run alone.
     MEMORY_VIEW_OF_PAST,
-    // A view that copies the whole of a host-visible allocation at its first touch, and so misses all that
-    // the
-    // host writes there later.
+    // A view that also copies each page that a view on it touches, and so misses what the host writes there
+    // later.
     MEMORY_FROZEN_VIEW,
 } MemorySnapshotKind;
 

@@ -55,12 +55,12 @@ static double ratio(double part, double whole) {
     return whole > 0 ? part / whole : 0;
 }
 
-static void gather_tallies(const Model *model, TimingResult *result) {
+static void gather_workers(const Model *model, TimingResult *result) {
     for (unsigned worker = 0; worker < pool_worker_count(model->machine->launch.pool); worker++) {
-        const Tally *tally = &model->tallies[worker];
+        const WorkerCounts *counts = &model->worker_counts[worker];
         for (uint32_t pc = 0; pc < result->instr_count; pc++)
-            timing_stats_add(&result->instrs[pc], &tally->stats[pc]);
-#define X(name, ...) result->counters.name += tally->counters.name;
+            timing_stats_add(&result->instrs[pc], &counts->stats[pc]);
+#define X(name, ...) result->counters.name += counts->counters.name;
         TIMING_COUNTERS(X)
 #undef X
     }
@@ -121,7 +121,7 @@ TimingResult counters_gather(const Model *model) {
     TimingResult result = {.occupancy = model->occupancy,
                            .instrs = alloc_zeroed(count, sizeof(TimingStats)),
                            .instr_count = count};
-    gather_tallies(model, &result);
+    gather_workers(model, &result);
     gather_instructions(model, &result);
     gather_units(model, &result);
     gather_slices(model, &result.counters);

@@ -69,7 +69,7 @@ void dispatch_replace_groups(Model *model) {
     }
     if (!vacated->count)
         return;
-    feed_note_departure(model);
+    feed_note_progress(model);
     qsort(vacated->items, vacated->count, sizeof(Departure), by_end);
     LIST_EACH (departure, *vacated) {
         retire(model, departure);

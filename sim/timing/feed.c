@@ -83,7 +83,7 @@ static void note_change(Feed *feed) {
     feed->stuck_count = 0;
 }
 
-void feed_note_departure(Model *model) {
+void feed_note_progress(Model *model) {
     note_change(&model->feed);
     model->feed.waiting_steps = 0;
 }
@@ -109,8 +109,10 @@ static bool are_all_spinning(const Model *model) {
 }
 
 static void report_deadlock(Model *model, const Group *group, uint64_t groups_not_begun) {
-    exec_report_deadlock(group->executing, 0, groups_not_begun);
-    model->feed.is_stopped = true;
+    if (exec_report_deadlock(group->executing, 0, groups_not_begun))
+        model->feed.is_stopped = true;
+    else
+        feed_note_progress(model);
 }
 
 static void judge_turn(Model *model, Group *group, ExecStatus status, uint64_t steps) {

@@ -136,13 +136,13 @@ static uint64_t entry_cycle(const LoadStore *unit, uint64_t cycle) {
     return MAX(cycle + unit->gpu->l2_latency, port_cycle) - unit->gpu->l2_latency;
 }
 
-void load_store_prefetch(const LoadStore *unit, const Trace *trace) {
+void load_store_prefetch(const LoadStore *unit, const WarpTrace *trace) {
     const TraceEntry *entries = &trace->entries.items[trace->next_entry];
     for (uint32_t i = 1; unit->l1.set_count && i <= entries[0].access.line_count; i++)
         cache_prefetch(cache_set_of(&unit->l1, entries[i].line.line));
 }
 
-AccessOutcome load_store_access(LoadStore *unit, Trace *trace, const Accessor *accessor, uint64_t cycle) {
+AccessOutcome load_store_access(LoadStore *unit, WarpTrace *trace, const Accessor *accessor, uint64_t cycle) {
     MemoryInstruction instruction = {.accessor = accessor, .load = NO_LOAD};
     TraceAccess access;
     do {

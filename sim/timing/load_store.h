@@ -57,8 +57,8 @@ LoadStore load_store_make(const L2 *l2, Cache l1, uint32_t queue_count);
 void load_store_release(LoadStore *unit);
 
 // A hint that the trace's next access comes soon.
-void load_store_prefetch(const LoadStore *unit, const Trace *trace);
+void load_store_prefetch(const LoadStore *unit, const WarpTrace *trace);
 // Performs the trace's next instruction's accesses, issued at `cycle`.
-AccessOutcome load_store_access(LoadStore *unit, Trace *trace, const Accessor *accessor, uint64_t cycle);
+AccessOutcome load_store_access(LoadStore *unit, WarpTrace *trace, const Accessor *accessor, uint64_t cycle);
 // Takes in L2's answers, which completes `loads`. The caller empties that list. `stats` is by instruction.
 void load_store_collect(LoadStore *unit, TimingStats *stats);

@@ -89,7 +89,8 @@ static uint64_t look_ahead(Model *model, Groups groups, uint32_t watched) {
 
 void lookahead_catch_hang(Model *model) {
     Lookahead *state = &model->lookahead;
-    if (model->feed.is_stopped || model->issued < state->due_instructions)
+    // A launch with a host has been run before, and a copy would take the host's signals from it.
+    if (model->feed.is_stopped || model->machine->launch.host || model->issued < state->due_instructions)
         return;
     Groups groups = executing_groups(model);
     uint32_t watched = 0;

@@ -35,7 +35,7 @@ typedef struct {
     uint64_t mask;
 
     Group *group;
-    Trace trace;
+    WarpTrace trace;
 } Warp;
 
 // A slot for a work-group.
@@ -105,15 +105,15 @@ typedef struct {
     uint64_t first_recent_group;   // it and later ones began after the last look
 } Lookahead;
 
-enum { TALLY_MEMOS = 64 };
+enum { BANK_MEMOS = 64 };
 
 // What one host thread counts.
 typedef struct {
     alignas(CACHE_LINE_BYTES) TimingStats *stats; // by instruction, and one more
     TimingCounters counters;                      // those that depend on an access's space
-    TimingBankMemo memos[TALLY_MEMOS];            // by pc
+    TimingBankMemo memos[BANK_MEMOS];             // by pc
     TimingLine lines[TIMING_MAX_LINES];           // of the access being recorded
-} Tally;
+} WorkerCounts;
 
 struct Model {
     const Gpu *gpu;
@@ -135,7 +135,7 @@ struct Model {
     Dispatcher dispatcher;
     Feed feed;
     Lookahead lookahead;
-    Tally *tallies; // by worker
+    WorkerCounts *worker_counts; // by worker
     Arena arena;
 };
 
@@ -152,7 +152,7 @@ void feed_refill(Group *group);
 void feed_ask_for_turn(Group *group);
 // Between epochs.
 void feed_give_turns(Model *model);
-void feed_note_departure(Model *model);
+void feed_note_progress(Model *model);
 // Ends the groups that a stopped launch left in the executor.
 void feed_abandon(Model *model);
 

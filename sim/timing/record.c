@@ -2,15 +2,15 @@
 #include "sim/timing/l2_contents.h"
 #include "sim/timing/model.h"
 
-static Tally *tally_of(const Model *model, const ExecWarp *warp) {
-    return &model->tallies[warp->group->worker->index];
+static WorkerCounts *counts_of(const Model *model, const ExecWarp *warp) {
+    return &model->worker_counts[warp->group->worker->index];
 }
 
 // Executions and lanes are kept as differences from the instruction before, and summed up at the end.
 static void on_segment(void *context, ExecWarp *executing, uint32_t first_pc, uint32_t last_pc,
                        uint64_t mask) {
     const Model *model = context;
-    TimingStats *stats = tally_of(model, executing)->stats;
+    TimingStats *stats = counts_of(model, executing)->stats;
     unsigned lanes = count_bits(mask);
     stats[first_pc].executions++;
     stats[first_pc].active_lanes += lanes;
@@ -139,19 +139,19 @@ static uint32_t first_line_of(const Model *model, const ExecRegion *region) {
 
 static void on_access(void *context, ExecWarp *executing, const ExecAccess *access) {
     const Model *model = context;
-    Tally *tally = tally_of(model, executing);
+    WorkerCounts *counts = counts_of(model, executing);
     Warp *warp = executing->observer_state;
     const IsaInstr *instr = &model->program->instrs[access->pc];
     Recording recording = {
         .model = model,
         .instr = instr,
-        .stats = &tally->stats[access->pc],
-        .counters = &tally->counters,
-        .memo = &tally->memos[access->pc % TALLY_MEMOS],
+        .stats = &counts->stats[access->pc],
+        .counters = &counts->counters,
+        .memo = &counts->memos[access->pc % BANK_MEMOS],
         .is_merged = model->ops[access->pc].is_merged,
         .lanes = {access->offsets, access->mask, isa_access_bytes(instr), access->is_contiguous},
         .access = {.continues = access->continues},
-        .lines = tally->lines};
+        .lines = counts->lines};
     const ExecMachine *machine = executing->machine;
     uint32_t first_line = access->region < machine->region_count
                               ? model->first_lines[access->region]

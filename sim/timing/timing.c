@@ -100,9 +100,9 @@ static void make_model(Model *model) {
     unsigned worker_count = pool_worker_count(model->machine->launch.pool);
     model->ops = costs_decode(&model->arena, model->gpu, model->program);
     l2_begin_launch(model->l2);
-    model->tallies = alloc_aligned(worker_count, sizeof(Tally));
+    model->worker_counts = alloc_aligned(worker_count, sizeof(WorkerCounts));
     for (unsigned i = 0; i < worker_count; i++)
-        model->tallies[i].stats = alloc_zeroed(model->program->instr_count + 1, sizeof(TimingStats));
+        model->worker_counts[i].stats = alloc_zeroed(model->program->instr_count + 1, sizeof(TimingStats));
     make_units(model);
     record_attach(model);
 }
@@ -117,9 +117,9 @@ static void release_model(void *context) {
     Model *model = context;
     Pool *pool = model->machine->launch.pool;
     pool_for_each(pool, model->units ? model->unit_count : 0, 1, release_unit, model);
-    for (unsigned i = 0; model->tallies && i < pool_worker_count(pool); i++)
-        free(model->tallies[i].stats);
-    free(model->tallies);
+    for (unsigned i = 0; model->worker_counts && i < pool_worker_count(pool); i++)
+        free(model->worker_counts[i].stats);
+    free(model->worker_counts);
     free(model->units);
     free_pages(model->l1_sets, l1_tag_bytes(model));
     arena_release(&model->arena);

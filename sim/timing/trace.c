@@ -6,7 +6,7 @@
 #include "base/alloc.h"
 #include "base/bits.h"
 
-void trace_add_access(Trace *trace, TraceAccess access, const TimingLine *lines, uint32_t first_line) {
+void trace_add_access(WarpTrace *trace, TraceAccess access, const TimingLine *lines, uint32_t first_line) {
     enum { FIRST_CAPACITY = 16 };
     uint32_t count = trace->entries.count + 1 + access.line_count;
     if (count > trace->entries.capacity) {
@@ -30,12 +30,12 @@ static void drop_front(void *items, uint32_t *count, uint32_t *dropped, size_t i
     *dropped = 0;
 }
 
-void trace_compact(Trace *trace) {
+void trace_compact(WarpTrace *trace) {
     drop_front(trace->segments.items, &trace->segments.count, &trace->next_segment, sizeof(TraceSegment));
     drop_front(trace->entries.items, &trace->entries.count, &trace->next_entry, sizeof(TraceEntry));
 }
 
-void trace_release(Trace *trace) {
+void trace_release(WarpTrace *trace) {
     free(trace->segments.items);
     free(trace->entries.items);
 }

@@ -42,25 +42,25 @@ typedef struct {
     LIST(TraceSegment) segments;
     LIST(TraceEntry) entries;
     uint32_t next_segment, next_entry;
-} Trace;
+} WarpTrace;
 
 enum { TRACE_FULL_SEGMENTS = 64, TRACE_FULL_ENTRIES = 256 };
 
-static inline bool trace_is_empty(const Trace *trace) {
+static inline bool trace_is_empty(const WarpTrace *trace) {
     return trace->next_segment == trace->segments.count;
 }
 
-static inline bool trace_is_full(const Trace *trace) {
+static inline bool trace_is_full(const WarpTrace *trace) {
     return trace->segments.count >= TRACE_FULL_SEGMENTS || trace->entries.count >= TRACE_FULL_ENTRIES;
 }
 
 // Whether enough has been read for the warp to run again.
-static inline bool trace_is_low(const Trace *trace) {
+static inline bool trace_is_low(const WarpTrace *trace) {
     return trace->segments.count - trace->next_segment < TRACE_FULL_SEGMENTS / 2 &&
            trace->entries.count - trace->next_entry < TRACE_FULL_ENTRIES / 2;
 }
 
-static inline void trace_add_segment(Trace *trace, TraceSegment segment) {
+static inline void trace_add_segment(WarpTrace *trace, TraceSegment segment) {
     if (trace->segments.count < trace->segments.capacity)
         trace->segments.items[trace->segments.count++] = segment;
     else
@@ -68,7 +68,7 @@ static inline void trace_add_segment(Trace *trace, TraceSegment segment) {
 }
 
 // Line numbers count from `first_line`.
-void trace_add_access(Trace *trace, TraceAccess access, const TimingLine *lines, uint32_t first_line);
+void trace_add_access(WarpTrace *trace, TraceAccess access, const TimingLine *lines, uint32_t first_line);
 // Drops what has been read.
-void trace_compact(Trace *trace);
-void trace_release(Trace *trace);
+void trace_compact(WarpTrace *trace);
+void trace_release(WarpTrace *trace);

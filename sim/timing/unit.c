@@ -277,7 +277,7 @@ static void prefetch_warps(const Unit *unit) {
 void unit_run_epoch(Unit *unit, unsigned worker) {
     prefetch_warps(unit);
     unit->worker = worker;
-    unit->stats = unit->model->tallies[worker].stats;
+    unit->stats = unit->model->worker_counts[worker].stats;
     if (unit->memory.request_count)
         finish_loads(unit);
     LIST_EACH (group, unit->resumed)

@@ -75,7 +75,7 @@ Launch test_device_launch(const char *name, uint64_t size, MemoryAllocation *con
     uint32_t count = launch_kernel(launch.module, launch.kernel_index)->param_count;
     ExecArgument *arguments = ARENA_NEW(test_arena(), ExecArgument, count);
     for (uint32_t i = 0; i < count; i++)
-        arguments[i] = (ExecArgument){.bytes = buffers[i]->bytes, .size_bytes = buffers[i]->size_bytes};
+        arguments[i] = (ExecArgument){.address = buffers[i]->address};
     launch.arguments = arguments;
     return launch;
 }

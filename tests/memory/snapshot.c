@@ -60,7 +60,7 @@ TEST(a_view_of_the_past_sees_the_host_but_not_the_logged_run) {
 TEST(a_frozen_view_misses_what_the_host_writes_later) {
     MemoryAllocation *memory = ones((MemoryTraits){.is_host_visible = true});
     MemorySnapshot *frozen = new_snapshot(MEMORY_FROZEN_VIEW, NULL);
-    get(frozen, memory, 0);
+    memory_snapshot_bytes(new_snapshot(MEMORY_VIEW, frozen), memory);
     memory->bytes[9000] = 2;
     ck_assert_int_eq(memory_snapshot_bytes(frozen, memory)[9000], 1);
     ck_assert_ptr_eq(memory_snapshot_allocation(frozen, 0), memory);

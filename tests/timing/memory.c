@@ -67,7 +67,7 @@ TEST_EACH(writes_reach_dram_when_the_128_lines_of_l2_are_full, writes) {
 
 static AccessOutcome access_line(LoadStore *unit, TraceKind kind, uint16_t passes, uint64_t cycle,
                                  TimingStats *stats) {
-    Trace trace = {0};
+    WarpTrace trace = {0};
     trace_add_access(
         &trace, (TraceAccess){.kind = (uint8_t)kind, .passes = passes, .line_count = kind != TRACE_LOCAL},
         &(TimingLine){.line = 3, .bytes = 16, .sectors = 1}, 0);

@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "host/api/opencl/context.h"
-#include "host/api/opencl/log.h"
+#include "host/api/opencl/simulator.h"
 
 void call_refuse(Call *call, cl_int status, const char *status_name, const char *format, ...) {
     call->status = status;
@@ -14,6 +14,11 @@ void call_refuse(Call *call, cl_int status, const char *status_name, const char 
     va_start(arguments, format);
     vsnprintf(call->cause, sizeof call->cause, format, arguments);
     va_end(arguments);
+}
+
+bool call_refuse_for(Call *call, const Error *error) {
+    return error->code == ERROR_OUT_OF_MEMORY ? REFUSE(call, CL_OUT_OF_HOST_MEMORY, "%.300s", error->message)
+                                              : REFUSE(call, CL_OUT_OF_RESOURCES, "%.300s", error->message);
 }
 
 bool call_check_list(Call *call, cl_uint count, const void *items, const char *what) {
@@ -36,7 +41,7 @@ cl_int call_end(Call *call) {
         return call->status;
     char line[sizeof call->cause + 128];
     snprintf(line, sizeof line, "%s: %s: %s", call->name, call->status_name, call->cause);
-    log_misuse(call->name, call->cause_format, line);
+    monitor_note_failed_call(&simulator->monitor, call->name, call->cause_format, line);
     if (call->context)
         context_notify(call->context, line);
     return call->status;

@@ -2,8 +2,7 @@
 // they chain with &&. Ending the call tells the user, and must happen outside every lock.
 #pragma once
 
-#include <stdbool.h>
-
+#include "base/error.h"
 #include "host/api/opencl/api.h"
 
 typedef struct {
@@ -26,10 +25,13 @@ typedef struct {
 __attribute__((format(printf, 4, 5))) void call_refuse(Call *call, cl_int status, const char *status_name,
                                                        const char *format, ...);
 
+// For what the device has refused. It is false.
+bool call_refuse_for(Call *call, const Error *error);
+
 // A list and its length must be given together, or not at all.
 bool call_check_list(Call *call, cl_uint count, const void *items, const char *what);
 bool call_check_callback(Call *call, bool has_callback, const void *user_data);
-// For what the platform is about to copy to the heap, where a refusal would end the process.
+// For what the platform is about to copy to the heap.
 bool call_check_size(Call *call, size_t size_bytes, size_t limit_bytes, const char *what);
 
 cl_int call_end(Call *call);

@@ -61,7 +61,7 @@ cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint room
         INFO(CL_DEVICE_NATIVE_VECTOR_WIDTH_##TYPE, cl_uint, 1)
 
 static void answer(Call *call, InfoQuery query) {
-    const Gpu *gpu = &simulator->setup.gpu;
+    const Gpu *gpu = &simulator->monitor.setup.gpu;
     const Info table[] = {
         INFO(CL_DEVICE_TYPE, cl_device_type, CL_DEVICE_TYPE_GPU),
         INFO(CL_DEVICE_PLATFORM, cl_platform_id, &icd_platform),
@@ -107,7 +107,7 @@ static void answer(Call *call, InfoQuery query) {
         INFO(CL_DEVICE_ENDIAN_LITTLE, cl_bool, CL_TRUE),
         INFO(CL_DEVICE_ERROR_CORRECTION_SUPPORT, cl_bool, CL_FALSE),
         INFO(CL_DEVICE_HOST_UNIFIED_MEMORY, cl_bool, CL_FALSE),
-        INFO(CL_DEVICE_GLOBAL_MEM_SIZE, cl_ulong, simulator->memory_bytes),
+        INFO(CL_DEVICE_GLOBAL_MEM_SIZE, cl_ulong, simulator->monitor.memory_bytes),
         INFO(CL_DEVICE_MAX_MEM_ALLOC_SIZE, cl_ulong, simulator->max_object_bytes),
         INFO(CL_DEVICE_MEM_BASE_ADDR_ALIGN, cl_uint, 8 * DEVICE_ALIGNMENT_BYTES),
         INFO(CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE, cl_uint, DEVICE_ALIGNMENT_BYTES),

@@ -1,32 +1,41 @@
 // The table through which loaders call the platform. No slot is empty: a function of a later version, or of
 // an extension that the platform lacks, says so and fails with CL_INVALID_OPERATION.
 #include "host/api/opencl/call.h"
+#include "host/api/opencl/guard.h"
 
 // clang-format off
-#define PRESENT(X) \
-    X(clGetPlatformIDs) X(clGetPlatformInfo) X(clGetDeviceIDs) X(clGetDeviceInfo) X(clCreateContext) \
-    X(clCreateContextFromType) X(clRetainContext) X(clReleaseContext) X(clGetContextInfo) \
-    X(clCreateCommandQueue) X(clRetainCommandQueue) X(clReleaseCommandQueue) X(clGetCommandQueueInfo) \
-    X(clCreateBuffer) X(clCreateImage2D) X(clCreateImage3D) X(clRetainMemObject) X(clReleaseMemObject) \
-    X(clGetSupportedImageFormats) X(clGetMemObjectInfo) X(clGetImageInfo) X(clCreateSampler) \
-    X(clRetainSampler) X(clReleaseSampler) X(clGetSamplerInfo) X(clCreateProgramWithSource) \
-    X(clCreateProgramWithBinary) X(clRetainProgram) X(clReleaseProgram) X(clBuildProgram) \
-    X(clUnloadCompiler) X(clGetProgramInfo) X(clGetProgramBuildInfo) X(clCreateKernel) \
-    X(clCreateKernelsInProgram) X(clRetainKernel) X(clReleaseKernel) X(clSetKernelArg) X(clGetKernelInfo) \
-    X(clGetKernelWorkGroupInfo) X(clWaitForEvents) X(clGetEventInfo) X(clRetainEvent) X(clReleaseEvent) \
-    X(clGetEventProfilingInfo) X(clFlush) X(clFinish) X(clEnqueueReadBuffer) X(clEnqueueWriteBuffer) \
-    X(clEnqueueCopyBuffer) X(clEnqueueReadImage) X(clEnqueueWriteImage) X(clEnqueueCopyImage) \
-    X(clEnqueueCopyImageToBuffer) X(clEnqueueCopyBufferToImage) X(clEnqueueMapBuffer) X(clEnqueueMapImage) \
-    X(clEnqueueUnmapMemObject) X(clEnqueueNDRangeKernel) X(clEnqueueTask) X(clEnqueueMarker) \
-    X(clEnqueueWaitForEvents) X(clEnqueueBarrier) X(clGetExtensionFunctionAddress) X(clSetEventCallback) \
-    X(clCreateSubBuffer) X(clSetMemObjectDestructorCallback) X(clCreateUserEvent) X(clSetUserEventStatus) \
-    X(clEnqueueReadBufferRect) X(clEnqueueWriteBufferRect) X(clEnqueueCopyBufferRect) X(clCreateSubDevices) \
-    X(clRetainDevice) X(clReleaseDevice) X(clCreateImage) X(clCreateProgramWithBuiltInKernels) \
-    X(clCompileProgram) X(clLinkProgram) X(clUnloadPlatformCompiler) X(clGetKernelArgInfo) \
-    X(clEnqueueFillBuffer) X(clEnqueueFillImage) X(clEnqueueMigrateMemObjects) \
-    X(clEnqueueMarkerWithWaitList) X(clEnqueueBarrierWithWaitList) \
-    X(clGetExtensionFunctionAddressForPlatform) X(clCreateCommandQueueWithProperties) \
-    X(clCreateSamplerWithProperties) X(clCreateProgramWithIL)
+// They never unwind.
+#define DIRECT(X) \
+    X(clGetPlatformIDs) X(clRetainContext) X(clReleaseContext) X(clRetainCommandQueue) \
+    X(clReleaseCommandQueue) X(clRetainMemObject) X(clReleaseMemObject) X(clRetainSampler) \
+    X(clReleaseSampler) X(clRetainProgram) X(clReleaseProgram) X(clUnloadCompiler) X(clRetainKernel) \
+    X(clReleaseKernel) X(clSetKernelArg) X(clRetainEvent) X(clReleaseEvent) \
+    X(clGetExtensionFunctionAddress) X(clRetainDevice) X(clReleaseDevice) \
+    X(clGetExtensionFunctionAddressForPlatform)
+
+// X(name, its number of parameters). One that returns a pointer has a place for its status last.
+#define GUARDED(X) \
+    X(clGetPlatformInfo, 5) X(clGetDeviceIDs, 5) X(clGetDeviceInfo, 5) X(clCreateContext, 6) \
+    X(clCreateContextFromType, 5) X(clGetContextInfo, 5) X(clCreateCommandQueue, 4) \
+    X(clGetCommandQueueInfo, 5) X(clCreateBuffer, 5) X(clCreateImage2D, 8) X(clCreateImage3D, 10) \
+    X(clGetSupportedImageFormats, 6) X(clGetMemObjectInfo, 5) X(clGetImageInfo, 5) X(clCreateSampler, 5) \
+    X(clGetSamplerInfo, 5) X(clCreateProgramWithSource, 5) X(clCreateProgramWithBinary, 7) \
+    X(clBuildProgram, 6) X(clGetProgramInfo, 5) X(clGetProgramBuildInfo, 6) X(clCreateKernel, 3) \
+    X(clCreateKernelsInProgram, 4) X(clGetKernelInfo, 5) X(clGetKernelWorkGroupInfo, 6) \
+    X(clWaitForEvents, 2) X(clGetEventInfo, 5) X(clGetEventProfilingInfo, 5) X(clFlush, 1) X(clFinish, 1) \
+    X(clEnqueueReadBuffer, 9) X(clEnqueueWriteBuffer, 9) X(clEnqueueCopyBuffer, 9) \
+    X(clEnqueueReadImage, 11) X(clEnqueueWriteImage, 11) X(clEnqueueCopyImage, 9) \
+    X(clEnqueueCopyImageToBuffer, 9) X(clEnqueueCopyBufferToImage, 9) X(clEnqueueMapBuffer, 10) \
+    X(clEnqueueMapImage, 12) X(clEnqueueUnmapMemObject, 6) X(clEnqueueNDRangeKernel, 9) \
+    X(clEnqueueTask, 5) X(clEnqueueMarker, 2) X(clEnqueueWaitForEvents, 3) X(clEnqueueBarrier, 1) \
+    X(clSetEventCallback, 4) X(clCreateSubBuffer, 5) X(clSetMemObjectDestructorCallback, 3) \
+    X(clCreateUserEvent, 2) X(clSetUserEventStatus, 2) X(clEnqueueReadBufferRect, 14) \
+    X(clEnqueueWriteBufferRect, 14) X(clEnqueueCopyBufferRect, 13) X(clCreateSubDevices, 5) \
+    X(clCreateImage, 6) X(clCreateProgramWithBuiltInKernels, 5) X(clCompileProgram, 9) X(clLinkProgram, 9) \
+    X(clUnloadPlatformCompiler, 1) X(clGetKernelArgInfo, 6) X(clEnqueueFillBuffer, 9) \
+    X(clEnqueueFillImage, 8) X(clEnqueueMigrateMemObjects, 7) X(clEnqueueMarkerWithWaitList, 4) \
+    X(clEnqueueBarrierWithWaitList, 4) X(clCreateCommandQueueWithProperties, 4) \
+    X(clCreateSamplerWithProperties, 3) X(clCreateProgramWithIL, 4)
 
 // They return a status. Direct3D's do not exist outside Windows, so their types do not matter.
 #define ABSENT(X) \
@@ -92,8 +101,11 @@ static void *absent_clSVMAlloc(void) {
     return NULL;
 }
 
-#define PRESENT_SLOT(name) .name = (name),
+GUARDED(GUARD)
+
+#define DIRECT_SLOT(name) .name = (name),
+#define GUARDED_SLOT(name, count) .name = (void *)guarded_##name,
 #define ABSENT_SLOT(name, ...) .name = (void *)absent_##name,
 
-const cl_icd_dispatch icd_dispatch = {PRESENT(PRESENT_SLOT) ABSENT(ABSENT_SLOT) ABSENT_CREATORS(ABSENT_SLOT)
-                                          ABSENT_SLOT(clSVMAlloc) ABSENT_SLOT(clSVMFree)};
+const cl_icd_dispatch icd_dispatch = {DIRECT(DIRECT_SLOT) GUARDED(GUARDED_SLOT) ABSENT(
+    ABSENT_SLOT) ABSENT_CREATORS(ABSENT_SLOT) ABSENT_SLOT(clSVMAlloc) ABSENT_SLOT(clSVMFree)};

@@ -1,50 +1,24 @@
 #include "host/api/opencl/lock.h"
 
-#include <pthread.h>
+#include "base/thread.h"
 
-static pthread_mutex_t state_mutex = PTHREAD_MUTEX_INITIALIZER, device_mutex = PTHREAD_MUTEX_INITIALIZER;
-static pthread_cond_t event_ended = PTHREAD_COND_INITIALIZER;
+static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+static Cleanup held; // by the one thread that has the lock
+
+static void unlock(void *context) {
+    (void)context;
+    pthread_mutex_unlock(&mutex);
+}
 
 void state_lock(void) {
-    pthread_mutex_lock(&state_mutex);
+    pthread_mutex_lock(&mutex);
+    cleanup_push(&held, unlock, NULL);
 }
 
 void state_unlock(void) {
-    pthread_mutex_unlock(&state_mutex);
-}
-
-void state_wait(void) {
-    pthread_cond_wait(&event_ended, &state_mutex);
-}
-
-void state_announce(void) {
-    pthread_cond_broadcast(&event_ended);
-}
-
-void device_lock(void) {
-    pthread_mutex_lock(&device_mutex);
-}
-
-void device_unlock(void) {
-    pthread_mutex_unlock(&device_mutex);
-}
-
-static void lock_both(void) {
-    device_lock();
-    state_lock();
-}
-
-static void unlock_both(void) {
-    state_unlock();
-    device_unlock();
-}
-
-// The threads that waited on the condition do not exist in the child.
-static void unlock_in_child(void) {
-    pthread_cond_init(&event_ended, NULL);
-    unlock_both();
+    cleanup_run(&held);
 }
 
 void lock_across_forks(void) {
-    pthread_atfork(lock_both, unlock_both, unlock_in_child);
+    pthread_atfork(state_lock, state_unlock, state_unlock);
 }

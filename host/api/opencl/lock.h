@@ -1,16 +1,10 @@
-// The platform's two locks. Take the device's first. The program's callbacks run under neither.
+// The platform's one lock. It guards what changes in objects, and is held only briefly: never while a command
+// runs or is waited for, nor during a callback of the program's. Running out of memory gives it up.
 #pragma once
 
-// Guards what changes in objects, and is held only briefly.
 void state_lock(void);
 void state_unlock(void);
-// Gives up the state lock until some event has ended.
-void state_wait(void);
-void state_announce(void);
 
-// Held while a command runs. Guards the contents of memory, simulated time and the thread pool.
-void device_lock(void);
-void device_unlock(void);
-
-// Makes fork wait for both locks, so that the child finds them free.
+// Makes fork wait for the lock, so that the child finds it free. Call it once the device exists: its holder
+// may need the device's mutex, so fork must take this one first, and handlers run newest first.
 void lock_across_forks(void);

@@ -150,13 +150,13 @@ DeviceEvent *command_submit(const DeviceSubmission *submission, Command *command
     return command;
 }
 
-DeviceEvent *device_submit_marker(const DeviceSubmission *submission, bool is_barrier, Error *error) {
+DeviceEvent *device_submit_marker(const DeviceSubmission *submission, DeviceMarker kind, Error *error) {
     static const CommandKind marker;
     Command *command = command_create(submission, &marker, sizeof *command, error);
     if (!command)
         return NULL;
-    command->is_barrier |= is_barrier;
-    command->follows_stream = !submission->wait_count;
+    command->is_barrier |= (kind & DEVICE_MARKER_PRECEDES_ALL) != 0;
+    command->follows_stream = kind & DEVICE_MARKER_FOLLOWS_ALL;
     return command_submit(submission, command, error);
 }
 
@@ -213,6 +213,13 @@ DeviceStatus device_event_peek(DeviceEvent *event) {
     DeviceStatus status = event->status;
     pthread_mutex_unlock(&event->device->queue.mutex);
     return status;
+}
+
+bool device_event_has_begun(DeviceEvent *event) {
+    pthread_mutex_lock(&event->device->queue.mutex);
+    bool has_begun = event->has_begun;
+    pthread_mutex_unlock(&event->device->queue.mutex);
+    return has_begun;
 }
 
 DeviceTimes device_event_times(const DeviceEvent *event) {

@@ -38,6 +38,9 @@ struct DeviceEvent {
     bool follows_device;         // it is ordered after every command that was queued before it
     bool is_live;                // a launch whose kernel may talk with the host while it runs
     bool is_abandoned;           // it was running when the process forked, and this is the child
+    bool has_begun;
+    bool is_wanted;         // the host has waited for it, or asked about it
+    bool is_behind_running; // as of the last queue_can_pass
     double duration_us;
     Findings findings; // of a command that is no launch
 

@@ -1,30 +1,62 @@
 // A launch as a command: what it keeps from its submission, and its hazards with other commands.
-#include <stdlib.h>
-
 #include "base/clock.h"
-#include "base/unwind.h"
+#include "host/device/live/live.h"
 #include "host/device/numeric.h"
+#include "host/device/run.h"
 #include "host/device/state.h"
 
 typedef struct {
     Command command;
     Arena arena;
     Launch launch;
-    LaunchPass passes[LAUNCH_BUILD_COUNT];
+    LaunchRuns runs;
+    MemoryVariables *own_variables; // where the launch brings none
     double compile_seconds;
     LaunchOutcome outcome;
 } LaunchCommand;
 
+static HazardAccess access_of(const ExecTouch *touch, bool is_write) {
+    return (HazardAccess){touch->allocation, is_write ? touch->written : touch->read, .is_write = is_write,
+                          .param_name = touch->param_name};
+}
+
+// A kernel's own checks see through windows, but OpenCL forbids the use of two that overlap.
+static void check_aliases(const HazardScan *scan, const ExecTouch *touch, const ExecResult *result) {
+    LIST_EACH (other, result->touches) {
+        if (!other->param_name || other->allocation == touch->allocation)
+            continue;
+        hazard_check_aliases(scan, access_of(touch, true), access_of(other, false));
+        if (other > touch)
+            hazard_check_aliases(scan, access_of(touch, true), access_of(other, true));
+    }
+}
+
+static void check_hazards(LaunchCommand *self) {
+    ExecResult *result = &self->outcome.result;
+    HazardScan scan = {&self->command, launch_kernel(self->launch.module, self->launch.kernel_index)->name};
+    LIST_EACH (touch, result->touches) {
+        hazard_check_use(&scan, access_of(touch, false));
+        hazard_check_use(&scan, access_of(touch, true));
+        if (touch->param_name)
+            check_aliases(&scan, touch, result);
+    }
+    if (self->command.findings.list.count)
+        findings_merge(&result->findings, &self->command.findings);
+}
+
 static bool run(Command *command, DeviceReport *report, Error *error) {
     LaunchCommand *self = (LaunchCommand *)command;
-    const DeviceObserver *observer = &command->device->options.observer;
+    const DeviceOptions *options = &command->device->options;
     report->launch = &self->launch;
+    self->runs.report = report;
     self->launch.pool = device_pool(command->device);
-    if (observer->launch_begins)
-        observer->launch_begins(observer->context, report);
-    if (!launch_run(&self->launch, &self->outcome, error))
+    if (options->observer.launch_begins)
+        options->observer.launch_begins(options->observer.context, report);
+    if (!launch_run_all(&self->runs, &self->outcome, error))
         return false;
-    self->outcome.compile_seconds += self->compile_seconds;
+    if (options->checks_commands)
+        check_hazards(self);
+    self->outcome.compile_seconds = self->compile_seconds;
     report->outcome = &self->outcome;
     report->findings = &self->outcome.result.findings;
     command->duration_us =
@@ -35,6 +67,8 @@ static bool run(Command *command, DeviceReport *report, Error *error) {
 static void release(Command *command) {
     LaunchCommand *self = (LaunchCommand *)command;
     launch_outcome_release(&self->outcome);
+    if (self->own_variables)
+        memory_variables_destroy(self->own_variables);
     arena_release(&self->arena);
 }
 
@@ -51,8 +85,20 @@ static void copy_arguments(LaunchCommand *self) {
     for (uint32_t i = 0; i < signature->param_count; i++) {
         if (!isa_param_is_memory(&signature->params[i]))
             arguments[i].bytes = arena_copy(&self->arena, arguments[i].bytes, arguments[i].size_bytes, 1);
+        if (arguments[i].image)
+            arguments[i].image = arena_copy(&self->arena, arguments[i].image, 1, sizeof(IsaImage));
     }
     self->launch.arguments = arguments;
+}
+
+// Now, so that their addresses do not depend on when the launch runs.
+static bool allocate_variables(const LaunchCommand *self, Error *error) {
+    for (const LaunchPass *pass = self->runs.passes; pass < self->runs.passes + LAUNCH_BUILD_COUNT; pass++) {
+        if (pass->exec.program &&
+            !memory_variables_bind(self->launch.variables, pass->exec.program, NULL, error))
+            return false;
+    }
+    return true;
 }
 
 // Compiling now lets the submission itself refuse a launch that the GPU cannot hold, and keeps the device
@@ -60,10 +106,20 @@ static void copy_arguments(LaunchCommand *self) {
 static void prepare(void *context) {
     Preparation *preparation = context;
     LaunchCommand *self = preparation->self;
+    Launch *launch = &self->launch;
+    Device *device = self->runs.device = self->command.device;
     double start = clock_seconds();
     copy_arguments(self);
-    preparation->is_prepared = launch_prepare_all(&self->launch, self->passes, preparation->error);
+    launch->memory = device->space;
+    if (!launch->variables)
+        launch->variables = self->own_variables = memory_variables_create(device->space);
+    if (!launch_prepare_all(launch, self->runs.passes, preparation->error) ||
+        !allocate_variables(self, preparation->error))
+        return;
+    const IsaProgram *program = self->runs.passes[lowest_bit(launch_builds(&launch->settings))].exec.program;
+    self->command.is_live = self->runs.is_live = live_is_needed(device, launch, program);
     self->compile_seconds = clock_seconds() - start;
+    preparation->is_prepared = true;
 }
 
 static LaunchCommand *create(const DeviceSubmission *submission, const Launch *launch, Error *error) {
@@ -74,9 +130,7 @@ static LaunchCommand *create(const DeviceSubmission *submission, const Launch *l
     self->launch = *launch;
     self->launch.gpu = launch->gpu ? launch->gpu : device_gpu(self->command.device);
     Preparation preparation = {self, error, false};
-    NumericState saved = numeric_enter();
-    bool is_prepared = unwind_catch(prepare, &preparation, error) && preparation.is_prepared;
-    numeric_leave(&saved);
+    bool is_prepared = numeric_catch(prepare, &preparation, error) && preparation.is_prepared;
     if (is_prepared)
         return self;
     command_discard(&self->command);

@@ -9,7 +9,7 @@
 // waits for, and for a live launch, whose kernel may wait for the very thread that submitted it.
 //
 // There is one exception to the order. A kernel that waits for the host would wait for ever if the host were
-// itself waiting for a later command. That command then passes it; see live.c.
+// itself waiting for a later command. That command then passes it; see live/live.c.
 #include "host/device/commands/queue.h"
 
 #include <assert.h>
@@ -71,13 +71,11 @@ static DeviceStatus run_command(Command *command) {
     *report = (DeviceReport){.call_name = command->submission.call_name,
                              .origin = command->submission.origin,
                              .findings = &command->findings};
-    NumericState saved = numeric_enter();
-    if (!unwind_catch(run_kind, &execution, &execution.error) || !execution.has_run)
+    if (!numeric_catch(run_kind, &execution, &execution.error) || !execution.has_run)
         report->error = &execution.error;
     bool is_unfinished = report->outcome && !report->outcome->result.is_complete;
-    if (!unwind_catch(tell_observer, &execution, &execution.error))
+    if (!numeric_catch(tell_observer, &execution, &execution.error))
         report->error = &execution.error;
-    numeric_leave(&saved);
     if (!unwind_catch(tell_submitter, &execution, &execution.error))
         report->error = &execution.error;
     command->error_code = report->error ? report->error->code : 0;
@@ -137,7 +135,9 @@ static void run_queued(Device *device, Command *before) {
     Command *command = before ? before->next : queue->first, *passed = queue->running;
     unlink_after(queue, before, command);
     queue->running = command;
+    queue->runner = pthread_self();
     command->passed = passed;
+    command->has_begun = true;
     bool is_skipped = must_be_skipped(command), was_polling_host = queue->is_polling_host;
     pthread_mutex_unlock(&queue->mutex);
 
@@ -152,7 +152,6 @@ static void run_queued(Device *device, Command *before) {
     leave_stream(command);
     queue->running = passed;
     queue->is_polling_host = was_polling_host;
-    queue->was_queried = false;
     if (!passed)
         allocations_free_due(device, queue->first ? queue->first->ticket : UINT64_MAX);
     pthread_cond_broadcast(&queue->changed);
@@ -206,6 +205,7 @@ static void drive(DeviceEvent *goal, bool insists) {
     device_event_hold(goal);
     queue->driver_count++;
     queue->waiter_count += insists;
+    goal->is_wanted |= insists;
     while (goal->status == DEVICE_PENDING && (insists || !queue->is_polling_host)) {
         if (has_work(queue) && !leaves_first_to_thread(device, insists ? goal : NULL))
             run_queued(device, NULL);
@@ -225,11 +225,11 @@ void queue_wait(DeviceEvent *event) {
     drive(event, true);
 }
 
-void queue_note_query(const DeviceEvent *event) {
+void queue_note_query(DeviceEvent *event) {
     CommandQueue *queue = &event->device->queue;
     if (event->status != DEVICE_PENDING || !event->ticket)
         return;
-    queue->was_queried |= event != queue->running;
+    event->is_wanted = true;
     if (has_work(queue) && !queue->driver_count) // as in a forked child
         wake_thread(event->device);
 }
@@ -301,6 +301,7 @@ void queue_close(Device *device) {
     while (queue->host_events)
         device_host_event_end(queue->host_events, true);
     device_finish(device);
+    queue_drain(device);
     pthread_mutex_lock(&queue->mutex);
     queue->is_closing = true;
     pthread_cond_signal(&queue->has_work);
@@ -323,30 +324,40 @@ void queue_note_polling(Device *device, bool is_polling_host) {
 QueueHost queue_look_at_host(Device *device) {
     CommandQueue *queue = &device->queue;
     pthread_mutex_lock(&queue->mutex);
-    QueueHost host = {queue->waiter_count > 0, queue->was_queried, queue->is_exiting};
+    QueueHost host = {queue->waiter_count > 0, queue->is_exiting};
     pthread_mutex_unlock(&queue->mutex);
     return host;
 }
 
-static bool can_begin(const Command *command) {
+static bool depends_on_running(const Command *command) {
     for (uint32_t i = 0; i < command->dependency_count; i++) {
-        if (command->dependencies[i].event->status == DEVICE_PENDING)
-            return false;
+        const DeviceEvent *event = command->dependencies[i].event;
+        if (event->status == DEVICE_PENDING && (event->has_begun || event->is_behind_running))
+            return true;
     }
-    return !command->follows_device;
+    return command->follows_device;
 }
 
-bool queue_let_pass(Device *device) {
+// A command's dependencies are ahead of it in the queue, so one pass from the front settles all.
+bool queue_can_pass(Device *device, bool only_if_wanted) {
+    bool can_pass = false;
+    pthread_mutex_lock(&device->queue.mutex);
+    for (Command *command = device->queue.first; command && !can_pass; command = command->next) {
+        command->is_behind_running = depends_on_running(command);
+        can_pass = !command->is_behind_running && (command->is_wanted || !only_if_wanted);
+    }
+    pthread_mutex_unlock(&device->queue.mutex);
+    return can_pass;
+}
+
+void queue_let_pass(Device *device) {
     CommandQueue *queue = &device->queue;
     pthread_mutex_lock(&queue->mutex);
-    Command *before = NULL, *command = queue->first;
-    for (; command && !can_begin(command); command = command->next)
+    Command *before = NULL;
+    for (Command *command = queue->first; command->is_behind_running; command = command->next)
         before = command;
-    bool has_passed = command != NULL;
-    if (has_passed)
-        run_queued(device, before);
+    run_queued(device, before);
     pthread_mutex_unlock(&queue->mutex);
-    return has_passed;
 }
 
 // A kernel that waits for the host may be waiting for the thread that forks.

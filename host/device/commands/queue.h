@@ -12,6 +12,7 @@ typedef struct {
     pthread_cond_t changed, has_work; // for the host's threads, and for the device's own
     Command *first, *last;            // queued, and not yet begun
     Command *running;
+    pthread_t runner;
     DeviceEvent *host_events; // that have not ended
     uint64_t last_ticket;
     uint64_t clock_ns;
@@ -20,7 +21,6 @@ typedef struct {
     uint64_t host_ns;      // the latest end that the host has seen
     unsigned driver_count; // host threads that will run commands until their own has ended
     unsigned waiter_count; // those of them that nothing but its end will release
-    bool was_queried;      // in vain, about a command that has not begun
     bool is_polling_host;  // the running kernel is seen to wait for the host
     bool is_exiting, is_closing;
     bool has_thread;
@@ -45,21 +45,22 @@ void queue_wait(DeviceEvent *event);
 // Likewise up to a ticket, but only until a kernel is seen to wait for the host.
 void queue_settle(Device *device, uint64_t last_ticket);
 // The host asks whether it has, and may go on asking in place of a wait.
-void queue_note_query(const DeviceEvent *event);
+void queue_note_query(DeviceEvent *event);
 
 // For the thread that runs a live launch, without the mutex.
 
 void queue_note_polling(Device *device, bool is_polling_host);
 
 typedef struct {
-    bool is_waiting;  // some thread, for some event
-    bool has_queried; // in vain, about a command that has not begun
+    bool is_waiting; // some thread, for some event
     bool is_exiting;
 } QueueHost;
 
 QueueHost queue_look_at_host(Device *device);
-// Runs the first queued command that need not wait for the running one. False if there is none.
-bool queue_let_pass(Device *device);
+// Whether some queued command need not wait for the running one; or only such a command that the host wants.
+bool queue_can_pass(Device *device, bool only_if_wanted);
+// After that was true: runs the first queued command that need not.
+void queue_let_pass(Device *device);
 
 // Around a fork. The first takes the mutex, and the others give it up.
 void queue_before_fork(CommandQueue *queue);

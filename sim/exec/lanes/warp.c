@@ -28,6 +28,8 @@ LANES_INLINE WarpStatus run_path(ExecWarp *warp, uint64_t last_step) {
         if (first->may_wait) {
             if (first->needs_turn && !warp->group->has_turn)
                 return WARP_NEEDS_TURN;
+            if (first->needs_turn && warp->machine->launch.host)
+                exec_meet_host(warp->group);
             if (!first->needs_turn && !(frame->receivers & mask) &&
                 !exec_members_are_active(warp, first->instr, mask)) {
                 path->state = EXEC_PATH_AT_WARP_BARRIER;

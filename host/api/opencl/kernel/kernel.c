@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/alloc.h"
+#include "base/unwind.h"
 #include "host/api/opencl/memory/buffer.h"
 #include "host/api/opencl/memory/image.h"
 #include "host/api/opencl/memory/sampler.h"
@@ -21,19 +22,32 @@ ObjectClass kernel_class = OBJECT_CLASS("kernel", cl_kernel, destroy, CL_INVALID
 Launch kernel_launch(cl_kernel kernel) {
     return (Launch){.module = kernel->program->build.module,
                     .kernel_index = kernel->index,
-                    .gpu = &simulator->setup.gpu,
-                    .variables = &kernel->program->variables,
-                    .settings = simulator->setup.settings};
+                    .gpu = &simulator->monitor.setup.gpu,
+                    .variables = kernel->program->build.variables,
+                    .settings = simulator->monitor.setup.settings};
+}
+
+static void release(void *kernel) {
+    clReleaseKernel(kernel);
+}
+
+static void detach(void *program) {
+    program_detach_kernel(program);
 }
 
 // The program is attached already, so attaching it again cannot fail.
 static cl_kernel create(Call *call, cl_program program, uint32_t index) {
-    program_attach_kernel(call, program);
     cl_kernel kernel = object_create(&kernel_class, program->object.context);
+    program_attach_kernel(call, program);
     const IsaSignature *signature = launch_kernel(program->build.module, index);
     kernel->program = program;
     kernel->index = index;
     kernel->signature = signature;
+    const Binary *binary = &program->build.binary;
+    kernel->source = (MonitorSource){binary_name(binary), binary->sources.items, binary->sources.count,
+                                     binary->options, &binary->code[LAUNCH_AS_WRITTEN]};
+    Cleanup owned;
+    cleanup_push(&owned, release, kernel);
     kernel->arguments = alloc_zeroed(signature->param_count, sizeof *kernel->arguments);
     for (uint32_t i = 0; i < signature->param_count; i++) {
         const IsaParam *param = &signature->params[i];
@@ -45,6 +59,7 @@ static cl_kernel create(Call *call, cl_program program, uint32_t index) {
         kernel->value_bytes += size_bytes;
     }
     kernel->values = alloc_zeroed(kernel->value_bytes, 1);
+    cleanup_pop(&owned);
     return kernel;
 }
 
@@ -65,8 +80,10 @@ cl_kernel clCreateKernel(cl_program program, const char *name, cl_int *status) {
     Call call = CALL_BEGIN;
     cl_kernel kernel = NULL;
     if (object_check(&call, &program_class, program) && program_attach_kernel(&call, program)) {
+        Cleanup attached;
+        cleanup_push(&attached, detach, program);
         kernel = create_by_name(&call, program, name);
-        program_detach_kernel(program);
+        cleanup_run(&attached);
     }
     return call_end_with(&call, kernel, status);
 }
@@ -75,6 +92,8 @@ cl_int clCreateKernelsInProgram(cl_program program, cl_uint room, cl_kernel *ker
     Call call = CALL_BEGIN;
     if (!object_check(&call, &program_class, program) || !program_attach_kernel(&call, program))
         return call_end(&call);
+    Cleanup attached;
+    cleanup_push(&attached, detach, program);
     uint32_t kernel_count = launch_kernel_count(program->build.module);
     if (REQUIRE(&call, !kernels || room >= kernel_count, CL_INVALID_VALUE,
                 "the program has %u kernels, but there is room for %u", kernel_count, room)) {
@@ -83,7 +102,7 @@ cl_int clCreateKernelsInProgram(cl_program program, cl_uint room, cl_kernel *ker
         if (count)
             *count = kernel_count;
     }
-    program_detach_kernel(program);
+    cleanup_run(&attached);
     return call_end(&call);
 }
 

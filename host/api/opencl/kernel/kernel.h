@@ -1,8 +1,8 @@
 // Kernels and their arguments.
 #pragma once
 
+#include "host/api/monitor/monitor.h"
 #include "host/api/opencl/program/program.h"
-#include "host/device/launch.h"
 
 typedef struct {
     bool is_set;
@@ -17,6 +17,7 @@ struct _cl_kernel {
     cl_program program; // attached
     uint32_t index;
     const IsaSignature *signature;
+    MonitorSource source;
     KernelArgument *arguments;
     uint8_t *values; // the bytes of its value and sampler arguments
     size_t value_bytes;

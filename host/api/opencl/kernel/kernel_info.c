@@ -79,17 +79,26 @@ typedef struct {
     cl_ulong local_bytes, private_bytes;
 } MemoryUse;
 
+typedef struct {
+    Launch launch;
+    const IsaProgram *program;
+    Error error;
+} Compilation;
+
+static void compile(void *context) {
+    Compilation *compilation = context;
+    compilation->program = launch_program(&compilation->launch, LAUNCH_OPTIMIZED, &compilation->error);
+}
+
 // This compiles the kernel, as a launch of one work-item would.
 static bool measure_memory(Call *call, cl_kernel kernel, MemoryUse *use) {
-    Launch launch = kernel_launch(kernel);
-    launch.grid = (ExecGrid){.dimensions = 3, .global = {1, 1, 1}};
-    launch_choose_local_size(&launch.grid, kernel->signature, launch.gpu);
-    Error error;
-    NumericState saved = numeric_enter();
-    const IsaProgram *program = launch_program(&launch, LAUNCH_OPTIMIZED, &error);
-    numeric_leave(&saved);
-    if (!REQUIRE(call, program, CL_OUT_OF_RESOURCES, "%.300s", error.message))
-        return false;
+    Compilation compilation = {.launch = kernel_launch(kernel)};
+    Launch *launch = &compilation.launch;
+    launch->grid = (ExecGrid){.dimensions = 3, .global = {1, 1, 1}};
+    launch_choose_local_size(&launch->grid, kernel->signature, launch->gpu);
+    if (!numeric_catch(compile, &compilation, &compilation.error) || !compilation.program)
+        return call_refuse_for(call, &compilation.error);
+    const IsaProgram *program = compilation.program;
     ExecArgument *arguments = alloc_zeroed(kernel->signature->param_count, sizeof *arguments);
     for (uint32_t i = 0; i < kernel->signature->param_count; i++)
         arguments[i].size_bytes = kernel->arguments[i].size_bytes;
@@ -109,9 +118,10 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel
         const uint32_t *required = kernel->signature->required_local_size;
         const Info table[] = {
             INFO(CL_KERNEL_WORK_GROUP_SIZE, size_t,
-                 launch_max_group_size(kernel->signature, &simulator->setup.gpu)),
+                 launch_max_group_size(kernel->signature, &simulator->monitor.setup.gpu)),
             INFO(CL_KERNEL_COMPILE_WORK_GROUP_SIZE, size_t, required[0], required[1], required[2]),
-            INFO(CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE, size_t, simulator->setup.gpu.warp_size),
+            INFO(CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE, size_t,
+                 simulator->monitor.setup.gpu.warp_size),
             INFO(CL_KERNEL_LOCAL_MEM_SIZE, cl_ulong, use.local_bytes),
             INFO(CL_KERNEL_PRIVATE_MEM_SIZE, cl_ulong, use.private_bytes),
         };

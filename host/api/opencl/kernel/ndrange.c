@@ -11,7 +11,7 @@ typedef struct {
 static bool take_axis(Call *call, Range range, unsigned axis, ExecGrid *grid) {
     size_t global = range.global[axis], offset = range.offset ? range.offset[axis] : 0;
     size_t local = range.local ? range.local[axis] : 1;
-    uint32_t limit = gpu_max_group_axis(&simulator->setup.gpu, axis);
+    uint32_t limit = gpu_max_group_axis(&simulator->monitor.setup.gpu, axis);
     grid->global[axis] = global;
     grid->offset[axis] = offset;
     grid->local[axis] = (uint32_t)local;
@@ -33,14 +33,14 @@ static bool take_grid(Call *call, Range range, const IsaSignature *signature, Ex
     for (unsigned axis = 0; is_valid && axis < range.dimensions; axis++)
         is_valid = take_axis(call, range, axis, grid);
     if (is_valid && !range.local)
-        launch_choose_local_size(grid, signature, &simulator->setup.gpu);
+        launch_choose_local_size(grid, signature, &simulator->monitor.setup.gpu);
     Error error;
     return is_valid &&
            REQUIRE(call, launch_check_global_size(grid, &error), CL_INVALID_GLOBAL_WORK_SIZE, "%.300s",
                    error.message) &&
-           REQUIRE(call, launch_check_group_counts(grid, signature, &simulator->setup.gpu, &error),
+           REQUIRE(call, launch_check_group_counts(grid, signature, &simulator->monitor.setup.gpu, &error),
                    CL_INVALID_GLOBAL_WORK_SIZE, "%.300s", error.message) &&
-           REQUIRE(call, launch_check_grid(grid, signature, &simulator->setup.gpu, &error),
+           REQUIRE(call, launch_check_grid(grid, signature, &simulator->monitor.setup.gpu, &error),
                    CL_INVALID_WORK_GROUP_SIZE, "%.300s", error.message);
 }
 

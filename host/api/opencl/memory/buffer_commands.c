@@ -131,10 +131,9 @@ cl_int clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const void *pa
     Submission submission = {CL_COMMAND_FILL_BUFFER, queue, wait_count, waits, .event = event};
     TransferEnd to;
     if (command_check(&call, &submission) && take_range(&call, buffer, offset, size, &to) &&
-        REQUIRE(&call,
-                pattern && is_power_of_two(pattern_bytes) && pattern_bytes <= TRANSFER_MAX_PATTERN_BYTES,
+        REQUIRE(&call, pattern && is_power_of_two(pattern_bytes) && pattern_bytes <= DEVICE_MAX_PATTERN_BYTES,
                 CL_INVALID_VALUE, "a pattern is needed, of a power of two up to %d bytes",
-                TRANSFER_MAX_PATTERN_BYTES) &&
+                DEVICE_MAX_PATTERN_BYTES) &&
         REQUIRE(&call, (offset | size) % pattern_bytes == 0, CL_INVALID_VALUE,
                 "the offset, %zu, and the size, %zu, must be multiples of the pattern's %zu bytes", offset,
                 size, pattern_bytes))

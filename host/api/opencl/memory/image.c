@@ -134,9 +134,9 @@ static cl_mem create(Call *call, cl_context context, cl_mem_flags flags, const c
         image_take_pitches(call, description->image_type, 0, 0, &own);
     MemoryDescription request = {description->image_type, flags, box_product(own.pitch_bytes[1], own.size[2]),
                                  host_bytes};
-    if (!REQUIRE(call, request.size_bytes <= simulator->max_object_bytes, CL_INVALID_IMAGE_SIZE,
-                 "the image takes %zu bytes; the limit is %" PRIu64, request.size_bytes,
-                 simulator->max_object_bytes))
+    uint64_t limit_bytes = MIN(simulator->max_object_bytes, UINT32_MAX); // pitches have 32 bits
+    if (!REQUIRE(call, request.size_bytes <= limit_bytes, CL_INVALID_IMAGE_SIZE,
+                 "the image takes %zu bytes; the limit is %" PRIu64, request.size_bytes, limit_bytes))
         return NULL;
     cl_mem image = description->buffer ? create_over_buffer(call, request, description->buffer)
                                        : memory_create(call, request);

@@ -98,7 +98,7 @@ cl_int clEnqueueFillImage(cl_command_queue queue, cl_mem image, const void *colo
     TransferEnd to;
     if (command_check(&call, &submission) && take_texels(&call, (Texels){image, origin, region}, &to) &&
         REQUIRE(&call, color, CL_INVALID_VALUE, "the colour is NULL")) {
-        uint8_t texel[TRANSFER_MAX_PATTERN_BYTES] = {0};
+        uint8_t texel[DEVICE_MAX_PATTERN_BYTES] = {0};
         image_encode_texel(&image->image, color, texel);
         transfer_fill(&call, &submission, to, texel, isa_texel_bytes(image->image.format));
     }

@@ -4,37 +4,47 @@
 #include <stdlib.h>
 
 #include "base/alloc.h"
+#include "base/unwind.h"
 #include "host/api/opencl/lock.h"
-#include "host/api/opencl/log.h"
 #include "host/api/opencl/memory/buffer.h"
 #include "host/api/opencl/memory/image.h"
 #include "host/api/opencl/queue/command.h"
-#include "host/api/opencl/simulator.h"
 
-// It has a copy of the mapping, which an unmapping in another queue may end first.
-typedef struct {
-    Command command;
-    Mapping *mapping, copy;
-} MapCommand;
+// Guarded by the state lock. It lasts from the call that maps to the call that unmaps.
+typedef struct Mapping {
+    cl_mem memory;
+    DevicePlace place;
+    DeviceMapAccess access;
+    DeviceMapping *device_mapping;
+    bool is_out; // the program has its pointer, and no call is taking that back
+} Mapping;
+
+static cl_mem root_of(cl_mem memory) {
+    while (memory->parent)
+        memory = memory->parent;
+    return memory;
+}
 
 cl_uint map_count(cl_mem memory) {
     cl_uint count = 0;
     state_lock();
-    LIST_EACH (mapping, memory->storage->mappings)
-        count += (*mapping)->memory == memory && !(*mapping)->is_returned;
+    LIST_EACH (mapping, root_of(memory)->mappings)
+        count += (*mapping)->memory == memory;
     state_unlock();
     return count;
 }
 
 // `only` is NULL for all of the object's.
 static void forget(cl_mem memory, const Mapping *only) {
-    Storage *storage = memory->storage;
+    cl_mem root = root_of(memory);
     state_lock();
-    for (uint32_t i = storage->mappings.count; i-- > 0;) {
-        Mapping *mapping = storage->mappings.items[i];
+    for (uint32_t i = root->mappings.count; i-- > 0;) {
+        Mapping *mapping = root->mappings.items[i];
         if (only ? mapping != only : mapping->memory != memory)
             continue;
-        storage->mappings.items[i] = LIST_POP(storage->mappings);
+        root->mappings.items[i] = LIST_POP(root->mappings);
+        if (mapping->device_mapping)
+            device_mapping_forget(mapping->device_mapping);
         free(mapping);
     }
     state_unlock();
@@ -42,64 +52,7 @@ static void forget(cl_mem memory, const Mapping *only) {
 
 void map_forget_all(cl_mem memory) {
     forget(memory, NULL);
-}
-
-static void open_mapping(const MapCommand *map) {
-    state_lock();
-    LIST_EACH (mapping, map->copy.memory->storage->mappings)
-        (*mapping)->is_open |= *mapping == map->mapping;
-    state_unlock();
-}
-
-// What the host does through the pointer is unseen, so all that it may write counts as written.
-static void check_mapping(const MapCommand *map) {
-    const Mapping *mapping = &map->copy;
-    HazardScan scan = {.command = &map->command};
-    hazard_check_order(&scan, hazard_access_of_box(mapping->memory, &mapping->box, false));
-    if (!map_writes(mapping))
-        hazard_check_host_read(&scan, mapping->memory, &mapping->box);
-    for (size_t row = 0; map_writes(mapping) && row < box_row_count(&mapping->box); row++)
-        storage_mark_set(mapping->memory->storage, box_row_offset(&mapping->box, row), mapping->box.size[0]);
-    log_command_findings(scan.command->call_name, &scan.findings);
-}
-
-static cl_int run_map(Command *command) {
-    const MapCommand *map = (MapCommand *)command;
-    open_mapping(map);
-    if (!simulator->setup.settings.no_check)
-        check_mapping(map);
-    bool moves_bytes = map->copy.flags != CL_MAP_WRITE_INVALIDATE_REGION;
-    command->duration_us = simulator_transfer_us(moves_bytes ? box_byte_count(&map->copy.box) : 0, 0);
-    return CL_COMPLETE;
-}
-
-static cl_int run_unmap(Command *command) {
-    const Mapping *mapping = &((MapCommand *)command)->copy;
-    if (!simulator->setup.settings.no_check && map_writes(mapping)) {
-        HazardScan scan = {.command = command};
-        hazard_check_order(&scan, hazard_access_of_box(mapping->memory, &mapping->box, true));
-        log_command_findings(scan.command->call_name, &scan.findings);
-    }
-    command->duration_us = simulator_transfer_us(0, map_writes(mapping) ? box_byte_count(&mapping->box) : 0);
-    return CL_COMPLETE;
-}
-
-static void release_map(Command *command) {
-    object_drop(((MapCommand *)command)->copy.memory);
-}
-
-static void release_unmap(Command *command) {
-    const MapCommand *unmap = (MapCommand *)command;
-    forget(unmap->copy.memory, unmap->mapping);
-    release_map(command);
-}
-
-static Command *create(Mapping *mapping, CommandRun *run, CommandRelease *release) {
-    MapCommand *map = command_create(sizeof *map, run, release);
-    map->mapping = mapping;
-    map->copy =
-        (Mapping){.memory = object_hold(mapping->memory), .box = mapping->box, .flags = mapping->flags};
-    return &map->command;
+    free(memory->mappings.items);
 }
 
 static bool check_flags(Call *call, cl_mem memory, cl_map_flags flags) {
@@ -110,32 +63,52 @@ static bool check_flags(Call *call, cl_mem memory, cl_map_flags flags) {
 
 // NULL where it is for writing, and overlaps another such.
 static Mapping *add_mapping(Mapping wanted) {
-    Storage *storage = wanted.memory->storage;
+    cl_mem root = root_of(wanted.memory);
     bool clashes = false;
     state_lock();
-    LIST_EACH (other, storage->mappings)
-        clashes |= map_writes(&wanted) && map_writes(*other) && !(*other)->is_returned &&
-                   box_overlaps(&wanted.box, &(*other)->box);
+    LIST_EACH (other, root->mappings)
+        clashes |= wanted.access != DEVICE_MAP_READ && (*other)->access != DEVICE_MAP_READ &&
+                   device_places_overlap(wanted.place, (*other)->place);
     Mapping *mapping = clashes ? NULL : alloc_zeroed(1, sizeof *mapping);
     if (mapping) {
         *mapping = wanted;
-        LIST_PUSH(NULL, storage->mappings, mapping);
+        LIST_PUSH(NULL, root->mappings, mapping);
     }
     state_unlock();
     return mapping;
 }
 
+static void hand_out(void *mapping) {
+    state_lock();
+    ((Mapping *)mapping)->is_out = true;
+    state_unlock();
+}
+
+static void withdraw(void *mapping) {
+    forget(((Mapping *)mapping)->memory, mapping);
+}
+
+static DeviceEvent *submit_map(const DeviceSubmission *submission, void *details, Error *error) {
+    Mapping *mapping = details;
+    return device_submit_map(submission, mapping->place, mapping->access, &mapping->device_mapping, error);
+}
+
 static void *map_box(Call *call, const Submission *submission, cl_mem memory, Box box, cl_map_flags flags) {
     if (!check_flags(call, memory, flags))
         return NULL;
-    box.offset_bytes += memory->offset_bytes;
-    Mapping *mapping = add_mapping((Mapping){.memory = memory, .box = box, .flags = flags});
+    DeviceMapAccess access = flags == CL_MAP_READ                      ? DEVICE_MAP_READ
+                             : flags == CL_MAP_WRITE_INVALIDATE_REGION ? DEVICE_MAP_OVERWRITE
+                                                                       : DEVICE_MAP_WRITE;
+    Mapping *mapping = add_mapping((Mapping){memory, {memory->allocation, .box = box}, .access = access});
     if (!REQUIRE(call, mapping, CL_INVALID_OPERATION, "some of these bytes are still mapped for writing"))
         return NULL;
-    if (command_submit(call, submission, create(mapping, run_map, release_map)))
-        return memory->storage->bytes + box.offset_bytes;
-    forget(memory, mapping);
-    return NULL;
+    Cleanup added;
+    cleanup_push(&added, withdraw, mapping);
+    bool is_mapped = command_submit(call, submission,
+                                    (Command){submit_map, mapping, (void *[]){memory}, .object_count = 1});
+    cleanup_pop(&added);
+    (is_mapped ? hand_out : withdraw)(mapping);
+    return is_mapped ? memory_bytes(memory) + box.offset_bytes : NULL;
 }
 
 void *clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool is_blocking, cl_map_flags flags,
@@ -172,16 +145,32 @@ void *clEnqueueMapImage(cl_command_queue queue, cl_mem image, cl_bool is_blockin
 static Mapping *take_back(cl_mem memory, const void *pointer) {
     Mapping *found = NULL;
     state_lock();
-    LIST_EACH (item, memory->storage->mappings) {
+    LIST_EACH (item, root_of(memory)->mappings) {
         Mapping *mapping = *item;
-        if (mapping->memory == memory && !mapping->is_returned &&
-            memory->storage->bytes + mapping->box.offset_bytes == pointer)
+        if (mapping->memory == memory && mapping->is_out &&
+            memory_bytes(memory) + mapping->place.box.offset_bytes == pointer)
             found = mapping;
     }
     if (found)
-        found->is_returned = true;
+        found->is_out = false;
     state_unlock();
     return found;
+}
+
+static DeviceEvent *submit_unmap(const DeviceSubmission *submission, void *details, Error *error) {
+    return device_submit_unmap(submission, ((Mapping *)details)->device_mapping, error);
+}
+
+// If the command is refused, the program still has the mapping.
+static void unmap(Call *call, const Submission *submission, Mapping *mapping) {
+    Cleanup taken;
+    cleanup_push(&taken, hand_out, mapping);
+    bool is_submitted = command_submit(
+        call, submission, (Command){submit_unmap, mapping, (void *[]){mapping->memory}, .object_count = 1});
+    cleanup_pop(&taken);
+    if (is_submitted)
+        mapping->device_mapping = NULL;
+    (is_submitted ? withdraw : hand_out)(mapping);
 }
 
 cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem memory, void *pointer, cl_uint wait_count,
@@ -192,7 +181,7 @@ cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem memory, void *poin
         Mapping *mapping = take_back(memory, pointer);
         if (REQUIRE(&call, mapping, CL_INVALID_VALUE,
                     "the pointer is not one at which this memory object is mapped"))
-            command_submit(&call, &submission, create(mapping, run_unmap, release_unmap));
+            unmap(&call, &submission, mapping);
     }
     return call_end(&call);
 }

@@ -1,6 +1,7 @@
 #include "host/api/opencl/memory/memory.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "host/api/opencl/info.h"
@@ -23,10 +24,9 @@ static void destroy(void *object) {
     }
     free(memory->destructors.items);
     map_forget_all(memory);
-    if (memory->parent)
-        object_drop(memory->parent);
-    else
-        storage_destroy(memory->storage);
+    if (memory->allocation)
+        device_free(simulator->monitor.device, memory->allocation, "clReleaseMemObject");
+    object_drop(memory->parent);
 }
 
 ObjectClass memory_class = OBJECT_CLASS("memory object", cl_mem, destroy, CL_INVALID_MEM_OBJECT);
@@ -45,26 +45,38 @@ bool memory_check_flags(Call *call, cl_mem_flags flags, const void *host_bytes) 
                    host_bytes ? "given without" : "NULL in spite of");
 }
 
-static cl_mem create_over(Call *call, MemoryDescription request, Storage *storage) {
+// `parent` may be NULL.
+static cl_mem create(Call *call, MemoryDescription request, cl_mem parent, size_t offset_bytes) {
     cl_mem memory = object_create(&memory_class, call->context);
     memory->type = request.type;
     memory->flags = request.flags;
     memory->size_bytes = request.size_bytes;
-    memory->storage = storage;
-    return memory;
+    memory->parent = object_hold(parent);
+    char name[32];
+    snprintf(name, sizeof name, "%s %" PRIu64, memory_is_image(memory) ? "image" : "buffer",
+             memory->object.number);
+    MemoryRequest wanted = {.size_bytes = request.size_bytes,
+                            .host_bytes = request.flags & CL_MEM_USE_HOST_PTR ? request.host_bytes : NULL,
+                            .traits = {.name = name,
+                                       .is_read_only = request.flags & CL_MEM_READ_ONLY,
+                                       .is_write_only = request.flags & CL_MEM_WRITE_ONLY,
+                                       .starts_unset = !parent && !request.host_bytes,
+                                       .belongs_to_program = true}};
+    Device *device = simulator->monitor.device;
+    MemorySpan span = {offset_bytes, offset_bytes + request.size_bytes};
+    Error error;
+    memory->allocation =
+        parent ? device_allocate_window(device, parent->allocation, span, &wanted.traits, &error)
+               : device_allocate(device, &wanted, &error);
+    if (REQUIRE(call, memory->allocation, CL_MEM_OBJECT_ALLOCATION_FAILURE, "%.300s", error.message))
+        return memory;
+    object_drop(memory);
+    return NULL;
 }
 
 cl_mem memory_create(Call *call, MemoryDescription request) {
-    Storage *storage =
-        storage_create(request.size_bytes, request.flags & CL_MEM_USE_HOST_PTR ? request.host_bytes : NULL);
-    if (!REQUIRE(call, storage, CL_MEM_OBJECT_ALLOCATION_FAILURE,
-                 "there is no room for %zu bytes; %" PRIu64 " of the device's %" PRIu64 " are in use",
-                 request.size_bytes, storage_used_bytes(), simulator->memory_bytes))
-        return NULL;
-    if (request.host_bytes)
-        storage_mark_set(storage, 0, request.size_bytes);
     request.flags = request.flags ? request.flags : CL_MEM_READ_WRITE;
-    return create_over(call, request, storage);
+    return create(call, request, NULL, 0);
 }
 
 // Whether a view asks for some access that its parent forbids.
@@ -83,10 +95,7 @@ cl_mem memory_create_view(Call *call, MemoryDescription request, cl_mem parent, 
         return NULL;
     request.flags |= parent->flags & (PLACEMENT | (request.flags & DEVICE_ACCESS ? 0 : DEVICE_ACCESS) |
                                       (request.flags & HOST_ACCESS ? 0 : HOST_ACCESS));
-    cl_mem memory = create_over(call, request, parent->storage);
-    memory->parent = object_hold(parent);
-    memory->offset_bytes = parent->offset_bytes + offset_bytes;
-    return memory;
+    return create(call, request, parent, offset_bytes);
 }
 
 bool memory_check_host_access(Call *call, cl_mem memory, bool reads, bool writes) {
@@ -122,12 +131,12 @@ cl_int clGetMemObjectInfo(cl_mem memory, cl_mem_info name, size_t room, void *va
             INFO(CL_MEM_TYPE, cl_mem_object_type, memory->type),
             INFO(CL_MEM_FLAGS, cl_mem_flags, memory->flags),
             INFO(CL_MEM_SIZE, size_t, memory->size_bytes),
-            INFO(CL_MEM_HOST_PTR, void *, memory->storage->is_hosts ? memory_bytes(memory) : NULL),
+            INFO(CL_MEM_HOST_PTR, void *, memory->flags &CL_MEM_USE_HOST_PTR ? memory_bytes(memory) : NULL),
             INFO(CL_MEM_MAP_COUNT, cl_uint, map_count(memory)),
             INFO(CL_MEM_REFERENCE_COUNT, cl_uint, memory->object.references),
             INFO(CL_MEM_CONTEXT, cl_context, memory->object.context),
             INFO(CL_MEM_ASSOCIATED_MEMOBJECT, cl_mem, memory->parent),
-            INFO(CL_MEM_OFFSET, size_t, memory_is_image(memory) ? 0 : memory->offset_bytes),
+            INFO(CL_MEM_OFFSET, size_t, memory_is_image(memory) ? 0 : memory->allocation->offset_bytes),
         };
         INFO_ANSWER(&call, ((InfoQuery){name, room, value, size}), table);
     }
@@ -135,6 +144,11 @@ cl_int clGetMemObjectInfo(cl_mem memory, cl_mem_info name, size_t room, void *va
 }
 
 // There is only one memory, so nothing moves.
+static DeviceEvent *submit_migration(const DeviceSubmission *submission, void *details, Error *error) {
+    (void)details;
+    return device_submit_marker(submission, DEVICE_MARKER_ALONE, error);
+}
+
 cl_int clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint count, const cl_mem *memories,
                                   cl_mem_migration_flags flags, cl_uint wait_count, const cl_event *waits,
                                   cl_event *event) {
@@ -148,6 +162,6 @@ cl_int clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint count, const c
     for (cl_uint i = 0; is_valid && i < count; i++)
         is_valid = object_check(&call, &memory_class, memories[i]);
     if (is_valid)
-        command_submit(&call, &submission, command_create(sizeof(Command), NULL, NULL));
+        command_submit(&call, &submission, (Command){.submit = submit_migration});
     return call_end(&call);
 }

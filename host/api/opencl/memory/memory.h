@@ -1,8 +1,8 @@
 // What buffers and images share.
 #pragma once
 
-#include "host/api/opencl/memory/storage.h"
 #include "host/api/opencl/object.h"
+#include "host/device/stream.h"
 #include "isa/image.h"
 
 typedef void MemoryCallback(cl_mem memory, void *user_data);
@@ -16,11 +16,12 @@ struct _cl_mem {
     Object object;
     cl_mem_object_type type;
     cl_mem_flags flags;
-    cl_mem parent;                   // held: of a sub-buffer, or of an image over a buffer
-    Storage *storage;                // its own, unless it has a parent
-    size_t offset_bytes, size_bytes; // within the storage
+    cl_mem parent;                // held: of a sub-buffer, or of an image over a buffer
+    MemoryAllocation *allocation; // a window on the parent's, if it has one
+    size_t size_bytes;
     IsaImage image;
     LIST(MemoryListener) destructors; // guarded by the state lock
+    LIST(struct Mapping *) mappings;  // likewise; an object without a parent has those of all its views
 };
 
 // What a memory object is made from.
@@ -42,7 +43,7 @@ cl_mem memory_create_view(Call *call, MemoryDescription request, cl_mem parent, 
 bool memory_check_host_access(Call *call, cl_mem memory, bool reads, bool writes);
 
 static inline uint8_t *memory_bytes(cl_mem memory) {
-    return memory->storage->bytes + memory->offset_bytes;
+    return memory->allocation->bytes;
 }
 
 static inline bool memory_is_image(cl_mem memory) {

@@ -1,10 +1,8 @@
-// The one command behind every read, write, copy and fill, of buffers and of images.
+// Every read, write, copy and fill, of buffers and of images.
 #pragma once
 
 #include "host/api/opencl/queue/command.h"
 #include "host/device/box.h"
-
-enum { TRANSFER_MAX_PATTERN_BYTES = 128 };
 
 // A box in a memory object, or else in the host's bytes.
 typedef struct {

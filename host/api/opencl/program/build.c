@@ -6,13 +6,14 @@
 #include "base/alloc.h"
 #include "base/clock.h"
 #include "base/pool.h"
-#include "host/api/opencl/log.h"
+#include "host/api/opencl/simulator.h"
 #include "host/device/numeric.h"
 
 typedef struct Work Work;
 
 // The making of one of the two builds.
 typedef struct {
+    const Work *work;
     LaunchBuild which;
     SourceOutput output;
     FrontendModule *module;
@@ -37,12 +38,20 @@ static bool check_module(FrontendModule *module, Error *error) {
     return frontend_check_kernels(module, error);
 }
 
+static void try_to_make(void *context) {
+    Half *half = context;
+    half->has_failed =
+        !half->work->make(half->work, half) || (half->module && !check_module(half->module, &half->error));
+}
+
 static void make_half(void *context, uint64_t index, unsigned worker) {
     (void)worker;
     Work *work = context;
     Half *half = &work->halves[index];
     half->which = (LaunchBuild)index;
-    half->has_failed = !work->make(work, half) || (half->module && !check_module(half->module, &half->error));
+    half->work = work;
+    half->has_failed = true;
+    numeric_catch(try_to_make, half, &half->error);
 }
 
 // An error's message quotes the compiler, but only its start.
@@ -53,15 +62,22 @@ static void write_log(Text *log, const Half *half) {
         text_format(log, "error: %s\n", half->error.message);
 }
 
+static bool ran_out(const Half *half) {
+    return half->has_failed && half->error.code == ERROR_OUT_OF_MEMORY;
+}
+
+static void load(Build *build, FrontendModule *as_written, FrontendModule *optimized) {
+    build->module = launch_module_adopt(as_written, optimized);
+    build->variables = memory_variables_create(device_space(simulator->monitor.device));
+}
+
 static bool make_both(Build *build, Work *work) {
     work->binary = &build->binary;
     double start = clock_seconds();
-    NumericState saved = numeric_enter();
     Pool *pool = pool_create(work->half_count);
     pool_for_each(pool, work->half_count, 1, make_half, work);
     pool_destroy(pool);
-    numeric_leave(&saved);
-    log_compile_time(start);
+    monitor_note_build(&simulator->monitor, start);
     Half *as_written = &work->halves[LAUNCH_AS_WRITTEN], *optimized = &work->halves[LAUNCH_OPTIMIZED];
     bool is_made = !as_written->has_failed && !optimized->has_failed;
     write_log(&build->log, optimized->has_failed && !as_written->has_failed ? optimized : as_written);
@@ -71,10 +87,11 @@ static bool make_both(Build *build, Work *work) {
         if (!is_made)
             frontend_module_destroy(half->module);
     }
+    build->lacks_memory = ran_out(as_written) || ran_out(optimized);
     if (!is_made)
         binary_release(&build->binary);
     else if (as_written->module)
-        build->module = launch_module_adopt(as_written->module, optimized->module);
+        load(build, as_written->module, optimized->module);
     return is_made;
 }
 
@@ -166,6 +183,8 @@ bool build_link(Build *build, const Binary *inputs, uint32_t input_count, bool m
 
 void build_release(Build *build) {
     binary_release(&build->binary);
+    if (build->variables)
+        memory_variables_destroy(build->variables);
     launch_module_destroy(build->module);
     text_release(&build->log);
     *build = (Build){0};

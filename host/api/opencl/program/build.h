@@ -2,12 +2,15 @@
 #pragma once
 
 #include "host/api/opencl/program/binary.h"
+#include "host/device/allocation.h"
 
 // A zeroed Build is ready for one of the calls below. Release it whether or not that succeeded.
 typedef struct {
     Binary binary;
-    LaunchModule *module; // for an executable
+    LaunchModule *module;       // for an executable
+    MemoryVariables *variables; // likewise
     Text log;
+    bool lacks_memory; // that is why it failed
 } Build;
 
 bool build_executable(Build *build, SourceHeader source, const char *options);

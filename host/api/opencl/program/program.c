@@ -14,7 +14,6 @@ static void destroy(void *object) {
     binary_release(&program->given);
     free(program->options);
     build_release(&program->build);
-    launch_variables_release(&program->variables);
 }
 
 ObjectClass program_class = OBJECT_CLASS("program", cl_program, destroy, CL_INVALID_PROGRAM);

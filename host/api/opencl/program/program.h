@@ -3,7 +3,6 @@
 
 #include "host/api/opencl/object.h"
 #include "host/api/opencl/program/build.h"
-#include "host/device/variables.h"
 
 typedef enum { PROGRAM_FROM_SOURCE, PROGRAM_FROM_IL, PROGRAM_FROM_BINARY, PROGRAM_FROM_LINK } ProgramOrigin;
 
@@ -16,7 +15,6 @@ struct _cl_program {
     char *options;
     Build build;
     uint32_t kernel_count;
-    LaunchVariables variables; // guarded by the device lock
 };
 
 extern ObjectClass program_class;

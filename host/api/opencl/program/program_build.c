@@ -4,6 +4,7 @@
 
 #include "base/alloc.h"
 #include "base/bits.h"
+#include "base/unwind.h"
 #include "host/api/opencl/context.h"
 #include "host/api/opencl/device.h"
 #include "host/api/opencl/lock.h"
@@ -45,7 +46,14 @@ static bool check_compiler(Call *call, cl_program program, const char *options) 
                    error.message);
 }
 
-static bool begin(Call *call, cl_program program) {
+static void abandon(void *program) {
+    state_lock();
+    ((cl_program)program)->status = CL_BUILD_ERROR;
+    state_unlock();
+}
+
+// If it succeeds, the caller pops the cleanup once the build is finished.
+static bool begin(Call *call, cl_program program, Cleanup *begun) {
     state_lock();
     bool is_free =
         REQUIRE(call, program->status != CL_BUILD_IN_PROGRESS, CL_INVALID_OPERATION,
@@ -54,35 +62,40 @@ static bool begin(Call *call, cl_program program) {
     if (is_free)
         program->status = CL_BUILD_IN_PROGRESS;
     state_unlock();
+    if (is_free)
+        cleanup_push(begun, abandon, program);
     return is_free;
 }
 
 // Takes over the build.
 static void finish(cl_program program, const BuildRequest *request, Build build) {
+    char *options = alloc_string(request->options);
     state_lock();
     Build earlier = program->build;
     program->build = build;
     program->status = build.binary.type == CL_PROGRAM_BINARY_TYPE_NONE ? CL_BUILD_ERROR : CL_BUILD_SUCCESS;
     free(program->options);
-    program->options = alloc_string(request->options);
-    launch_variables_release(&program->variables);
+    program->options = options;
     state_unlock();
     build_release(&earlier);
     if (request->callback)
         request->callback(program, request->user_data);
 }
 
-static void refuse_with_log(Call *call, const Build *build) {
+#define REFUSE_WITH_LOG(call, status, build) refuse_with_log(call, status, #status, build)
+static void refuse_with_log(Call *call, cl_int status, const char *status_name, const Build *build) {
     const char *log = text_string(&build->log), *line = strstr(log, "error");
     line = line ? line : log;
     while (line > log && line[-1] != '\n')
         line--;
-    (void)REFUSE(call, CL_BUILD_PROGRAM_FAILURE, "%.*s", (int)strcspn(line, "\n"), line);
+    call_refuse(call, build->lacks_memory ? CL_OUT_OF_HOST_MEMORY : status,
+                build->lacks_memory ? "CL_OUT_OF_HOST_MEMORY" : status_name, "%.*s", (int)strcspn(line, "\n"),
+                line);
 }
 
 // The caller frees them.
 static char *with_users_options(const char *options) {
-    const char *added = simulator->setup.options.launch.build_options.text;
+    const char *added = simulator->monitor.setup.options.launch.build_options.text;
     Text all = {0};
     text_format(&all, "%s%s%s", options, added ? " " : "", added ? added : "");
     return all.bytes;
@@ -94,7 +107,7 @@ static void build_program(Call *call, cl_program program, const BuildRequest *re
     if (program->origin == PROGRAM_FROM_SOURCE
             ? !build_executable(&build, program->given.sources.items[0], options)
             : !build_link(&build, &program->given, 1, false))
-        refuse_with_log(call, &build);
+        REFUSE_WITH_LOG(call, CL_BUILD_PROGRAM_FAILURE, &build);
     free(options);
     finish(program, request, build);
 }
@@ -103,11 +116,14 @@ cl_int clBuildProgram(cl_program program, cl_uint device_count, const cl_device_
                       const char *options, ProgramCallback *callback, void *user_data) {
     Call call = CALL_BEGIN;
     BuildRequest request = {device_count, devices, options, callback, user_data};
+    Cleanup begun;
     if (object_check(&call, &program_class, program) && check_request(&call, &request) &&
         REQUIRE(&call, program->origin != PROGRAM_FROM_LINK, CL_INVALID_OPERATION,
                 "the program comes from clLinkProgram") &&
-        check_compiler(&call, program, request.options) && begin(&call, program))
+        check_compiler(&call, program, request.options) && begin(&call, program, &begun)) {
         build_program(&call, program, &request);
+        cleanup_pop(&begun);
+    }
     return call_end(&call);
 }
 
@@ -138,8 +154,7 @@ static void compile_program(Call *call, cl_program program, const BuildRequest *
         build.binary.type = CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT;
     } else if (!build_object(&build, program->given.sources.items[0], options, headers.items,
                              headers.count)) {
-        refuse_with_log(call, &build);
-        (void)CALL_CHANGE_STATUS(call, CL_COMPILE_PROGRAM_FAILURE);
+        REFUSE_WITH_LOG(call, CL_COMPILE_PROGRAM_FAILURE, &build);
     }
     free(options);
     finish(program, request, build);
@@ -155,11 +170,14 @@ cl_int clCompileProgram(cl_program program, cl_uint device_count, const cl_devic
         !call_check_list(&call, header_count, header_names, "header names"))
         return call_end(&call);
     Headers headers = {0};
+    Cleanup begun;
     if (take_headers(&call, header_count, header_programs, header_names, &headers) &&
         REQUIRE(&call, program->origin <= PROGRAM_FROM_IL, CL_INVALID_OPERATION,
                 "the program has neither source nor IL") &&
-        check_compiler(&call, program, request.options) && begin(&call, program))
+        check_compiler(&call, program, request.options) && begin(&call, program, &begun)) {
         compile_program(&call, program, &request, headers);
+        cleanup_pop(&begun);
+    }
     if (call.status == CL_INVALID_BUILD_OPTIONS)
         (void)CALL_CHANGE_STATUS(&call, CL_INVALID_COMPILER_OPTIONS);
     free(headers.items);
@@ -215,8 +233,7 @@ static cl_program link_program(Call *call, const BuildRequest *request, const Li
     Build build = {0};
     if (!build_link(&build, inputs->binaries.items, inputs->binaries.count,
                     strstr(request->options, "-create-library"))) {
-        refuse_with_log(call, &build);
-        (void)CALL_CHANGE_STATUS(call, CL_LINK_PROGRAM_FAILURE);
+        REFUSE_WITH_LOG(call, CL_LINK_PROGRAM_FAILURE, &build);
     }
     cl_program program = program_create(call->context, PROGRAM_FROM_LINK, (Binary){0});
     finish(program, request, build);

@@ -1,19 +1,9 @@
 #include "host/api/opencl/queue/command.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 #include "base/alloc.h"
-#include "host/api/opencl/lock.h"
-#include "host/device/numeric.h"
-
-// Commands that wait for nothing more, which the thread that found them so will run.
-typedef struct {
-    Command *first, *last;
-} Ready;
-
-// Only commands move it on, so a profile is the same on every run. It skips 0, which programs take for unset.
-static _Atomic cl_ulong device_time_ns = 1000;
+#include "base/unwind.h"
 
 bool command_check(Call *call, const Submission *submission) {
     if (!object_check(call, &queue_class, submission->queue) ||
@@ -30,170 +20,79 @@ bool command_check(Call *call, const Submission *submission) {
     return true;
 }
 
-void *command_create(size_t size_bytes, CommandRun *run, CommandRelease *release) {
-    Command *command = alloc_zeroed(1, size_bytes);
-    command->run = run;
-    command->release = release;
-    return command;
+static void drop_objects(cl_event event) {
+    for (uint32_t i = 0; i < event->object_count; i++)
+        object_drop(event->objects[i]);
+    free(event->objects);
+    object_drop(event);
 }
 
-static void learn_of_end(EventWaiter waiter, cl_event event) {
-    order_join(&waiter.command->clock, &event->clock);
-    waiter.command->is_doomed |= waiter.shares_failure && event->status < 0;
+static void on_ended(void *event) {
+    event_call_listeners(event);
+    drop_objects(event);
 }
 
-static void await(EventWaiter waiter, cl_event event) {
-    if (event_has_ended(event)) {
-        learn_of_end(waiter, event);
-    } else {
-        LIST_PUSH(NULL, event->waiters, waiter);
-        waiter.command->awaited_count++;
-    }
+static void release_event(void *event) {
+    clReleaseEvent(event);
 }
 
-// In an in-order queue every command is a barrier, so waiting for the newest barrier is waiting for all.
-static void join_queue(Command *command, const Submission *submission) {
-    cl_command_queue queue = submission->queue;
-    bool is_in_order = !(queue->properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
-    bool follows_all = !is_in_order && !submission->wait_count &&
-                       (submission->type == CL_COMMAND_MARKER || submission->type == CL_COMMAND_BARRIER);
-    command->clock = order_host_clock;
-    order_join(&command->clock, follows_all ? &queue->ended_clock : &queue->barrier_clock);
-    for (cl_uint i = 0; i < submission->wait_count; i++)
-        await((EventWaiter){command, true}, submission->waits[i]);
-    for (Command *earlier = queue->newest; follows_all && earlier; earlier = earlier->older)
-        await((EventWaiter){command, false}, earlier->event);
-    if (queue->barrier)
-        await((EventWaiter){command, false}, queue->barrier->event);
-
-    command->is_barrier = is_in_order || submission->type == CL_COMMAND_BARRIER;
-    if (command->is_barrier)
-        queue->barrier = command;
-    command->older = queue->newest;
-    if (queue->newest)
-        queue->newest->newer = command;
-    queue->newest = command;
-}
-
-static void leave_queue(Command *command, cl_int status) {
-    cl_command_queue queue = command->event->queue;
-    *(command->newer ? &command->newer->older : &queue->newest) = command->older;
-    if (command->older)
-        command->older->newer = command->newer;
-    if (queue->barrier == command)
-        queue->barrier = NULL;
-    order_join(&queue->ended_clock, &command->clock);
-    if (command->is_barrier)
-        order_join(&queue->barrier_clock, &command->clock);
-    queue->has_failed_launch |= status < 0 && !command->is_doomed;
-}
-
-static void add_ready(Ready *ready, Command *command) {
-    *(ready->first ? &ready->last->next_ready : &ready->first) = command;
-    ready->last = command;
-}
-
-// Needs the state lock.
-static void end_event(cl_event event, cl_int status, Ready *ready) {
-    event->status = status;
-    LIST_EACH (waiter, event->waiters) {
-        learn_of_end(*waiter, event);
-        if (!--waiter->command->awaited_count)
-            add_ready(ready, waiter->command);
-    }
-    state_announce();
-}
-
-static cl_int run_on_device(Command *command) {
-    NumericState saved = numeric_enter();
-    device_lock();
-    command->place = order_place(&command->clock);
-    cl_int status = command->run ? command->run(command) : CL_COMPLETE;
-    command->event->start_ns = device_time_ns;
-    device_time_ns += (cl_ulong)llround(command->duration_us * 1000);
-    command->event->end_ns = device_time_ns;
-    device_unlock();
-    numeric_leave(&saved);
-    return status;
-}
-
-static void execute(Command *command, Ready *ready) {
-    cl_event event = command->event;
-    cl_int status =
-        command->is_doomed ? CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST : run_on_device(command);
-    if (command->release)
-        command->release(command);
-    state_lock();
-    event->clock = command->clock;
-    leave_queue(command, status);
-    end_event(event, status, ready);
-    state_unlock();
-}
-
-// Callbacks come last: one may block on a command that only this thread knows to be ready.
-static void execute_all(Ready ready) {
-    for (Command *command = ready.first; command; command = command->next_ready)
-        execute(command, &ready);
-    for (Command *command = ready.first, *next; command; command = next) {
-        next = command->next_ready;
-        event_call_listeners(command->event);
-        object_drop(command->event);
-        free(command);
-    }
-}
-
-static cl_event create_event(const Submission *submission) {
+// Besides the program's reference it has a hold, for drop_objects.
+static cl_event create_event(const Submission *submission, Command command) {
     cl_event event = object_create(&event_class, submission->queue->object.context);
+    Cleanup owned;
+    cleanup_push(&owned, release_event, event);
     event->queue = object_hold(submission->queue);
     event->type = submission->type;
-    event->status = CL_QUEUED;
-    event->queued_ns = device_time_ns;
-    return event;
-}
-
-static bool take_failure(cl_command_queue queue) {
-    state_lock();
-    bool has_failed = queue->has_failed_launch;
-    queue->has_failed_launch = false;
-    state_unlock();
-    return has_failed;
+    event->objects = command.object_count ? alloc_zeroed(command.object_count, sizeof(void *)) : NULL;
+    for (; event->object_count < command.object_count; event->object_count++)
+        event->objects[event->object_count] = object_hold(command.objects[event->object_count]);
+    cleanup_pop(&owned);
+    return object_hold(event);
 }
 
 // Few programs look at a launch's event, and a read that succeeded would hand them results that never came.
-static bool block_on(Call *call, cl_event event) {
-    return REQUIRE(call, event_wait(event) == CL_COMPLETE, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST,
+static bool check_blocking(Call *call, cl_event event) {
+    DeviceStatus status = device_event_peek(event->device_event);
+    return REQUIRE(call, status != DEVICE_SKIPPED, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST,
                    "an event of the wait list failed") &&
-           REQUIRE(call, !take_failure(event->queue), CL_OUT_OF_RESOURCES,
-                   "a launch in this queue did not finish");
+           REQUIRE(call, !device_stream_take_failure(event->queue->stream), CL_OUT_OF_RESOURCES,
+                   "a %s in this queue did not finish", status == DEVICE_FAILED ? "command" : "launch");
 }
 
-bool command_submit(Call *call, const Submission *submission, Command *command) {
-    cl_event event = create_event(submission);
-    command->event = object_hold(event);
-    command->call_name = call->name;
-    Ready ready = {0};
-    state_lock();
-    join_queue(command, submission);
-    if (!command->awaited_count)
-        add_ready(&ready, command);
-    state_unlock();
-    execute_all(ready);
-
-    bool has_failed = submission->is_blocking && !block_on(call, event);
-    if (submission->event && !has_failed)
+bool command_submit(Call *call, const Submission *submission, Command command) {
+    DeviceEvent **waits =
+        submission->wait_count ? alloc_zeroed(submission->wait_count, sizeof(DeviceEvent *)) : NULL;
+    for (cl_uint i = 0; i < submission->wait_count; i++)
+        waits[i] = submission->waits[i]->device_event;
+    cl_event event = create_event(submission, command);
+    DeviceSubmission translated = {.stream = submission->queue->stream,
+                                   .waits = waits,
+                                   .wait_count = submission->wait_count,
+                                   .is_blocking = submission->is_blocking,
+                                   .call_name = call->name,
+                                   .origin = command.origin,
+                                   .context = event,
+                                   .ended = on_ended};
+    Error error;
+    event->device_event = command.submit(&translated, command.details, &error);
+    free(waits);
+    if (!event->device_event)
+        drop_objects(event);
+    bool has_succeeded = event->device_event ? !submission->is_blocking || check_blocking(call, event)
+                                             : call_refuse_for(call, &error);
+    if (submission->event && has_succeeded)
         *submission->event = event;
     else
         clReleaseEvent(event);
-    return !has_failed;
+    return has_succeeded;
 }
 
-void command_end_user_event(cl_event event, cl_int status) {
-    Ready ready = {0};
-    object_hold(event);
-    state_lock();
-    end_event(event, status, &ready);
-    state_unlock();
-    execute_all(ready);
-    event_call_listeners(event);
-    object_drop(event);
+static DeviceEvent *submit_marker(const DeviceSubmission *submission, void *kind, Error *error) {
+    return device_submit_marker(submission, *(const DeviceMarker *)kind, error);
+}
+
+bool command_submit_marker(Call *call, const Submission *submission) {
+    DeviceMarker kind = (submission->wait_count ? 0 : DEVICE_MARKER_FOLLOWS_ALL) |
+                        (submission->type == CL_COMMAND_BARRIER ? DEVICE_MARKER_PRECEDES_ALL : 0);
+    return command_submit(call, submission, (Command){.submit = submit_marker, .details = &kind});
 }

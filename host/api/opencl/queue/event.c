@@ -5,12 +5,15 @@
 #include "host/api/opencl/context.h"
 #include "host/api/opencl/info.h"
 #include "host/api/opencl/lock.h"
-#include "host/api/opencl/queue/command.h"
+#include "host/api/opencl/queue/queue.h"
+#include "host/api/opencl/simulator.h"
 
 static void destroy(void *object) {
     cl_event event = object;
     free(event->listeners.items);
-    free(event->waiters.items);
+    if (event->device_event && event->user_status == CL_SUBMITTED) // nothing can set it now
+        device_host_event_end(event->device_event, true);
+    device_event_release(event->device_event);
     object_drop(event->queue);
 }
 
@@ -23,42 +26,36 @@ bool event_check_list(Call *call, cl_uint count, const cl_event *events) {
     return is_valid;
 }
 
-// Once the host has seen an event end, all that it does comes after that event.
-static cl_int observe_status(cl_event event) {
-    if (event_has_ended(event))
-        order_join(&order_host_clock, &event->clock);
-    return event->status;
+static cl_int translate(cl_event event, DeviceStatus status) {
+    if (event->type == CL_COMMAND_USER)
+        return status == DEVICE_PENDING ? CL_SUBMITTED : event->user_status;
+    switch (status) {
+    case DEVICE_PENDING: return device_event_has_begun(event->device_event) ? CL_RUNNING : CL_QUEUED;
+    case DEVICE_COMPLETE: return CL_COMPLETE;
+    case DEVICE_SKIPPED: return CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+    default: return CL_OUT_OF_RESOURCES;
+    }
 }
 
 static cl_int poll_status(cl_event event) {
-    state_lock();
-    cl_int status = observe_status(event);
-    state_unlock();
-    return status;
-}
-
-cl_int event_wait(cl_event event) {
-    state_lock();
-    while (!event_has_ended(event))
-        state_wait();
-    cl_int status = observe_status(event);
-    state_unlock();
-    return status;
+    return translate(event, device_event_query(event->device_event));
 }
 
 // The listener for the earliest status goes first. It gets the status to be called with.
 static bool take_due_listener(cl_event event, EventListener *taken) {
     state_lock();
+    cl_int status =
+        event->listeners.count ? translate(event, device_event_peek(event->device_event)) : CL_QUEUED;
     EventListener *due = NULL;
     LIST_EACH (listener, event->listeners) {
-        if (listener->status >= event->status && (!due || listener->status > due->status))
+        if (listener->status >= status && (!due || listener->status > due->status))
             due = listener;
     }
     if (due) {
         *taken = *due;
         *due = LIST_POP(event->listeners);
-        if (taken->status == CL_COMPLETE || event->status < 0)
-            taken->status = observe_status(event);
+        if (taken->status == CL_COMPLETE || status < 0)
+            taken->status = poll_status(event);
     }
     state_unlock();
     return due != NULL;
@@ -75,35 +72,44 @@ cl_int clSetEventCallback(cl_event event, cl_int status, EventCallback *callback
         REQUIRE(&call, callback, CL_INVALID_VALUE, "the callback is NULL") &&
         REQUIRE(&call, status >= CL_COMPLETE && status <= CL_SUBMITTED, CL_INVALID_VALUE,
                 "%d is none of CL_SUBMITTED, CL_RUNNING and CL_COMPLETE", status)) {
-        object_hold(event);
         state_lock();
         LIST_PUSH(NULL, event->listeners, (EventListener){callback, status, user_data});
         state_unlock();
+        object_hold(event);
         event_call_listeners(event);
         object_drop(event);
     }
     return call_end(&call);
 }
 
+static cl_event create_user_event(Call *call, cl_context context) {
+    cl_event event = object_create(&event_class, context);
+    event->type = CL_COMMAND_USER;
+    event->user_status = CL_SUBMITTED;
+    Error error;
+    event->device_event = device_host_event_create(simulator->monitor.device, &error);
+    if (event->device_event)
+        return event;
+    object_drop(event);
+    call_refuse_for(call, &error);
+    return NULL;
+}
+
 cl_event clCreateUserEvent(cl_context context, cl_int *status) {
     Call call = CALL_BEGIN;
-    cl_event event = NULL;
-    if (object_check(&call, &context_class, context)) {
-        event = object_create(&event_class, context);
-        event->type = CL_COMMAND_USER;
-        event->status = CL_SUBMITTED;
-    }
+    cl_event event = object_check(&call, &context_class, context) ? create_user_event(&call, context) : NULL;
     return call_end_with(&call, event, status);
 }
 
-static bool claim_user_event(cl_event event) {
-    state_lock();
-    bool is_first = !event->is_status_set;
-    event->is_status_set = true;
-    if (is_first)
-        event->clock = order_host_clock;
-    state_unlock();
-    return is_first;
+// False if its status was set before.
+static bool end_user_event(cl_event event, cl_int status) {
+    if (!atomic_compare_exchange_strong(&event->user_status, &(cl_int){CL_SUBMITTED}, status))
+        return false;
+    object_hold(event);
+    device_host_event_end(event->device_event, status != CL_COMPLETE);
+    event_call_listeners(event);
+    object_drop(event);
+    return true;
 }
 
 cl_int clSetUserEventStatus(cl_event event, cl_int status) {
@@ -111,9 +117,9 @@ cl_int clSetUserEventStatus(cl_event event, cl_int status) {
     if (object_check(&call, &event_class, event) &&
         REQUIRE(&call, event->type == CL_COMMAND_USER, CL_INVALID_EVENT, "the event is not a user event") &&
         REQUIRE(&call, status <= CL_COMPLETE, CL_INVALID_VALUE, "%d is neither CL_COMPLETE nor negative",
-                status) &&
-        REQUIRE(&call, claim_user_event(event), CL_INVALID_OPERATION, "its status was already set"))
-        command_end_user_event(event, status);
+                status))
+        (void)REQUIRE(&call, end_user_event(event, status), CL_INVALID_OPERATION,
+                      "its status was already set");
     return call_end(&call);
 }
 
@@ -121,7 +127,7 @@ cl_int clWaitForEvents(cl_uint count, const cl_event *events) {
     Call call = CALL_BEGIN;
     bool is_valid = event_check_list(&call, count, events);
     for (cl_uint i = 0; is_valid && i < count; i++) {
-        cl_int status = event_wait(events[i]);
+        cl_int status = translate(events[i], device_event_wait(events[i]->device_event));
         if (status < 0)
             (void)REFUSE(&call, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST,
                          "event %u of the list failed with %d", i, status);
@@ -162,11 +168,12 @@ cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info name, size_t ro
                 "the event is not from a queue with CL_QUEUE_PROFILING_ENABLE") &&
         REQUIRE(&call, poll_status(event) == CL_COMPLETE, CL_PROFILING_INFO_NOT_AVAILABLE,
                 "the command is not complete")) {
+        DeviceTimes times = device_event_times(event->device_event);
         const Info table[] = {
-            INFO(CL_PROFILING_COMMAND_QUEUED, cl_ulong, event->queued_ns),
-            INFO(CL_PROFILING_COMMAND_SUBMIT, cl_ulong, event->start_ns),
-            INFO(CL_PROFILING_COMMAND_START, cl_ulong, event->start_ns),
-            INFO(CL_PROFILING_COMMAND_END, cl_ulong, event->end_ns),
+            INFO(CL_PROFILING_COMMAND_QUEUED, cl_ulong, times.queued_ns),
+            INFO(CL_PROFILING_COMMAND_SUBMIT, cl_ulong, times.start_ns),
+            INFO(CL_PROFILING_COMMAND_START, cl_ulong, times.start_ns),
+            INFO(CL_PROFILING_COMMAND_END, cl_ulong, times.end_ns),
         };
         INFO_ANSWER(&call, ((InfoQuery){name, room, value, size}), table);
     }

@@ -1,9 +1,9 @@
-// Events: how far a command has come, and who waits for it.
+// Events: the device's, with OpenCL's statuses and callbacks.
 #pragma once
 
 #include "base/list.h"
 #include "host/api/opencl/object.h"
-#include "host/api/opencl/queue/order.h"
+#include "host/device/stream.h"
 
 typedef void EventCallback(cl_event event, cl_int status, void *user_data);
 
@@ -13,34 +13,20 @@ typedef struct {
     void *user_data;
 } EventListener;
 
-// A command that cannot run before an event has ended.
-typedef struct {
-    struct Command *command;
-    bool shares_failure; // it named the event, and did not only come after it in a queue
-} EventWaiter;
-
-// All that changes is guarded by the state lock.
 struct _cl_event {
     Object object;
     cl_command_queue queue; // held; NULL for a user event
     cl_command_type type;
-    cl_int status;
-    bool is_status_set;                   // by the program, for a user event
-    cl_ulong queued_ns, start_ns, end_ns; // simulated
-    OrderClock clock;                     // once it has ended
-    LIST(EventListener) listeners;
-    LIST(EventWaiter) waiters;
+    DeviceEvent *device_event;
+    void **objects; // that its command holds
+    uint32_t object_count;
+    _Atomic cl_int user_status;    // of a user event: CL_SUBMITTED until the program sets it
+    LIST(EventListener) listeners; // guarded by the state lock
 };
 
 extern ObjectClass event_class;
 
-static inline bool event_has_ended(cl_event event) {
-    return event->status <= CL_COMPLETE;
-}
-
 // The list may not be empty.
 bool event_check_list(Call *call, cl_uint count, const cl_event *events);
-// Returns the status that it ended with.
-cl_int event_wait(cl_event event);
 // Calls the callbacks that the event's status has made due, each once.
 void event_call_listeners(cl_event event);

@@ -4,8 +4,13 @@
 #include "host/api/opencl/device.h"
 #include "host/api/opencl/info.h"
 #include "host/api/opencl/queue/command.h"
+#include "host/api/opencl/simulator.h"
 
-ObjectClass queue_class = OBJECT_CLASS("command queue", cl_command_queue, NULL, CL_INVALID_COMMAND_QUEUE);
+static void destroy(void *object) {
+    device_stream_release(((cl_command_queue)object)->stream);
+}
+
+ObjectClass queue_class = OBJECT_CLASS("command queue", cl_command_queue, destroy, CL_INVALID_COMMAND_QUEUE);
 
 static cl_command_queue create(Call *call, cl_context context, cl_device_id device,
                                cl_command_queue_properties properties) {
@@ -15,7 +20,15 @@ static cl_command_queue create(Call *call, cl_context context, cl_device_id devi
         return NULL;
     cl_command_queue queue = object_create(&queue_class, context);
     queue->properties = properties;
-    return queue;
+    DeviceStreamOptions options = {.is_out_of_order = properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE,
+                                   .is_eager = true};
+    Error error;
+    queue->stream = device_stream_create(simulator->monitor.device, options, &error);
+    if (queue->stream)
+        return queue;
+    object_drop(queue);
+    call_refuse_for(call, &error);
+    return NULL;
 }
 
 cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device,
@@ -67,7 +80,7 @@ cl_int clFlush(cl_command_queue queue) {
 
 static void enqueue_ordering(Call *call, Submission submission) {
     if (command_check(call, &submission))
-        command_submit(call, &submission, command_create(sizeof(Command), NULL, NULL));
+        command_submit_marker(call, &submission);
 }
 
 cl_int clFinish(cl_command_queue queue) {

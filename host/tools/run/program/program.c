@@ -57,13 +57,13 @@ static void conclude(const ProgramSummary *summary, ProgramOutcome *outcome) {
 
 static bool run_with(char *const *command, const ProgramSetup *setup, const Journal *journal,
                      ProgramOutcome *outcome, Error *error) {
-    Tally tally = {0};
-    ProgramSummary summary = {.setup = setup, .tally = &tally, .counts = journal->counts};
+    ProgramTotals totals = {0};
+    ProgramSummary summary = {.setup = setup, .totals = &totals, .counts = journal->counts};
     bool has_run = child_run(command, &summary.status, &summary.signal_number, error) &&
-                   tally_read(journal, &tally, error);
+                   totals_read(journal, &totals, error);
     if (has_run)
         conclude(&summary, outcome);
-    tally_release(&tally);
+    totals_release(&totals);
     return has_run;
 }
 

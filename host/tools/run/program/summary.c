@@ -14,7 +14,7 @@ static const char *sizes(Report *report, const uint64_t size[3], uint32_t dimens
     return arena_format(&report->arena, "%s%s", text, mark);
 }
 
-static void add_timing(Table *table, const TallyRow *row, double total_us) {
+static void add_timing(Table *table, const KernelTotals *row, double total_us) {
     Arena *arena = &table->report->arena;
     table_add(table, TONE_PLAIN, report_time(table->report, row->time_us));
     table_add(table, TONE_PLAIN,
@@ -24,7 +24,7 @@ static void add_timing(Table *table, const TallyRow *row, double total_us) {
     table_add(table, TONE_PLAIN, arena_format(arena, "%.0f%%", row->longest.occupancy_percent));
 }
 
-static void add_row(Table *table, const TallyRow *row, const Tally *tally) {
+static void add_row(Table *table, const KernelTotals *row, const ProgramTotals *totals) {
     Report *report = table->report;
     const ExecGrid *grid = &row->grid;
     const uint64_t local[] = {grid->local[0], grid->local[1], grid->local[2]};
@@ -35,35 +35,35 @@ static void add_row(Table *table, const TallyRow *row, const Tally *tally) {
     table_add(table, TONE_PLAIN, sizes(report, grid->global, grid->dimensions, row->has_one_grid ? "" : "*"));
     table_add(table, TONE_PLAIN, sizes(report, local, grid->dimensions, ""));
     if (row->is_timed)
-        add_timing(table, row, tally->sums.time_us);
+        add_timing(table, row, totals->sums.time_us);
     if (findings)
         table_add_remark(table, row->error_count ? TONE_BAD : TONE_WARNING, findings);
 }
 
-static void print_table(Report *report, const Tally *tally) {
+static void print_table(Report *report, const ProgramTotals *totals) {
     Table table = {.report = report, .alignment = "lr"};
     table_begin_row(&table);
     table_add_titles(&table, (const char *[]){"kernel", "launches", "global", "local",
-                                              tally->timed_count ? "time" : NULL, "share", "longest",
+                                              totals->timed_count ? "time" : NULL, "share", "longest",
                                               "registers", "occupancy", NULL});
     bool has_several_grids = false;
-    LIST_EACH (row, tally->rows) {
-        add_row(&table, row, tally);
+    LIST_EACH (row, totals->rows) {
+        add_row(&table, row, totals);
         has_several_grids |= !row->has_one_grid;
     }
     table_print(&table);
     if (has_several_grids)
         report_paint(report, TONE_FAINT, "  * the sizes vary; these are of the %s launch\n",
-                     tally->timed_count ? "longest" : "first");
+                     totals->timed_count ? "longest" : "first");
 }
 
 static void print_heading(Report *report, const ProgramSummary *summary) {
-    const Tally *tally = summary->tally;
+    const ProgramTotals *totals = summary->totals;
     const Gpu *gpu = &summary->setup->gpu;
     report_paint(report, TONE_STRONG, "\nsimt: %s on %s",
-                 report_plural(report, tally->launch_count, "launch"), gpu->name);
-    if (tally->timed_count)
-        report_format(report, ", %s in kernels%s", report_time(report, tally->sums.time_us),
+                 report_plural(report, totals->launch_count, "launch"), gpu->name);
+    if (totals->timed_count)
+        report_format(report, ", %s in kernels%s", report_time(report, totals->sums.time_us),
                       gpu->calibrated ? "" : " (uncalibrated)");
     report_format(report, "\n");
 }
@@ -74,11 +74,11 @@ static void print_count(Report *report, uint64_t count, const char *noun, const 
 }
 
 static void print_verdict(Report *report, const ProgramSummary *summary) {
-    const Tally *tally = summary->tally;
-    const char *findings = report_finding_counts(report, tally->error_count, tally->warning_count);
+    const ProgramTotals *totals = summary->totals;
+    const char *findings = report_finding_counts(report, totals->error_count, totals->warning_count);
     if (findings)
-        report_paint(report, tally->error_count ? TONE_BAD : TONE_WARNING, "%s", findings);
-    else if (!tally->launch_count)
+        report_paint(report, totals->error_count ? TONE_BAD : TONE_WARNING, "%s", findings);
+    else if (!totals->launch_count)
         report_paint(report, TONE_WARNING, "Nothing was checked: the program launched no kernel");
     else
         report_paint(report, TONE_GOOD, "No findings%s",
@@ -95,14 +95,14 @@ static void print_verdict(Report *report, const ProgramSummary *summary) {
 
 void program_summary_print(Report *report, const ProgramSummary *summary) {
     print_heading(report, summary);
-    if (summary->tally->rows.count)
-        print_table(report, summary->tally);
+    if (summary->totals->rows.count)
+        print_table(report, summary->totals);
     print_verdict(report, summary);
 }
 
-static json_t *kernels_json(const Tally *tally) {
+static json_t *kernels_json(const ProgramTotals *totals) {
     json_t *kernels = json_array();
-    LIST_EACH (row, tally->rows) {
+    LIST_EACH (row, totals->rows) {
         json_t *kernel =
             json_pack("{so sI si si}", "kernel", report_json_text(row->name), "launches",
                       (json_int_t)row->count, "errors", row->error_count, "warnings", row->warning_count);
@@ -115,13 +115,13 @@ static json_t *kernels_json(const Tally *tally) {
 }
 
 json_t *program_summary_json(const ProgramSummary *summary) {
-    const Tally *tally = summary->tally;
+    const ProgramTotals *totals = summary->totals;
     const JournalCounts *counts = summary->counts;
     return json_pack(
         "{si s{sf sf} so sO sI s{si sI sI} so sO}", "format", REPORT_JSON_FORMAT, "host_seconds", "compile",
-        tally->compile_seconds + 1e-6 * (double)counts->build_microseconds, "simulate",
-        tally->simulate_seconds, "counters", report_json_total_counters(&tally->sums, tally->timed_count),
-        "findings", tally->findings, "suppressed", (json_int_t)counts->suppressed_findings, "program",
-        "status", summary->status, "launches", (json_int_t)tally->launch_count, "failed_calls",
-        (json_int_t)counts->failed_calls, "kernels", kernels_json(tally), "launches", tally->launches);
+        totals->compile_seconds + 1e-6 * (double)counts->build_microseconds, "simulate",
+        totals->simulate_seconds, "counters", report_json_total_counters(&totals->sums, totals->timed_count),
+        "findings", totals->findings, "suppressed", (json_int_t)counts->suppressed_findings, "program",
+        "status", summary->status, "launches", (json_int_t)totals->launch_count, "failed_calls",
+        (json_int_t)counts->failed_calls, "kernels", kernels_json(totals), "launches", totals->launches);
 }

@@ -3,11 +3,11 @@
 
 #include "host/api/monitor/environment.h"
 #include "host/report/report.h"
-#include "host/tools/run/program/tally.h"
+#include "host/tools/run/program/totals.h"
 
 typedef struct {
     const ProgramSetup *setup;
-    const Tally *tally;
+    const ProgramTotals *totals;
     const JournalCounts *counts;
     int status, signal_number; // as child_run gives them
 } ProgramSummary;

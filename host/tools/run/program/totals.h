@@ -14,19 +14,19 @@ typedef struct {
     double time_us;
     TimingCounters longest; // zeros without timing
     uint32_t error_count, warning_count;
-} TallyRow;
+} KernelTotals;
 
 typedef struct {
     Arena arena;
-    LIST(TallyRow) rows; // in the order of their first launches
+    LIST(KernelTotals) rows; // in the order of their first launches
     uint64_t launch_count, timed_count;
     TimingCounters sums;
     double compile_seconds, simulate_seconds;
     uint32_t error_count, warning_count;
     json_t *launches, *findings; // arrays
     json_t *findings_by_key, *rows_by_name;
-} Tally;
+} ProgramTotals;
 
-// Release the tally whether or not this succeeds.
-bool tally_read(const Journal *journal, Tally *tally, Error *error);
-void tally_release(Tally *tally);
+// Release the totals whether or not this succeeds.
+bool totals_read(const Journal *journal, ProgramTotals *totals, Error *error);
+void totals_release(ProgramTotals *totals);

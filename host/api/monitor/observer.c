@@ -1,0 +1,169 @@
+#include "host/api/monitor/observer.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+#include "host/launch/plan/capture.h"
+#include "host/report/findings.h"
+#include "host/report/json.h"
+
+// Of the kernel, or else of the call.
+static const char *name_of(const DeviceReport *command) {
+    const Launch *launch = command->launch;
+    return launch ? launch_kernel(launch->module, launch->kernel_index)->name : command->call_name;
+}
+
+// A program of one source is saved as that source, which keeps both builds and can be edited.
+static void capture(const Monitor *monitor, const DeviceReport *command) {
+    const LaunchOptions *options = &monitor->setup.options.launch;
+    const MonitorSource *code = command->origin;
+    Arena arena = {0};
+    const char **settings = ARENA_NEW(&arena, const char *, options->gpu_settings.count);
+    for (uint32_t i = 0; i < options->gpu_settings.count; i++)
+        settings[i] = options->gpu_settings.items[i].text;
+    const char *text = code->options ? code->files[0].text : NULL;
+    CaptureSource source = {.source_name = text ? code->name : "program.spv",
+                            .source = text ? text : code->spirv->bytes,
+                            .source_bytes = text ? strlen(text) : code->spirv->length,
+                            .build_options = text && *code->options ? code->options : NULL,
+                            .gpu = options->gpu.text,
+                            .gpu_settings = settings,
+                            .gpu_setting_count = options->gpu_settings.count};
+    Text path = {0};
+    Error error;
+    if (capture_launch(command->launch, &source, monitor->setup.capture.folder, &path, &error)) {
+        monitor->journal.counts->has_capture = true;
+        monitor_say("launch %" PRIu64 " is saved as %s", command->number, text_string(&path));
+    } else {
+        monitor_say("launch %" PRIu64 " could not be captured: %s", command->number, error.message);
+    }
+    text_release(&path);
+    arena_release(&arena);
+}
+
+// Gives the launch its number among all of the program's, and captures it if it is the chosen one.
+static void on_launch_begins(void *context, DeviceReport *command) {
+    const Monitor *monitor = context;
+    JournalCounts *counts = monitor->journal.counts;
+    const ProgramCapture *chosen = &monitor->setup.capture;
+    command->number = ++counts->launches;
+    if (chosen->kernel
+            ? strcmp(chosen->kernel, name_of(command)) == 0 && ++counts->capture_candidates == chosen->ordinal
+            : command->number == chosen->ordinal)
+        capture(monitor, command);
+}
+
+static void on_launch_waits(void *context, DeviceReport *command) {
+    (void)context;
+    monitor_say("launch %" PRIu64 ", of %s, is still waiting for the host to change the memory that it polls",
+                command->number, name_of(command));
+}
+
+// Takes over the JSON, which may be NULL. The host may have given jansson an allocator of its own, so nothing
+// that jansson allocates may go to free.
+static void record(const Monitor *monitor, JournalHeader header, const DeviceReport *command, json_t *json) {
+    Text text = {0};
+    if (json)
+        report_json_append(&text, json, JSON_COMPACT);
+    journal_append(&monitor->journal,
+                   (JournalEntry){header, command->launch ? name_of(command) : "", text_string(&text)});
+    text_release(&text);
+    json_decref(json);
+}
+
+static uint64_t key_of(const DeviceReport *command, const Finding *finding) {
+    const char *file = finding->site.file ? finding->site.file : "";
+    uint64_t key =
+        XXH3_64bits_withSeed(file, strlen(file), XXH3_64bits(name_of(command), strlen(name_of(command))));
+    key = hash_mix(hash_mix(key, finding->site.location.line), finding->variant);
+    for (const IsaCall *call = finding->site.call; call && call->caller; call = call->caller)
+        key = hash_mix(key, call->site.line);
+    return hash_mix(key, 2 * finding->kind + finding->is_warning);
+}
+
+// Returns it as JSON.
+static json_t *print_finding(const DeviceReport *command, const Finding *finding) {
+    Report report = report_for(stderr);
+    if (command->launch) {
+        const MonitorSource *source = command->origin;
+        for (uint32_t i = 0; i < source->file_count; i++)
+            report_add_source(&report, source->files[i].name, source->files[i].text);
+        report_paint(&report, TONE_FAINT, "simt: in launch %" PRIu64 ", of %s:\n", command->number,
+                     name_of(command));
+    } else {
+        report_paint(&report, TONE_FAINT, "simt: ");
+    }
+    report_listed_finding(&report, command->findings, finding,
+                          command->launch ? &command->launch->grid : NULL);
+    if (report_rank_among_calls(command->findings, finding) <= REPORT_CALLS_IN_FULL)
+        fputs(text_string(&report.text), stderr);
+    json_t *json = report_json_finding(&report, finding);
+    json_object_set_new(json, command->launch ? "kernel" : "call", report_json_text(name_of(command)));
+    if (command->launch)
+        json_object_set_new(json, "launch_number", json_integer((json_int_t)command->number));
+    report_release(&report);
+    return json;
+}
+
+// A finding is printed once, however many commands repeat it. Suppressed ones are removed.
+static void tell_findings(Monitor *monitor, const DeviceReport *command) {
+    JournalCounts *counts = monitor->journal.counts;
+    counts->suppressed_findings += findings_suppress(command->findings, &monitor->setup.suppressions);
+    LIST_EACH (finding, command->findings->list) {
+        JournalHeader header = {
+            .kind = JOURNAL_FINDING, .key = key_of(command, finding), .count = finding->count};
+        counts->error_findings += !finding->is_warning;
+        bool is_new = !key_map_find(&monitor->printed_findings, header.key);
+        record(monitor, header, command, is_new ? print_finding(command, finding) : NULL);
+        key_map_set(&monitor->printed_findings, &monitor->arena, header.key, monitor);
+    }
+}
+
+static json_t *describe_launch(const DeviceReport *command) {
+    const MonitorSource *source = command->origin;
+    Report report = {0};
+    json_t *json = json_pack("{sI si so}", "number", (json_int_t)command->number, "process", (int)getpid(),
+                             "source", report_json_text(source->name));
+    json_object_update_new(json, report_json_launch(&report, command->launch, command->outcome));
+    report_release(&report);
+    return json;
+}
+
+static void tell_launch(const Monitor *monitor, const DeviceReport *command) {
+    const LaunchOutcome *outcome = command->outcome;
+    const Text *printed = &outcome->result.printed;
+    if (printed->length && fwrite(printed->bytes, 1, printed->length, stdout))
+        fflush(stdout);
+    if (outcome->result.is_print_cut)
+        monitor_say("launch %" PRIu64 " printed more than %d bytes; the rest is left out", command->number,
+                    EXEC_MAX_PRINT_BYTES);
+    JournalHeader header = {.kind = JOURNAL_LAUNCH,
+                            .launch = command->number,
+                            .is_timed = outcome->is_timed,
+                            .grid = command->launch->grid,
+                            .counters = outcome->is_timed ? outcome->timing.counters : (TimingCounters){0},
+                            .compile_seconds = outcome->compile_seconds,
+                            .simulate_seconds = outcome->simulate_seconds};
+    bool is_described = monitor->journal.entries_path && command->number <= JOURNAL_DESCRIBED_LAUNCHES;
+    record(monitor, header, command, is_described ? describe_launch(command) : NULL);
+}
+
+static void on_command_ran(void *context, DeviceReport *command) {
+    Monitor *monitor = context;
+    if (command->error && command->launch) {
+        monitor->journal.counts->failed_launches++;
+        monitor_say("launch %" PRIu64 " could not be run: %s", command->number, command->error->message);
+    } else if (command->error) {
+        monitor_say("%s could not be run: %s", command->call_name, command->error->message);
+    } else {
+        if (command->launch)
+            tell_launch(monitor, command);
+        tell_findings(monitor, command);
+    }
+}
+
+DeviceObserver monitor_observer(Monitor *monitor) {
+    return (DeviceObserver){monitor, on_launch_begins, on_launch_waits, on_command_ran};
+}
