@@ -51,6 +51,7 @@ static void own_param(Arena *arena, IsaParam *param) {
     }
     param->members = members;
     param->name = arena_string(arena, param->name);
+    param->numbered_name = param->numbered_name ? arena_string(arena, param->numbered_name) : NULL;
     param->type_name = arena_string(arena, param->type_name);
     param->layout = isa_layout_copy(arena, param->layout);
     param->header = isa_layout_copy(arena, param->header);

@@ -69,8 +69,9 @@ typedef enum {
 } IsaParamKind;
 
 typedef struct {
-    const char *name;      // "argN" where the module has none
-    const char *type_name; // of the value or the element, as the source spells it where known: "float4"
+    const char *name;          // "argN" where the module has none
+    const char *numbered_name; // a member's other name, by its place: "scene_1" for "scene.pixels"; or NULL
+    const char *type_name;     // of the value or the element, as the source spells it where known: "float4"
     IsaParamKind kind;
     IsaSpace space;                          // of a pointer or an image
     bool is_const, is_restrict, is_volatile; // qualifiers of a pointer

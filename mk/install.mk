@@ -3,6 +3,7 @@
 PREFIX ?= /usr/local
 ROOT = $(DESTDIR)$(PREFIX)
 VERSION := $(shell sed -n 's/.*SIMT_VERSION "\(.*\)"/\1/p' base/version.h)
+WITH_VERSION := sed 's/@VERSION@/$(VERSION)/'
 PROGRAM_NAMES := simt-run simt-view simt-lab
 # simt-view is built only where SDL2 is.
 BUILT_PROGRAMS = $(wildcard $(PROGRAM_NAMES:%=$(BUILD)/%))
@@ -12,6 +13,13 @@ install: all
 	@$(MAKE) install-built
 
 install-built: $(BUILT_PROGRAMS:$(BUILD)/%=$(BUILD)/man/%.1)
+	install -d "$(ROOT)/include" "$(ROOT)/lib/pkgconfig" "$(ROOT)/share/man/man3"
+	install -m 644 host/api/simt.h "$(ROOT)/include"
+	install -m 644 $(SHARED_LIBRARY) "$(ROOT)/lib"
+	ln -sf $(notdir $(SHARED_LIBRARY)) "$(ROOT)/lib/libsimt.so"
+	$(WITH_VERSION) packaging/simt.pc >"$(ROOT)/lib/pkgconfig/simt.pc"
+	$(WITH_VERSION) packaging/simt.3 >"$(ROOT)/share/man/man3/simt.3"
+	chmod 644 "$(ROOT)/lib/pkgconfig/simt.pc" "$(ROOT)/share/man/man3/simt.3"
 	install -d "$(ROOT)/bin" "$(ROOT)/lib/simt" "$(ROOT)/share/man/man1" "$(ROOT)/share/bash-completion/completions"
 	install $(BUILT_PROGRAMS) "$(ROOT)/bin"
 	install -m 644 $(BUILD)/libsimt-icd.so "$(ROOT)/lib/simt"
@@ -30,6 +38,8 @@ install-built: $(BUILT_PROGRAMS:$(BUILD)/%=$(BUILD)/man/%.1)
 uninstall:
 	for name in $(PROGRAM_NAMES); do rm -f "$(ROOT)/bin/$$name" "$(ROOT)/share/man/man1/$$name.1" \
 	    "$(ROOT)/share/bash-completion/completions/$$name"; done
+	rm -f "$(ROOT)/include/simt.h" "$(ROOT)/lib/libsimt.so" "$(ROOT)/lib/$(notdir $(SHARED_LIBRARY))" \
+	    "$(ROOT)/lib/pkgconfig/simt.pc" "$(ROOT)/share/man/man3/simt.3"
 	rm -rf "$(ROOT)/lib/simt" "$(ROOT)/share/simt" "$(ROOT)/share/doc/simt"
 
 $(BUILD)/man/%.1: $(BUILD)/% packaging/man-page.awk

@@ -6,15 +6,16 @@ llvm=$(sh "$(dirname "$0")/../mk/llvm-version.sh")
 cd "$1/deb"
 tree=debian/simt
 
-strip --strip-unneeded $tree/usr/bin/* $tree/usr/lib/simt/*.so
-gzip -9n $tree/usr/share/man/man1/*
+strip --strip-unneeded $tree/usr/bin/* $tree/usr/lib/simt/*.so $tree/usr/lib/libsimt.so.*
+gzip -9n $tree/usr/share/man/man?/*
 ln -s LICENSE $tree/usr/share/doc/simt/copyright
 
 # dpkg-shlibdeps knows a package's tree by its DEBIAN folder. It also insists on a source package's control file,
 # though it needs nothing from it.
 mkdir -m 755 $tree/DEBIAN
 touch debian/control
-libraries=$(dpkg-shlibdeps -O $tree/usr/bin/* $tree/usr/lib/simt/*.so)
+libraries=$(dpkg-shlibdeps -O $tree/usr/bin/* $tree/usr/lib/simt/*.so $tree/usr/lib/libsimt.so.*)
+echo 'activate-noawait ldconfig' >$tree/DEBIAN/triggers
 
 cat >$tree/DEBIAN/control <<END
 Package: simt
@@ -29,6 +30,7 @@ Recommends: ocl-icd-libopencl1
 Suggests: pocl-opencl-icd, libclc-$llvm, mesa-vulkan-drivers
 Description: SIMT GPU emulator and simulator for testing and teaching
  Runs OpenCL, CUDA and Vulkan compute kernels as warps on the CPU, finds their
- bugs, and explains their speed. Includes a viewer and a self-grading course.
+ bugs, and explains their speed. Includes a viewer, a self-grading course and
+ a C library.
 END
 dpkg-deb --root-owner-group --build $tree ..

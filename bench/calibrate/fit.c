@@ -4,13 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/alloc.h"
 #include "base/bits.h"
-#include "base/os/os.h"
-#include "frontend/source/source.h"
-#include "host/device/habits.h"
+#include "host/device/kernel_choice.h"
 #include "sim/gpus/assign.h"
-#include "sim/timing/timing.h"
 
 enum { MAX_TRIALS = 8, SIGNIFICANT_DIGITS = 3 };
 #define CLOSE_ENOUGH 0.01 // these are logarithms of ratios
@@ -19,74 +15,48 @@ enum { MAX_TRIALS = 8, SIGNIFICANT_DIGITS = 3 };
 #define LEAST_EFFECT 0.01
 
 bool fit_begin(Fit *fit, Error *error) {
-    fit->pool = pool_create(os_core_count());
-    SourceRequest request = {
-        .path = "probes.cl", .text = probe_source, .text_bytes = strlen(probe_source), .optimize = true};
-    fit->module = source_load(&request, NULL, error);
-    return fit->module;
+    SourceRequest request = {.path = "probes.cl", .text = probe_source, .text_bytes = strlen(probe_source)};
+    fit->module = launch_module_open(&request, 1U << LAUNCH_OPTIMIZED, NULL, error);
+    fit->device = fit->module ? device_create(&(DeviceOptions){.gpu = fit->gpu}, error) : NULL;
+    return fit->device;
 }
 
 void fit_release(Fit *fit) {
-    for (size_t i = 0; i < probe_count; i++)
-        isa_program_destroy(fit->programs[i]);
-    frontend_module_destroy(fit->module);
-    pool_destroy(fit->pool);
+    device_destroy(fit->device);
+    launch_module_destroy(fit->module);
 }
 
-static IsaProgram *compile(const Fit *fit, const char *kernel, Error *error) {
-    const Gpu *gpu = &fit->gpu;
-    FrontendTarget target = {.optimize = true,
-                             .habits = device_compiler_habits(gpu),
-                             .indexed_global_access = gpu->indexed_global_access,
-                             .max_registers = MAX(gpu_register_budget(gpu, 0), FRONTEND_MIN_REGISTERS),
-                             .warp_size = gpu->warp_size,
-                             .uniform_registers = gpu->uniform_registers,
-                             .max_warps_per_group = gpu_max_warps_per_group(gpu),
-                             .cheap_registers = gpu_cheap_registers(gpu),
-                             .register_step = gpu->register_step};
-    for (uint32_t i = 0; i < frontend_kernel_count(fit->module); i++) {
-        if (!strcmp(frontend_kernel(fit->module, i)->name, kernel))
-            return frontend_compile(fit->module, i, &target, error);
-    }
-    error_set(error, "probes.cl has no kernel '%s'", kernel);
-    return NULL;
-}
-
-static bool simulate(const Fit *fit, size_t index, void *data, double *time_us, Error *error) {
-    Probe probe = probes[index];
+static bool simulate(const Fit *fit, Probe probe, uint64_t data, double *time_us, Error *error) {
     uint32_t group_size = measurements_group_size(fit->measurements, &probe);
-    ExecArgument arguments[] = {{.bytes = data, .size_bytes = probe_data_bytes(&probe)},
+    ExecArgument arguments[] = {{.address = data},
                                 {.size_bytes = probe_local_bytes(&probe)},
                                 {.bytes = &probe.rounds, .size_bytes = sizeof probe.rounds},
                                 {.bytes = &probe.a, .size_bytes = sizeof probe.a},
                                 {.bytes = &probe.b, .size_bytes = sizeof probe.b}};
-    ExecLaunch launch = {.program = fit->programs[index],
-                         .grid = {.dimensions = 1,
-                                  .global = {(uint64_t)probe.groups * group_size, 1, 1},
-                                  .local = {group_size, 1, 1}},
-                         .arguments = arguments,
-                         .pool = fit->pool};
-    TimingResult timing;
-    ExecResult executed;
-    if (!timing_run(&launch, &fit->gpu, NULL, &timing, &executed, error))
+    Launch launch = {.module = fit->module,
+                     .gpu = &fit->gpu,
+                     .grid = {.dimensions = 1,
+                              .global = {(uint64_t)probe.groups * group_size, 1, 1},
+                              .local = {group_size, 1, 1}},
+                     .arguments = arguments,
+                     .settings.no_check = true};
+    LaunchOutcome outcome;
+    if (!kernel_choose(fit->module, "probes.cl", probe.kernel, &launch.kernel_index, error) ||
+        !device_launch(fit->device, &launch, &outcome, error))
         return false;
-    *time_us = timing.counters.time_us;
-    bool is_clean =
-        !executed.findings.list.count || error_set(error, "%s", executed.findings.list.items[0].message);
-    timing_result_release(&timing);
-    exec_result_release(&executed);
+    *time_us = outcome.timing.counters.time_us;
+    const Findings *findings = &outcome.result.findings;
+    bool is_clean = !findings->list.count || error_set(error, "%s", findings->list.items[0].message);
+    launch_outcome_release(&outcome);
     return is_clean;
 }
 
 bool fit_predict(Fit *fit, size_t probe, double *time_us, Error *error) {
-    if (!fit->programs[probe])
-        fit->programs[probe] = compile(fit, probes[probe].kernel, error);
-    if (!fit->programs[probe])
-        return false;
-    void *data = alloc_pages(probe_data_bytes(&probes[probe]));
-    bool has_run = data ? simulate(fit, probe, data, time_us, error)
-                        : error_set_as(error, ERROR_OUT_OF_MEMORY, "out of memory");
-    free_pages(data, probe_data_bytes(&probes[probe]));
+    MemoryAllocation *data =
+        device_allocate(fit->device, &(MemoryRequest){.size_bytes = probe_data_bytes(&probes[probe])}, error);
+    bool has_run = data && simulate(fit, probes[probe], data->address, time_us, error);
+    if (data)
+        device_free(fit->device, data, NULL);
     return has_run || error_reword(error, "the probe %s: %s", probes[probe].name, error->message);
 }
 

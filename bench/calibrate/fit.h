@@ -2,17 +2,14 @@
 // loops, addresses and launch around what a probe measures are thereby accounted for.
 #pragma once
 
-#include "base/pool.h"
 #include "bench/calibrate/measurements.h"
-#include "frontend/frontend.h"
-#include "sim/gpus/gpu.h"
+#include "host/device/allocation.h"
 
 typedef struct {
     Gpu gpu;
     const Measurements *measurements;
-    FrontendModule *module;
-    Pool *pool;
-    IsaProgram *programs[PROBES_MAX];
+    LaunchModule *module;
+    Device *device;
 } Fit;
 
 // Takes `gpu` and `measurements` as they stand. Release the fit whether or not this succeeds.

@@ -91,6 +91,7 @@ static IsaLayout value_layout(SpirvModule *module, const SpirvType *type, const 
             fields[i].kind = scalar->scalar_kind;
     }
     layout.fields = fields;
+    layout.type = whole->size_bytes == layout.size_bytes ? whole : NULL;
     return layout;
 }
 
@@ -200,10 +201,51 @@ static IsaParam read_param(SpirvModule *module, const SpirvKernel *kernel, uint3
     return param;
 }
 
+static const IsaSourceMember *member_holding(const IsaSourceType *type, uint64_t offset_bytes,
+                                             uint64_t size_bytes) {
+    for (uint32_t i = 0; type->members && i < type->length; i++) {
+        const IsaSourceMember *member = &type->members[i];
+        if (!member->is_bit_field && member->offset_bits <= 8 * offset_bytes &&
+            8 * (offset_bytes + size_bytes) <= member->offset_bits + UINT64_C(8) * member->type->size_bytes)
+            return member;
+    }
+    return NULL;
+}
+
+// The innermost member or element that holds these bytes. Appends the way there to `path`.
+static const IsaSourceType *part_holding(const IsaSourceType *type, uint64_t offset_bytes,
+                                         uint64_t size_bytes, Text *path) {
+    const IsaSourceType *bare = isa_source_bare(type);
+    const IsaSourceMember *member = member_holding(bare, offset_bytes, size_bytes);
+    if (member) {
+        text_format(path, "%s%s", *member->name ? "." : "", member->name);
+        return part_holding(member->type, offset_bytes - member->offset_bits / 8, size_bytes, path);
+    }
+    uint32_t stride_bytes = bare->kind == ISA_SOURCE_ARRAY ? bare->target->size_bytes : 0;
+    if (!stride_bytes || offset_bytes % stride_bytes + size_bytes > stride_bytes)
+        return type;
+    text_format(path, "[%u]", (unsigned)(offset_bytes / stride_bytes));
+    return part_holding(bare->target, offset_bytes % stride_bytes, size_bytes, path);
+}
+
+// A member has its name in the source where debug information gives one. Its numbered name needs none.
+static void name_member(SpirvModule *module, IsaParam *member, const char *struct_name,
+                        const IsaSourceType *whole, uint64_t size_bytes) {
+    Text path = {0};
+    const IsaSourceType *part = part_holding(whole, member->binding.offset_bytes, size_bytes, &path);
+    if (path.length && part->size_bytes == size_bytes) {
+        member->numbered_name = member->name;
+        member->name = arena_format(&module->arena, "%s%s", struct_name, path.bytes);
+        if (member->kind == ISA_PARAM_VALUE)
+            member->layout.type = part;
+    }
+    text_release(&path);
+}
+
 // A pointer needs a buffer of its own, so its struct, `whole` in the source, becomes a parameter for each
-// member. They are numbered, so that they have the same names with and without debug information.
+// member.
 static void add_members(SpirvModule *module, SpirvKernel *kernel, const SpirvInstr *declared, IsaParam param,
-                        const SpirvType *type, const IsaSourceType *whole) {
+                        const SpirvType *type, const char *struct_name, const IsaSourceType *whole) {
     if (type->op != SpvOpTypePointer && type->holds_generic_pointer) {
         for (uint32_t i = 0; i < type->length; i++) {
             uint64_t offset_bytes = param.binding.offset_bytes, first_scalar = 0;
@@ -213,11 +255,12 @@ static void add_members(SpirvModule *module, SpirvKernel *kernel, const SpirvIns
                                .is_member = true,
                                .binding.offset_bytes = (uint32_t)offset_bytes};
             if (part->size_bytes)
-                add_members(module, kernel, declared, member, part, whole);
+                add_members(module, kernel, declared, member, part, struct_name, whole);
         }
         return;
     }
-    const IsaSourceType *described = scalar_at(whole, param.binding.offset_bytes, type->size_bytes);
+    uint64_t size_bytes = type->size_bytes;
+    const IsaSourceType *described = scalar_at(whole, param.binding.offset_bytes, size_bytes);
     if (type->op == SpvOpTypePointer) {
         param.kind = ISA_PARAM_BUFFER;
         param.space = ISA_GLOBAL;
@@ -230,6 +273,7 @@ static void add_members(SpirvModule *module, SpirvKernel *kernel, const SpirvIns
         described = type->length ? &isa_void_type : described;
     }
     param.type_name = type_name_of(module, type, described);
+    name_member(module, &param, struct_name, whole, size_bytes);
     spirv_add_param(module, kernel, param, declared);
 }
 
@@ -241,7 +285,8 @@ static void add_declared(SpirvModule *module, SpirvKernel *kernel, uint32_t inde
     bool is_struct = param.kind == ISA_PARAM_VALUE && type->op == SpvOpTypePointer &&
                      spirv_pointee(module, type)->op == SpvOpTypeStruct;
     if (is_struct && spirv_pointee(module, type)->holds_generic_pointer)
-        add_members(module, kernel, declared, param, spirv_pointee(module, type), declaration.described.type);
+        add_members(module, kernel, declared, param, spirv_pointee(module, type), param.name,
+                    declaration.described.type);
     else
         spirv_add_param(module, kernel, param, declared);
 }

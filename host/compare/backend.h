@@ -12,6 +12,8 @@ typedef struct {
     bool (*list_devices)(DeviceList *list, Error *error);
     // Makes the buffers, and returns the state that the other calls take. NULL on an error.
     void *(*open)(const Run *run, const char *device, Arena *arena, Error *error);
+    // Where the run uses pointers: the address that kernels know a buffer by, or 0.
+    uint64_t (*address_of)(void *state, uint32_t buffer_index);
     // Builds a launch's kernel, binds its arguments, and notes its route in the result.
     bool (*prepare)(void *state, uint32_t step_index, Error *error);
     bool (*write_input)(void *state, uint32_t buffer_index, Error *error);

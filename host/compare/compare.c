@@ -8,6 +8,7 @@
 #include "host/compare/comparison.h"
 #include "host/compare/fingerprint.h"
 #include "host/compare/opencl/describe.h"
+#include "host/compare/pointers.h"
 #include "host/compare/recording.h"
 #include "host/compare/spirv.h"
 
@@ -82,6 +83,8 @@ const char *comparison_time_obstacle(const Comparison *comparison, uint32_t step
     uint32_t cap = launch_register_cap(&step->launch), device_cap = result->steps[step_index].register_cap;
     if (!result->has_cold_caches || !profile_is_of_device(comparison, step))
         return arena_format(arena, "the simulated GPU, %s, is not this device", step->gpu.name);
+    if (step->launch.settings.l2 == LAUNCH_L2_WARM)
+        return "the prediction is for warm caches, and the device is timed with cold ones";
     if (cap != device_cap)
         return arena_format(arena, "the prediction is for %s, and the device was given %s",
                             cap_phrase(arena, cap), cap_phrase(arena, device_cap));
@@ -259,6 +262,9 @@ static CompareVerdict judge(Comparison *comparison) {
         return adopt_outputs(comparison);
     if (!plan_is_complete(comparison->plan))
         return give_up(comparison, COMPARE_DIFFERS, "the device finished, and the simulation did not");
+    Error error;
+    if (!pointers_check_results(&comparison->run, &error))
+        return give_up(comparison, COMPARE_FAILED, error.message);
     return compare_buffers(comparison);
 }
 

@@ -42,7 +42,7 @@ static json_t *constants_of(const IsaSignature *signature) {
 static json_t *variables_of(const PlanStep *step) {
     json_t *variables = json_object();
     LIST_EACH (assignment, step->assignments)
-        json_object_set_new(variables, assignment->variable->name,
+        json_object_set_new(variables, assignment->subject,
                             fingerprint_digest(assignment->value.bytes, assignment->value.size_bytes));
     return variables;
 }
@@ -60,8 +60,11 @@ static json_t *argument_of(const Plan *plan, const PlanStep *step, uint32_t inde
     const ExecArgument *argument = &step->launch.arguments[index];
     const IsaImage *image = argument->image;
     int buffer = run_buffer_index(plan, step, index);
+    uint64_t offset_bytes = plan_argument_offset(step, index);
     switch (step->signature->params[index].kind) {
-    case ISA_PARAM_BUFFER: return json_pack("{si}", "buffer", buffer);
+    case ISA_PARAM_BUFFER:
+        return json_pack(offset_bytes ? "{si,sI}" : "{si}", "buffer", buffer, "offset_bytes",
+                         (json_int_t)offset_bytes);
     case ISA_PARAM_LOCAL: return json_pack("{sI}", "local_bytes", (json_int_t)argument->size_bytes);
     case ISA_PARAM_IMAGE:
         return json_pack("{si,ss,ss,s[iii]}", "buffer", buffer, "order",

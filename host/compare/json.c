@@ -4,7 +4,7 @@
 #include "base/bits.h"
 #include "host/compare/comparison.h"
 #include "host/compare/recording.h"
-#include "host/launch/data/scalar.h"
+#include "host/launch/data/members.h"
 
 static const char *const verdict_names[] = {[COMPARE_AGREES] = "agree",
                                             [COMPARE_DIFFERS] = "differ",
@@ -13,9 +13,9 @@ static const char *const verdict_names[] = {[COMPARE_AGREES] = "agree",
                                             [COMPARE_RECORDED] = "recorded"};
 
 // As text, since JSON's numbers hold neither NaN nor every 64-bit integer.
-static json_t *value_json(IsaField type, const uint8_t *bytes) {
+static json_t *value_json(const Array *array, const uint8_t *bytes, uint64_t index) {
     Text text = {0};
-    scalar_format(&text, type, bytes, 0);
+    array_format_scalar(&text, array, bytes, index, 0);
     json_t *json = json_string(text_string(&text));
     text_release(&text);
     return json;
@@ -29,12 +29,11 @@ static json_t *buffer_json(const PlanBuffer *buffer, const uint8_t *device_bytes
                            const Difference *difference) {
     json_t *first = json_array();
     for (uint64_t i = 0; i < MIN(difference->count, DIFFERENCE_MAX_LISTED); i++) {
-        IsaField type;
-        const uint8_t *value = array_scalar(&buffer->array, difference->listed[i], &type);
-        json_array_append_new(first,
-                              json_pack("{so,so,so}", "index", count_json(difference->listed[i]), "simulator",
-                                        value_json(type, value), "device",
-                                        value_json(type, device_bytes + (value - buffer->array.bytes))));
+        const Array *array = &buffer->array;
+        uint64_t index = difference->listed[i];
+        json_array_append_new(first, json_pack("{so,so,so}", "index", count_json(index), "simulator",
+                                               value_json(array, array->bytes, index), "device",
+                                               value_json(array, device_bytes, index)));
     }
     return json_pack("{so,so,so,so,so,so}", "name", report_json_text(buffer->name), "values",
                      count_json(difference->scalar_count), "differences", count_json(difference->count),

@@ -4,7 +4,7 @@
 
 #include "base/bits.h"
 #include "host/compare/comparison.h"
-#include "host/launch/data/scalar.h"
+#include "host/launch/data/members.h"
 
 static const char *const route_phrases[ROUTE_COUNT] = {"compiled from source by the device",
                                                        "given as SPIR-V", "SPIR-V given as LLVM bitcode",
@@ -25,17 +25,19 @@ static void report_worst(Report *report, const PlanBuffer *buffer, const Differe
         report_format(report, "; worst: NaN on one side only,");
     else
         report_format(report, "; worst: %s ulp", report_count(report, difference->worst_ulps));
-    report_format(report, " at %s[%" PRIu64 "]", buffer->name, difference->worst_index);
+    report_format(report, " at ");
+    array_format_place(&report->text, buffer->name, &buffer->array, difference->worst_index);
 }
 
 static void report_values(Report *report, const PlanBuffer *buffer, const uint8_t *device_bytes,
                           uint64_t index) {
-    IsaField type;
-    const uint8_t *value = array_scalar(&buffer->array, index, &type);
-    report_format(report, "    %s[%" PRIu64 "]: simulator ", buffer->name, index);
-    scalar_format(&report->text, type, value, 0);
+    const Array *array = &buffer->array;
+    report_format(report, "    ");
+    array_format_place(&report->text, buffer->name, array, index);
+    report_format(report, ": simulator ");
+    array_format_scalar(&report->text, array, array->bytes, index, 0);
     report_format(report, ", device ");
-    scalar_format(&report->text, type, device_bytes + (value - buffer->array.bytes), 0);
+    array_format_scalar(&report->text, array, device_bytes, index, 0);
     report_format(report, "\n");
 }
 

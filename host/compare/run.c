@@ -8,6 +8,7 @@
 #include "base/bits.h"
 #include "base/clock.h"
 #include "host/compare/backend.h"
+#include "host/compare/pointers.h"
 
 // Slow launches are timed fewer times than asked: once there is a median, timing stops after this long.
 enum { TIMING_SECONDS = 3, FEWEST_TIMED = 3 };
@@ -17,7 +18,8 @@ const char *const route_names[ROUTE_COUNT] = {"source", "spirv", "bitcode", "ptx
 static const Backend *const backends[DEVICE_API_COUNT] = {&opencl_backend, &vulkan_backend};
 
 typedef struct {
-    const Run *run;
+    Run *run;
+    uint64_t *addresses; // of the buffers on the device, where the run uses pointers
     const RunSettings *settings;
     const Backend *backend;
     void *state;
@@ -172,6 +174,8 @@ static bool run_rounds(Session *session, Error *error) {
     double *times_us = ARENA_NEW(&session->arena, double, (size_t)wanted * session->run->plan->steps.count);
     if (!run_round(session, false, times_us, wanted, error) || !read_outputs(session, error))
         return false;
+    if (session->addresses)
+        pointers_receive(session->run, session->addresses);
     double deadline = clock_seconds() + TIMING_SECONDS;
     for (; count < wanted && (count < FEWEST_TIMED || clock_seconds() < deadline); count++) {
         if (!run_round(session, result->has_cold_caches, times_us + count, wanted, error))
@@ -182,15 +186,27 @@ static bool run_rounds(Session *session, Error *error) {
     return true;
 }
 
+static bool send_pointers(Session *session, Error *error) {
+    uint32_t count = session->run->plan->buffers.count;
+    if (!session->run->uses_pointers)
+        return true;
+    session->addresses = ARENA_NEW(&session->arena, uint64_t, count);
+    for (uint32_t i = 0; i < count; i++)
+        session->addresses[i] = session->backend->address_of(session->state, i);
+    return pointers_send(session->run, session->addresses, &session->arena, error);
+}
+
 static bool run_work(void *context, Isolation *isolation, Error *error) {
     Session *session = context;
     session->isolation = isolation;
     isolate_stage(isolation, "opening the device");
     session->state = session->backend->open(session->run, session->settings->device, &session->arena, error);
-    return session->state && prepare_steps(session, error) && run_rounds(session, error);
+    return session->state && send_pointers(session, error) && prepare_steps(session, error) &&
+           run_rounds(session, error);
 }
 
 bool run_on_device(Run *run, const RunSettings *settings, Error *error) {
     Session session = {.run = run, .settings = settings, .backend = backends[run->result->device.api]};
-    return isolate_run(run_work, &session, settings->limit_seconds, error);
+    run->uses_pointers = pointers_are_used(run);
+    return pointers_check(run, error) && isolate_run(run_work, &session, settings->limit_seconds, error);
 }

@@ -35,6 +35,7 @@ typedef struct {
     const Plan *plan;
     RunBuffer *buffers; // as the plan's
     RunResult *result;
+    bool uses_pointers; // see pointers.h
 } Run;
 
 // Copies the plan's buffers as the inputs. Release the run whether or not this succeeds.

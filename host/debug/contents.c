@@ -1,26 +1,17 @@
 #include "host/debug/contents.h"
 
-#include <string.h>
-
 #include "host/launch/data/scalar.h"
 
-static const PlanBuffer *buffer_of(const Excerpt *excerpt, const ExecRegion *region) {
-    const PlanStep *step = excerpt->replay.subject->step;
-    uint32_t param = replay_param_of(&excerpt->replay, region);
-    return param < step->signature->param_count ? step->buffers[param] : NULL;
+static const PlanBuffer *buffer_of(const Plan *plan, const ExecRegion *region) {
+    LIST_EACH (buffer, plan->buffers) {
+        if (region->allocation && (*buffer)->allocation == region->allocation)
+            return *buffer;
+    }
+    return NULL;
 }
 
-bool contents_has_times(const Excerpt *excerpt, const ExecRegion *region) {
-    return buffer_of(excerpt, region);
-}
-
-static IsaLayout declared_element(const Excerpt *excerpt, const ExecRegion *region) {
-    const IsaProgram *program = excerpt->replay.subject->written.program;
-    size_t index = (size_t)(region - excerpt->replay.regions);
-    if (index <= program->variable_count)
-        return program->variables[index - 1].element;
-    uint32_t param = replay_param_of(&excerpt->replay, region);
-    return param < program->signature.param_count ? program->signature.params[param].layout : (IsaLayout){0};
+bool contents_has_times(const ExecRegion *region) {
+    return region->allocation;
 }
 
 // An array of shape (rows, columns, channels) has an element for each pixel.
@@ -72,17 +63,18 @@ Contents contents_of(const Session *session, const ExecRegion *region, ContentsT
     static const IsaField byte = {0, 1, ISA_UNSIGNED};
     const Excerpt *excerpt = session_state(session);
     const Launch *launch = session->subject->launch;
-    const PlanBuffer *buffer = buffer_of(excerpt, region);
+    const PlanBuffer *buffer = buffer_of(session->subject->plan, region);
     Contents contents = {.excerpt = excerpt,
                          .region = region,
                          .lane = session->lane == SESSION_NO_LANE ? 0 : session->lane,
-                         .element = declared_element(excerpt, region)};
-    if (buffer) {
-        uint32_t param = replay_param_of(&excerpt->replay, region);
-        const uint8_t *after = time == CONTENTS_AFTER ? session->survey->final_bytes[param] : NULL;
-        contents.bytes = after ? after : time == CONTENTS_NOW ? NULL : launch->arguments[param].bytes;
+                         .element = *region->element,
+                         .time = time};
+    contents.snapshot = time == CONTENTS_AFTER ? session->survey->final_memory : NULL;
+    // No parameter gives a type to memory that a stored pointer leads to.
+    if (buffer && !contents.element.field_count)
+        contents.element = buffer->array.record.layout;
+    if (buffer)
         take_shape(&contents, &buffer->array, arena);
-    }
     if (!contents.element.field_count || contents.element.size_bytes > region->size_bytes)
         contents.element = (IsaLayout){.size_bytes = 1, .field_count = 1, .fields = &byte};
     contents.count = region->size_bytes / contents.element.size_bytes;
@@ -95,8 +87,9 @@ Contents contents_of(const Session *session, const ExecRegion *region, ContentsT
 
 static uint64_t read_bits(const Contents *contents, uint64_t element, IsaField field) {
     uint64_t offset_bytes = element * contents->element.size_bytes + field.offset_bytes, bits = 0;
-    if (contents->bytes)
-        memcpy(&bits, contents->bytes + offset_bytes, field.size_bytes);
+    if (contents->time != CONTENTS_NOW)
+        memory_snapshot_read(contents->snapshot, contents->region->allocation,
+                             contents->region->start_bytes + offset_bytes, &bits, field.size_bytes);
     else
         excerpt_read(contents->excerpt, contents->region, contents->lane, offset_bytes, &bits,
                      field.size_bytes);
@@ -110,5 +103,8 @@ double contents_number(const Contents *contents, uint64_t element, uint32_t fiel
 
 void contents_format(Text *text, const Contents *contents, uint64_t element, uint32_t field, int digits) {
     uint64_t bits = read_bits(contents, element, contents->element.fields[field]);
-    scalar_format(text, contents->element.fields[field], &bits, digits);
+    if (contents->element.fields[field].kind == ISA_POINTER)
+        plan_format_pointer(text, contents->excerpt->replay.subject->plan, bits);
+    else
+        scalar_format(text, contents->element.fields[field], &bits, digits);
 }

@@ -64,12 +64,11 @@ static void record_access(void *context, ExecWarp *warp, const ExecAccess *acces
     Excerpt *excerpt = recorder->excerpt;
     Replay *replay = &excerpt->replay;
     const IsaInstr *instr = &replay->subject->written.program->instrs[access->pc];
-    const ExecRegion *region = &replay->regions[access->region];
+    const ExecRegion *region = exec_region(warp->machine, access->region);
     bool is_followed = replay_follows(replay, warp);
     bool is_shown = access->space == ISA_PRIVATE
                         ? is_followed
                         : access->space != ISA_LOCAL || warp->group->index == replay->warp.group;
-    replay_fetch(replay, access);
     if (is_followed && !recorder->is_closed)
         keep_access(recorder, access);
     if (!is_shown || !access->region || !isa_writes_memory(instr))
@@ -237,5 +236,9 @@ const ExcerptAccess *excerpt_access_near(const Excerpt *excerpt, uint32_t step) 
 
 void excerpt_read(const Excerpt *excerpt, const ExecRegion *region, uint32_t lane, uint64_t offset_bytes,
                   void *bytes, size_t size_bytes) {
-    replay_read(&excerpt->replay, own_memory(excerpt, region, lane) + offset_bytes, bytes, size_bytes);
+    if (region->allocation)
+        memory_snapshot_read(excerpt->replay.view, region->allocation, region->start_bytes + offset_bytes,
+                             bytes, size_bytes);
+    else
+        memcpy(bytes, own_memory(excerpt, region, lane) + offset_bytes, size_bytes);
 }

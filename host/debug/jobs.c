@@ -4,15 +4,12 @@
 
 #include "sim/check/check.h"
 
-static ExecResult *find_faults(const Subject *subject, bool shares_const, ExecProgress *progress,
-                               Error *error) {
-    LaunchCopy copy;
-    ExecLaunch launch;
-    if (!subject_copy(subject, &subject->written, shares_const, progress, &copy, &launch, error))
-        return NULL;
+static ExecResult *find_faults(const Subject *subject, ExecProgress *progress, Error *error) {
+    MemorySnapshot *view = memory_snapshot_create(MEMORY_VIEW, NULL);
+    ExecLaunch launch = subject_rehearsal(subject, view, progress);
     ExecResult *result = alloc_zeroed(1, sizeof *result);
     bool is_checked = check_run(&launch, result, error);
-    launch_copy_release(&copy);
+    memory_snapshot_destroy(view);
     if (is_checked) {
         findings_suppress(&result->findings, &subject->step->suppressions);
         return result;
@@ -26,8 +23,8 @@ void *job_run(const void *order, ExecProgress *progress, Error *error) {
     switch (job->kind) {
     case JOB_SUBJECT: return subject_load(&job->request, progress, error);
     case JOB_SURVEY: return survey_run(job->subject, progress, error);
-    case JOB_FINDINGS: return find_faults(job->subject, job->shares_const, progress, error);
-    case JOB_PROFILE: return profile_run(job->subject, job->focus, job->shares_const, progress, error);
+    case JOB_FINDINGS: return find_faults(job->subject, progress, error);
+    case JOB_PROFILE: return profile_run(job->subject, job->focus, progress, error);
     case JOB_TRACK: return track_record(job->subject, job->warp, progress, error);
     default: return excerpt_record(job->subject, job->warp, job->step, progress, error);
     }

@@ -25,7 +25,6 @@ typedef struct {
     WarpId warp;
     uint32_t step;
     ProfileFocus focus;
-    bool shares_const; // as the survey found
 } JobOrder;
 
 // A TaskJob, whose order is a JobOrder.

@@ -27,20 +27,24 @@ static void note_warp(void *context, const TimingWarpSpan *span) {
     listener->timeline.warp(listener->timeline.context, span);
 }
 
-static bool time_copy(Profile *profile, const Subject *subject, bool shares_const, ExecProgress *progress,
-                      Error *error) {
-    LaunchCopy copy;
-    ExecLaunch launch;
-    ExecResult result;
-    if (!subject_copy(subject, &subject->timed, shares_const, progress, &copy, &launch, error))
-        return false;
+static bool time_on_view(Profile *profile, const Subject *subject, ExecProgress *progress, Error *error) {
     Listener listener = {profile, timeline_listener(&profile->timeline)};
-    bool is_timed = timing_run(&launch, subject->launch->gpu,
-                               &(TimingListener){&listener, note_group, profile->focus.unit, note_warp},
-                               &profile->timing, &result, error);
-    if (is_timed)
-        exec_result_release(&result);
-    launch_copy_release(&copy);
+    Launch launch = *subject->launch;
+    launch.settings.no_check = true;
+    launch.settings.seed = 0;
+    launch.listener = &(TimingListener){&listener, note_group, profile->focus.unit, note_warp};
+    launch.progress = progress;
+    launch.snapshot = memory_snapshot_create(MEMORY_VIEW, NULL);
+    LaunchOutcome outcome;
+    bool has_run = device_launch(subject->plan->device, &launch, &outcome, error);
+    bool is_timed = has_run && (outcome.is_timed ||
+                                error_set(error, "The optimised build does not finish, so it is not timed."));
+    if (has_run) {
+        profile->timing = outcome.timing;
+        outcome.timing = (TimingResult){0};
+        launch_outcome_release(&outcome);
+    }
+    memory_snapshot_destroy(launch.snapshot);
     return is_timed;
 }
 
@@ -68,15 +72,14 @@ static void sum_calls(Profile *profile, const Subject *subject) {
     }
 }
 
-Profile *profile_run(const Subject *subject, ProfileFocus focus, bool shares_const, ExecProgress *progress,
-                     Error *error) {
+Profile *profile_run(const Subject *subject, ProfileFocus focus, ExecProgress *progress, Error *error) {
     Profile *profile = alloc_zeroed(1, sizeof *profile);
     profile->focus = focus;
     profile->place_count = (uint32_t)MIN(subject->group_count, SURVEY_MAX_GROUPS);
     profile->places = alloc_zeroed(profile->place_count, sizeof(ProfilePlace));
     profile->rows = alloc_zeroed(subject->listing.rows.count, sizeof(TimingStats));
     profile->timeline = timeline_make(&subject->timed.pass.occupancy, focus.unit, focus.first_cycle);
-    if (!time_copy(profile, subject, shares_const, progress, error)) {
+    if (!time_on_view(profile, subject, progress, error)) {
         profile_destroy(profile);
         return NULL;
     }

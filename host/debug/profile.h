@@ -31,8 +31,7 @@ typedef struct {
 } Profile;
 
 // NULL on an error.
-Profile *profile_run(const Subject *subject, ProfileFocus focus, bool shares_const, ExecProgress *progress,
-                     Error *error);
+Profile *profile_run(const Subject *subject, ProfileFocus focus, ExecProgress *progress, Error *error);
 void profile_destroy(Profile *profile);
 
 // Sectors and passes through the banks: all, and those that a better pattern of addresses would save.

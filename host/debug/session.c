@@ -190,13 +190,7 @@ static void start(Session *session, WorkerRole role, JobKind kind, ProfileFocus 
     Worker *worker = &session->workers[role];
     if (kind == JOB_COUNT || worker->task.is_running)
         return;
-    worker->order = (JobOrder){kind,
-                               session->request,
-                               session->subject,
-                               session->warp,
-                               session->step,
-                               focus,
-                               session->survey && session->survey->shares_const};
+    worker->order = (JobOrder){kind, session->request, session->subject, session->warp, session->step, focus};
     task_start(&worker->task, job_run, &worker->order, &session->bell);
 }
 

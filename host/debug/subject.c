@@ -5,6 +5,7 @@
 
 #include "base/alloc.h"
 #include "base/bits.h"
+#include "host/launch/plan/reach.h"
 
 static bool reach_step(Subject *subject, uint32_t index, ExecProgress *progress, Error *error) {
     Plan *plan = subject->plan;
@@ -21,8 +22,17 @@ static bool reach_step(Subject *subject, uint32_t index, ExecProgress *progress,
     }
     subject->step = plan->steps.items[index];
     subject->launch = &subject->step->launch;
-    plan_begin_step(subject->step);
-    return true;
+    subject->step->launch.pool = device_pool(plan->device);
+    return plan_begin_step(plan, subject->step, error);
+}
+
+static bool find_reachable(Subject *subject, Error *error) {
+    Reach reach = {.space = subject->launch->memory};
+    bool is_found = reach_launch(&reach, subject->launch, subject->written.program, NULL, error);
+    LIST_EACH (reached, reach.list)
+        LIST_PUSH(&subject->arena, subject->reachable, (*reached)->allocation->address);
+    reach_release(&reach);
+    return is_found;
 }
 
 static bool prepare_builds(Subject *subject, Error *error) {
@@ -45,7 +55,7 @@ Subject *subject_load(const SubjectRequest *request, ExecProgress *progress, Err
     Subject *subject = alloc_zeroed(1, sizeof *subject);
     subject->plan = plan_load(request->path, request->options, error);
     if (!subject->plan || !reach_step(subject, request->launch_index, progress, error) ||
-        !prepare_builds(subject, error)) {
+        !prepare_builds(subject, error) || !find_reachable(subject, error)) {
         subject_destroy(subject);
         return NULL;
     }
@@ -98,24 +108,10 @@ void subject_format_item(Text *text, const Subject *subject, WarpId warp, uint32
     format_point(text, id, grid->dimensions);
 }
 
-bool subject_copy(const Subject *subject, const SubjectBuild *build, bool shares_const,
-                  ExecProgress *progress, LaunchCopy *copy, ExecLaunch *exec, Error *error) {
-    const IsaSignature *signature = subject->step->signature;
-    Arena scratch = {0};
-    Launch launch = *subject->launch;
-    ExecArgument *arguments =
-        arena_copy(&scratch, launch.arguments, signature->param_count, sizeof *arguments);
-    for (uint32_t i = 0; i < signature->param_count; i++)
-        arguments[i].is_read_only |= shares_const && signature->params[i].is_const;
-    launch.arguments = arguments;
-    bool is_copied = launch_copy(&launch, copy, error);
-    arena_release(&scratch);
-    if (!is_copied)
-        return false;
-    *exec = build->pass.exec;
-    exec->arguments = copy->launch.arguments;
-    exec->progress = progress;
-    if (copy->launch.variables)
-        exec->variable_memory = launch_variable_table(copy->launch.variables, build->program, &copy->arena);
-    return true;
+ExecLaunch subject_rehearsal(const Subject *subject, MemorySnapshot *view, ExecProgress *progress) {
+    ExecLaunch launch = subject->written.pass.exec;
+    launch.snapshot = view;
+    launch.is_rehearsal = true;
+    launch.progress = progress;
+    return launch;
 }

@@ -1,5 +1,5 @@
 // The launch that the viewer shows: compiled, with its buffers as they are just before it. Nothing changes it
-// after loading, so any thread may read it; every run works on copies.
+// after loading, so any thread may read it; every run works on a view of its memory.
 #pragma once
 
 #include "host/debug/listing.h"
@@ -32,6 +32,7 @@ typedef struct {
     SubjectBuild timed;   // optimised; with timing off, the same as `written`
     Listing listing;
     Symbols symbols;
+    LIST(uint64_t) reachable; // the addresses of the allocations that the launch can reach
     uint32_t warp_size, warps_per_group;
     uint64_t group_count;
     uint32_t groups_along[3];
@@ -55,7 +56,5 @@ uint64_t subject_lanes(const Subject *subject, uint32_t warp);
 void subject_format_group(Text *text, const Subject *subject, uint64_t group);
 void subject_format_item(Text *text, const Subject *subject, WarpId warp, uint32_t lane);
 
-// Gives `exec` a run of one build over copies of the buffers. Release the copy after the run.
-// With `shares_const`, buffers that the kernel declares const are not copied, and are read-only instead.
-bool subject_copy(const Subject *subject, const SubjectBuild *build, bool shares_const,
-                  ExecProgress *progress, LaunchCopy *copy, ExecLaunch *exec, Error *error);
+// A run of the build as written, on a view of the subject's memory. Destroy the view after the run's result.
+ExecLaunch subject_rehearsal(const Subject *subject, MemorySnapshot *view, ExecProgress *progress);

@@ -1,7 +1,6 @@
 #include "host/debug/survey.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "sim/exec/observer.h"
 
@@ -80,16 +79,6 @@ static void gather(Survey *survey, const Share *shares, unsigned share_count, ui
     survey->most_divergent = best.warp;
 }
 
-static void keep_changed_buffers(Survey *survey, const Subject *subject, const ExecArgument *after) {
-    uint32_t count = subject->step->signature->param_count;
-    survey->final_bytes = ARENA_NEW(&survey->arena, uint8_t *, count);
-    for (uint32_t i = 0; i < count; i++) {
-        if (subject->step->buffers[i] && after[i].size_bytes &&
-            memcmp(after[i].bytes, subject->launch->arguments[i].bytes, after[i].size_bytes) != 0)
-            survey->final_bytes[i] = arena_copy(&survey->arena, after[i].bytes, after[i].size_bytes, 1);
-    }
-}
-
 static Survey *run_machine(const Subject *subject, ExecMachine *machine) {
     uint32_t instr_count = subject->written.program->instr_count;
     unsigned share_count = pool_worker_count(machine->launch.pool);
@@ -113,39 +102,17 @@ static Survey *run_machine(const Subject *subject, ExecMachine *machine) {
     return survey;
 }
 
-static Survey *run_copy(const Subject *subject, bool shares_const, ExecProgress *progress, Error *error) {
-    LaunchCopy copy;
-    ExecLaunch launch;
-    if (!subject_copy(subject, &subject->written, shares_const, progress, &copy, &launch, error))
-        return NULL;
-    ExecMachine *machine = exec_create(&launch, error);
-    Survey *survey = machine ? run_machine(subject, machine) : NULL;
-    if (survey) {
-        survey->shares_const = shares_const;
-        keep_changed_buffers(survey, subject, launch.arguments);
-    }
-    launch_copy_release(&copy);
-    return survey;
-}
-
-static bool was_refused_a_write(const Survey *survey) {
-    LIST_EACH (finding, survey->result.findings.list) {
-        if (finding->kind == FINDING_READ_ONLY)
-            return true;
-    }
-    return false;
-}
-
-// A cast may write to a const buffer. That is rare enough to be worth a second run.
 Survey *survey_run(const Subject *subject, ExecProgress *progress, Error *error) {
-    Survey *survey = run_copy(subject, true, progress, error);
-    if (survey && was_refused_a_write(survey)) {
-        survey_destroy(survey);
-        progress->groups_done = 0;
-        survey = run_copy(subject, false, progress, error);
+    MemorySnapshot *view = memory_snapshot_create(MEMORY_VIEW, NULL);
+    ExecLaunch launch = subject_rehearsal(subject, view, progress);
+    ExecMachine *machine = exec_create(&launch, error);
+    if (!machine) {
+        memory_snapshot_destroy(view);
+        return NULL;
     }
-    if (survey)
-        findings_suppress(&survey->result.findings, &subject->step->suppressions);
+    Survey *survey = run_machine(subject, machine);
+    survey->final_memory = view;
+    findings_suppress(&survey->result.findings, &subject->step->suppressions);
     return survey;
 }
 
@@ -153,6 +120,7 @@ void survey_destroy(Survey *survey) {
     if (!survey)
         return;
     exec_result_release(&survey->result);
+    memory_snapshot_destroy(survey->final_memory);
     arena_release(&survey->arena);
     free(survey);
 }

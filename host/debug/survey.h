@@ -23,8 +23,7 @@ typedef struct {
     uint32_t group_count;
     WarpId most_divergent; // the first of those whose lanes spent most steps masked off
     ExecResult result;
-    bool shares_const;     // nothing wrote to a const buffer, so later runs need no copy of those either
-    uint8_t **final_bytes; // by parameter; NULL where the launch changed nothing
+    MemorySnapshot *final_memory; // a view, as the launch has left it
     Arena arena;
 } Survey;
 

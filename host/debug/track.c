@@ -22,11 +22,6 @@ typedef struct {
     Track *track;
 } Recorder;
 
-static void fetch_access(void *context, ExecWarp *warp, const ExecAccess *access) {
-    (void)warp;
-    replay_fetch(&((Recorder *)context)->replay, access);
-}
-
 static bool splits(const ExecWarp *warp, const IsaInstr *instr, uint64_t mask) {
     uint64_t holding = 0;
     EACH_LANE (lane, instr->op == OP_BRANCH ? mask : 0)
@@ -107,7 +102,7 @@ Track *track_record(const Subject *subject, WarpId warp, ExecProgress *progress,
         *recorder.track =
             (Track){.subject = subject, .warp = warp, .lanes = subject_lanes(subject, warp.index)};
         replay_run(&recorder.replay, machine,
-                   &(ExecObserver){.context = &recorder, .segment = record_segment, .access = fetch_access});
+                   &(ExecObserver){.context = &recorder, .segment = record_segment});
         count_hues(recorder.track);
         make_checkpoints(recorder.track);
     }

@@ -38,8 +38,8 @@ static void allocate(void *context) {
     if (device->last_due)
         queue_settle(device, device->last_due->last_ticket);
     if (job->parent)
-        record->allocation =
-            memory_allocate_window(device->space, job->parent, job->span, 0, &request->traits, job->error);
+        record->allocation = memory_allocate_window(device->space, job->parent, job->span, request->address,
+                                                    &request->traits, job->error);
     else if (check_room(device, request->size_bytes, job->error))
         record->allocation = memory_allocate(device->space, request, job->error);
     if (record->allocation && !job->parent) {
@@ -63,8 +63,9 @@ MemoryAllocation *device_allocate(Device *device, const MemoryRequest *request, 
 }
 
 MemoryAllocation *device_allocate_window(Device *device, MemoryAllocation *parent, MemorySpan span,
-                                         const MemoryTraits *traits, Error *error) {
-    return try_to_allocate((Allocating){device, {.traits = *traits}, parent, span, .error = error});
+                                         uint64_t address, const MemoryTraits *traits, Error *error) {
+    return try_to_allocate(
+        (Allocating){device, {.address = address, .traits = *traits}, parent, span, .error = error});
 }
 
 static void release_record(AllocationRecord *record) {

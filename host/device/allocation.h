@@ -15,7 +15,7 @@
 MemoryAllocation *device_allocate(Device *device, const MemoryRequest *request, Error *error);
 // As memory_allocate_window.
 MemoryAllocation *device_allocate_window(Device *device, MemoryAllocation *parent, MemorySpan span,
-                                         const MemoryTraits *traits, Error *error);
+                                         uint64_t address, const MemoryTraits *traits, Error *error);
 // It takes effect after the commands that are queued by now, and does not wait for them. `freed_at` may be
 // NULL.
 void device_free(Device *device, MemoryAllocation *allocation, const char *freed_at);

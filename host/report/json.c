@@ -127,6 +127,7 @@ json_t *report_json_launch(Report *report, const Launch *launch, const LaunchOut
                   "complete", outcome->result.is_complete);
     if (!outcome->is_timed)
         return object;
+    json_object_set_new(object, "warm", json_boolean(launch->settings.l2 == LAUNCH_L2_WARM));
     LineCosts lines = line_costs(outcome->program, &outcome->timing, &report->arena);
     LineCosts calls = call_costs(outcome->program, &outcome->timing, CALLS_BY_STACK, &report->arena);
     json_t *resident =

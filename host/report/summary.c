@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/bits.h"
-#include "host/launch/data/scalar.h"
+#include "host/launch/data/members.h"
 #include "host/report/annotate.h"
 #include "host/report/lines.h"
 #include "host/report/performance.h"
@@ -22,6 +22,10 @@ static void use_terms_of(Report *report, const PlanStep *step) {
     report->has_cuda_terms = step->source->language->has_cuda_terms;
 }
 
+static bool is_warm(const PlanStep *step) {
+    return step->outcome.is_timed && step->launch.settings.l2 == LAUNCH_L2_WARM;
+}
+
 static void print_heading(Report *report, const PlanStep *step) {
     const ExecGrid *grid = &step->launch.grid;
     uint64_t local[3] = {grid->local[0], grid->local[1], grid->local[2]};
@@ -29,47 +33,59 @@ static void print_heading(Report *report, const PlanStep *step) {
     bool is_one = exec_group_count(grid) == 1 && exec_group_size(grid) == 1;
     use_terms_of(report, step);
     report_paint(report, TONE_STRONG, "%s", step->name);
-    report_format(report, " on %s: %s\n", step->gpu.name,
+    report_format(report, " on %s%s: %s\n", step->gpu.name, is_warm(step) ? ", with warm caches" : "",
                   report_words(report, "%s work-item%s in %s of %s",
                                spell_size(report, grid->global, dimensions), is_one ? "" : "s",
                                report_plural(report, exec_group_count(grid), "work-group"),
                                spell_size(report, local, dimensions)));
 }
 
+// A buffer that no launch takes can still be written, through a pointer that a value names.
 static bool is_output(const Plan *plan, const PlanBuffer *buffer) {
+    bool is_taken = false, is_writable = false;
     LIST_EACH (step, plan->steps) {
+        if (plan_step_only_reads(*step, buffer))
+            continue;
+        is_writable = true;
         for (uint32_t i = 0; i < (*step)->signature->param_count; i++) {
             const IsaParam *param = &(*step)->signature->params[i];
-            bool is_written = param->kind == ISA_PARAM_IMAGE ? param->image.is_writable : !param->is_const;
-            if ((*step)->buffers[i] == buffer && is_written && !(*step)->launch.arguments[i].is_read_only)
+            if ((*step)->buffers[i] != buffer)
+                continue;
+            if (param->kind == ISA_PARAM_IMAGE ? param->image.is_writable : !param->is_const)
                 return true;
+            is_taken = true;
         }
     }
-    return false;
+    return is_writable && !is_taken && buffer->is_pointed_at && !buffer->is_freed;
 }
 
-static void format_value(Text *text, const Array *array, uint64_t index) {
-    IsaField type;
-    const uint8_t *bytes = array_scalar(array, index, &type);
+static void format_value(Text *text, const Array *array, uint64_t index, size_t room) {
     text_format(text, " ");
-    scalar_format(text, type, bytes, PREVIEW_DIGITS);
+    if (array_has_structs(array))
+        array_format_struct(text, array, index, PREVIEW_DIGITS, room);
+    else
+        array_format_scalar(text, array, array->bytes, index, PREVIEW_DIGITS);
 }
 
-// As many of the first values as fit, and the last.
+// As many of the first values as fit, and the last. A struct is long, so the last one shows only if it fits.
 static void print_values(Report *report, const Array *array, size_t room) {
-    uint64_t count = array_scalar_count(array), shown = 0;
+    bool has_structs = array_has_structs(array);
+    uint64_t count = has_structs ? array_struct_count(array) : array_scalar_count(array), shown = 0;
     Text first = {0}, last = {0};
     if (!count)
         return;
-    format_value(&last, array, count - 1);
+    format_value(&last, array, count - 1, room * 3 / 4);
     for (size_t fitting = 0; shown < count - 1; shown++, fitting = first.length) {
-        format_value(&first, array, shown);
+        format_value(&first, array, shown, room * 3 / 4);
         if (shown && first.length + strlen(" ...") + last.length > room) {
             first.bytes[fitting] = '\0';
+            first.length = fitting;
             break;
         }
     }
-    report_format(report, "%s%s%s", text_string(&first), shown < count - 1 ? " ..." : "", last.bytes);
+    bool shows_last = !has_structs || !shown || first.length + last.length <= room;
+    report_format(report, "%s%s%s", text_string(&first), shown < count - 1 || !shows_last ? " ..." : "",
+                  shows_last ? last.bytes : "");
     text_release(&first);
     text_release(&last);
 }
@@ -122,6 +138,8 @@ static void add_launch_row(Table *table, const PlanStep *step) {
     add_percent(table, counters->occupancy_percent / 100);
     add_percent(table, share_of(total->ideal_sectors, total->sectors));
     add_percent(table, share_of(total->ideal_passes, total->passes));
+    if (is_warm(step))
+        table_add_remark(table, TONE_PLAIN, "with warm caches");
 }
 
 static void print_launch_table(Report *report, const Plan *plan, uint32_t most_rows) {

@@ -1,5 +1,7 @@
 // Files that a release has written or read stay usable. Those in format1/ are never edited; the recording of
 // that format is tests/compare/data/pipeline.h100.
+#include <unistd.h>
+
 #include "tests/support/command.h"
 
 #define SAMPLE "tests/cli/format1/sample"
@@ -9,6 +11,13 @@ TEST(a_launch_file_a_profile_and_an_array_of_format_1_still_run) {
     ck_assert_status(run, 1);
     ck_assert_contains(run.out, "1 error. 4 expectations held.");
     ck_assert_str_eq(test_json_string(run.json, "launches.0.gpu"), "sample");
+}
+
+// The release knew a struct's members only by their numbers, and drew random values by those names.
+TEST(numbered_members_still_name_their_arguments_and_buffers) {
+    TestCommand run = TEST_SIMT_RUN("tests/cli/format1/members.launch", "--save", test_path("out"));
+    ck_assert_contains(run.out, "No findings. 1 expectation held.");
+    ck_assert_int_eq(access(test_path("out/view_1.npy"), F_OK), 0);
 }
 
 // An array stands for its first item, since their lengths may change.

@@ -73,7 +73,8 @@ static const struct {
                 "Aligned *c 16{f4@0 f4@4 f4@8}; Pair *d 8{f4@0 u1@4}; Pair e 8{f4@0 u1@4}; "
                 "Box<short, 2> *f 4{s2@0 s2@2}; "},
     {"unknown", "void *a 1{i1@0}; Hidden *b 0{}; "},
-    {"members", "const float *v_0 4{f4@0}; unsigned int v_1 4{u4@0}; __nv_bfloat16 *v_2_0 2{b2@0}; "},
+    {"members",
+     "const float *v.data 4{f4@0}; unsigned int v.count 4{u4@0}; __nv_bfloat16 *v.more[0] 2{b2@0}; "},
     {"generic<ushort2>", "const ushort2 *a 4{u2@0 u2@2}; ushort2 *b 4{u2@0 u2@2}; "},
     {"dynamic", "float *a 4{f4@0}; __nv_bfloat162 *s 4{b2@0 b2@2}; "},
 };

@@ -2,6 +2,7 @@
 // kernel or refuse it.
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "tests/fuzz/support/plans.h"
 
@@ -17,22 +18,24 @@ static void set_again(Gpu *gpu, size_t index) {
 
 static void time_kernel(const Gpu *gpu) {
     static LaunchModule *module;
-    static Pool *pool;
+    static Device *device;
+    static int numbers[128];
+    static ExecArgument arguments[1];
+    Error error;
     if (!module) {
         module = fuzz_module("tests/fuzz/inputs/timed.cl");
-        pool = pool_create(1);
+        device = device_create(&(DeviceOptions){.gpu = *gpu, .thread_count = 1}, &error);
+        MemoryRequest request = {.size_bytes = sizeof numbers, .host_bytes = numbers};
+        arguments->address = device_allocate(device, &request, &error)->address;
     }
-    int numbers[128] = {0};
-    ExecArgument arguments[] = {{.bytes = numbers, .size_bytes = sizeof numbers}};
+    memset(numbers, 0, sizeof numbers);
     Launch launch = {.module = module,
                      .gpu = gpu,
                      .grid = {.dimensions = 1, .global = {24, 1, 1}, .local = {12, 1, 1}},
                      .arguments = arguments,
-                     .settings = {.no_check = true},
-                     .pool = pool};
+                     .settings = {.no_check = true}};
     LaunchOutcome outcome;
-    Error error;
-    if (!launch_run(&launch, &outcome, &error))
+    if (!device_launch(device, &launch, &outcome, &error))
         return;
     double time_us = outcome.timing.counters.time_us;
     if (!outcome.is_timed || !(time_us > 0) || !isfinite(time_us) || numbers[0] != 24)

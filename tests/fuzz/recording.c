@@ -6,14 +6,13 @@
 
 static const LaunchOptions launch_options = {.threads = 1};
 
-// On copies, so that the buffers stay the inputs that were recorded.
+// On views, so that the buffers stay the inputs that were recorded.
 static bool run_for_times(Plan *plan, Error *error) {
     LIST_EACH (step, plan->steps) {
-        LaunchCopy copy;
-        if (!launch_copy(&(*step)->launch, &copy, error))
-            return false;
-        (*step)->has_run = launch_run(&copy.launch, &(*step)->outcome, error);
-        launch_copy_release(&copy);
+        Launch launch = (*step)->launch;
+        launch.snapshot = memory_snapshot_create(MEMORY_VIEW, NULL);
+        (*step)->has_run = device_launch(plan->device, &launch, &(*step)->outcome, error);
+        memory_snapshot_destroy(launch.snapshot);
     }
     return plan_is_complete(plan);
 }

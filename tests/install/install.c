@@ -39,6 +39,30 @@ TEST(an_installed_tree_is_complete) {
     ck_assert_str_eq(left.out, "");
 }
 
+// The example stands between .EX and .EE, with roff's escapes for a backslash and a minus sign.
+TEST(the_manual_pages_example_builds_against_an_installed_tree) {
+    ck_assert_status(shell(MAKE "install-built; mv 'stage/my tools' moved"), 0);
+    ck_assert_status(shell("sed -n '/^\\.EX/,/^\\.EE/{/^\\./d;s/\\\\-/-/g;s/\\\\e/\\\\/g;p}' "
+                           "moved/share/man/man3/simt.3 >example.c;"
+                           "export PKG_CONFIG_PATH=$PWD/moved/lib/pkgconfig;"
+                           "sanitizers=$(readelf -d moved/lib/libsimt.so | sed -n "
+                           "'s/.*libasan.*/-fsanitize=address,undefined/p');"
+                           "cc -std=c99 -Wall -Wextra -Wpedantic -Werror $sanitizers example.c -o example "
+                           "$(pkg-config --cflags --libs simt);"
+                           "c++ -Wall -Werror -fsyntax-only -x c++ moved/include/simt.h"),
+                     0);
+    TestCommand run = shell("LD_LIBRARY_PATH=$PWD/moved/lib ./example");
+    ck_assert_status(run, 1);
+    ck_assert_contains(run.out, "x[999] is 2497.5, after ");
+    ck_assert_contains(run.out, "line 2: out-of-bounds\n");
+    ck_assert_contains(shell("readelf -d example").out, "[libsimt.so.0]");
+    TestCommand exported =
+        shell("diff <(nm -D --defined-only moved/lib/libsimt.so | awk '$2 != \"A\" { sub(/@.*/, \"\", $3); "
+              "print $3 }' | sort)"
+              " <(grep '^SIMT_API' moved/include/simt.h | grep -o 'simt_[a-z_]*(' | tr -d '(' | sort)");
+    ck_assert_str_eq(exported.out, "");
+}
+
 TEST(the_readme_shows_commands_that_work) {
     ck_assert_status(shell("ln -s \"$1\" build; ln -s \"$2/kernels\" kernels"), 0);
     unsigned count = 0;

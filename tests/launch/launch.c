@@ -78,22 +78,6 @@ TEST(without_optimisation_the_build_as_written_is_timed) {
                         usual->steps.items[0]->outcome.timing.counters.warp_instructions);
 }
 
-TEST(a_copy_keeps_buffers_overlapping_and_leaves_the_originals) {
-    Plan *plan =
-        test_plan(test_launch_file("kernel = add_into\nglobal = 4\narg = int[4]\narg = int[4]"), NULL);
-    int data[8] = {1, 2, 3, 4, 5, 6, 7, 8};
-    Launch launch = plan->steps.items[0]->launch;
-    launch.arguments = (ExecArgument[]){{.bytes = data + 2, .size_bytes = 24},
-                                        {.bytes = data, .size_bytes = 16, .is_read_only = true}};
-    LaunchCopy copy;
-    ck_assert(launch_copy(&launch, &copy, &(Error){0}));
-    const ExecArgument *copied = copy.launch.arguments;
-    ck_assert_ptr_ne(copied[1].bytes, data);
-    ck_assert_ptr_eq(copied[0].bytes, (int *)copied[1].bytes + 2);
-    ck_assert_mem_eq(copied[1].bytes, data, sizeof data);
-    launch_copy_release(&copy);
-}
-
 typedef struct {
     pthread_t thread;
     Launch launch;
@@ -105,13 +89,16 @@ enum { ROUNDS = 20 };
 static void *launch_repeatedly(void *context) {
     Worker *worker = context;
     Launch launch = worker->launch;
-    launch.arguments = &(ExecArgument){.bytes = worker->data, .size_bytes = sizeof worker->data};
-    launch.pool = pool_create(1);
-    launch.variables = NULL;
+    Error error;
+    Device *device = device_create(&(DeviceOptions){.gpu = *launch.gpu, .thread_count = 1}, &error);
+    MemoryRequest request = {.size_bytes = sizeof worker->data, .host_bytes = worker->data};
+    launch.arguments = &(ExecArgument){.address = device_allocate(device, &request, &error)->address};
+    launch.variables = memory_variables_create(device_space(device));
     LaunchOutcome outcome;
-    for (int round = 0; round < ROUNDS && launch_run(&launch, &outcome, &(Error){0}); round++)
+    for (int round = 0; round < ROUNDS && device_launch(device, &launch, &outcome, &error); round++)
         launch_outcome_release(&outcome);
-    pool_destroy(launch.pool);
+    memory_variables_destroy(launch.variables);
+    device_destroy(device);
     return NULL;
 }
 

@@ -48,13 +48,35 @@ static double element(const Session *session, const char *region, ContentsTime t
     return contents_number(&contents, index, 0);
 }
 
-TEST_TIMES(a_const_buffer_is_copied_only_if_a_cast_writes_to_it, 2) {
+TEST_TIMES(a_cast_writes_to_a_const_buffer_only_in_a_view, 2) {
     Session *session = settled_session(
         kernels, test_format("--kernel cast --global 1 --arg int[1]=3 --arg int[1] --arg %d", _i));
-    ck_assert_int_eq(session->survey->shares_const, !_i);
     ck_assert_double_eq(element(session, "in", CONTENTS_BEFORE, 0), 3);
     ck_assert_double_eq(element(session, "out", CONTENTS_AFTER, 0), _i ? 7 : 3);
     ck_assert(!findings_have_error(session_findings(session)));
+}
+
+TEST(memory_that_a_stored_pointer_leads_to_is_shown) {
+    Session *session =
+        settled_session("kernel void k(global ulong *table) { ((global int *)table[0])[1] += 5; }",
+                        "--global 1 --buffer far=int[3]=iota --buffer apart=int[1] --arg pointer[1]=far+1");
+    ck_assert_double_eq(element(session, "far", CONTENTS_NOW, 2), 2);
+    ck_assert_double_eq(element(session, "far", CONTENTS_AFTER, 2), 7);
+    session_go_to_step(session, session->track->step_count - 1);
+    ck_assert_double_eq(element(session, "far", CONTENTS_NOW, 2), 7);
+    ck_assert_double_eq(element(session, "far", CONTENTS_BEFORE, 2), 2);
+    const Replay *replay = &session_state(session)->replay;
+    for (uint32_t i = 0; i < replay->region_count; i++)
+        ck_assert_str_ne(replay->regions[i].name, "apart");
+}
+
+TEST(warm_caches_shorten_the_timeline) {
+    const char *options = "--kernel flood --global 64 --arg int[64] --arg 1";
+    const char *text = "kernel void flood(global int *out, int n) { out[get_global_id(0)] += n; }";
+    double cold = settled_session(text, options)->profile->timing.counters.active_cycles;
+    ck_assert_double_lt(
+        settled_session(text, test_format("%s --warm", options))->profile->timing.counters.active_cycles,
+        cold);
 }
 
 TEST(it_opens_on_the_most_divergent_warp) {

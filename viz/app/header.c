@@ -36,10 +36,11 @@ static void draw_name(App *app, Box box) {
     else
         ui_text(ui, rest, pen_left(FONT_BODY, ui->theme->muted), ui_counted(ui, item_count, "work-item"));
     ui_tip(ui, box,
-           UI_FORMAT(ui, "%s\n%s of %s, in warps of %u, on %s", session->request.path,
+           UI_FORMAT(ui, "%s\n%s of %s, in warps of %u, on %s%s", session->request.path,
                      ui_counted(ui, subject->group_count, "work-group"),
                      ui_counted(ui, exec_group_size(&subject->launch->grid), "work-item"), subject->warp_size,
-                     subject->launch->gpu->name));
+                     subject->launch->gpu->name,
+                     subject->launch->settings.l2 == LAUNCH_L2_WARM ? ", with warm caches" : ""));
     if (launch_count > 1 &&
         ui_icon_button(ui, box_cut_left(&rest, UI_CONTROL), ICON_FORWARD, "Next launch\nKey: n"))
         command_press(app, "n");

@@ -204,6 +204,7 @@ static const ExecRegion *choose_region(Scene *scene, State *state, Box box, cons
     if (!state->has_region && access && access->region)
         state->region = access->region - 1;
     state->has_region = true;
+    state->region = MIN(state->region, count - 1);
     const char **names = ARENA_NEW(&ui->frame, const char *, count);
     for (uint32_t i = 0; i < count; i++)
         names[i] = regions[i].name;
@@ -257,7 +258,7 @@ static void draw(Scene *scene, void *own_state, Box box) {
     }
     Box heading = box_cut_top(&box, 28);
     ui_text_run(ui, &heading, pen_left(FONT_TITLE, scene->theme->text), region->name, 16);
-    ContentsTime time = contents_has_times(excerpt, region)
+    ContentsTime time = contents_has_times(region)
                             ? scene_choose(scene, &heading, times, CONTENTS_TIME_COUNT, &state->time)
                             : CONTENTS_NOW;
     if (time == CONTENTS_AFTER && !scene_has(scene, box, JOB_SURVEY))

@@ -1,5 +1,6 @@
 // Runs a plan through OpenCL. Every buffer of the plan is an OpenCL buffer; an image is filled from its
-// buffer before each launch and copied back after it.
+// buffer before each launch and copied back after it. An OpenCL buffer has no address that the host could
+// know, so a plan with pointers gets shared virtual memory in their place.
 #include "host/compare/backend.h"
 
 #include <stdlib.h>
@@ -26,6 +27,7 @@ typedef struct {
     const Run *run;
     Arena arena;
     cl_mem *buffers;
+    void **shared; // by buffer: its shared virtual memory, or NULL where it is in `buffers`
     Step *steps;
     cl_kernel evictor;
     size_t eviction_items;
@@ -70,10 +72,50 @@ static bool create_evictor(State *state, Error *error) {
                         "set an argument", error);
 }
 
+static bool needs_addresses(const Run *run) {
+    bool has_offset = false;
+    LIST_EACH (step, run->plan->steps) {
+        for (uint32_t i = 0; i < (*step)->signature->param_count; i++)
+            has_offset |= plan_argument_offset(*step, i) > 0;
+    }
+    return has_offset || run->uses_pointers;
+}
+
+static bool serves_as_image(const Plan *plan, const PlanBuffer *buffer) {
+    LIST_EACH (step, plan->steps) {
+        for (uint32_t i = 0; i < (*step)->signature->param_count; i++) {
+            if ((*step)->buffers[i] == buffer && (*step)->signature->params[i].kind == ISA_PARAM_IMAGE)
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool create_shared(State *state, uint32_t index, Error *error) {
+    const OpenclDevice *device = &state->device;
+    if (!opencl_has_svm(device))
+        return error_set(error, "the launch has pointers into buffers, and without shared virtual memory "
+                                "this device has no addresses to give them");
+    state->shared[index] = device->api.SVMAlloc(device->context, CL_MEM_READ_WRITE,
+                                                MAX(state->run->buffers[index].size_bytes, 1), 0);
+    return state->shared[index] ||
+           error_set_as(error, ERROR_OUT_OF_MEMORY, "the driver has no shared virtual memory for '%s'",
+                        state->run->plan->buffers.items[index]->name);
+}
+
+static uint64_t address_of(void *context, uint32_t index) {
+    return (uintptr_t)((const State *)context)->shared[index];
+}
+
 static bool create_memory(State *state, Error *error) {
-    for (uint32_t i = 0; i < state->run->plan->buffers.count; i++) {
-        state->buffers[i] = create_buffer(&state->device, state->run->buffers[i].size_bytes, error);
-        if (!state->buffers[i])
+    const Plan *plan = state->run->plan;
+    bool is_shared = needs_addresses(state->run);
+    for (uint32_t i = 0; i < plan->buffers.count; i++) {
+        if (!is_shared || serves_as_image(plan, plan->buffers.items[i]))
+            state->buffers[i] = create_buffer(&state->device, state->run->buffers[i].size_bytes, error);
+        else if (!create_shared(state, i, error))
+            return false;
+        if (!state->buffers[i] && !state->shared[i])
             return false;
     }
     return !state->run->result->has_cold_caches || create_evictor(state, error);
@@ -86,6 +128,7 @@ static void *open_device(const Run *run, const char *device, Arena *arena, Error
     *state = (State){.programs = {.device = &state->device, .run = run, .variables.device = &state->device},
                      .run = run,
                      .buffers = ARENA_NEW(arena, cl_mem, run->plan->buffers.count),
+                     .shared = ARENA_NEW(arena, void *, run->plan->buffers.count),
                      .steps = ARENA_NEW(arena, Step, run->plan->steps.count)};
     return opencl_open(&state->device, device, error) && create_memory(state, error) ? state : NULL;
 }
@@ -143,6 +186,12 @@ static cl_int set_argument(State *state, Step *step, const PlanStep *planned, ui
         return api->SetKernelArg(step->kernel, index, argument->size_bytes,
                                  param->kind == ISA_PARAM_LOCAL ? NULL : argument->bytes);
     int buffer = run_buffer_index(state->run->plan, planned, index);
+    uint64_t offset_bytes = plan_argument_offset(planned, index);
+    if (buffer >= 0 && state->shared[buffer])
+        return api->SetKernelArgSVMPointer(step->kernel, index,
+                                           (uint8_t *)state->shared[buffer] + offset_bytes);
+    if (offset_bytes) // into a buffer that is also an image
+        return CL_INVALID_ARG_VALUE;
     cl_mem memory = buffer < 0 ? NULL : state->buffers[buffer];
     cl_int status = param->kind == ISA_PARAM_IMAGE
                         ? create_image(state, step, param, argument->image, &memory)
@@ -215,9 +264,18 @@ static bool prepare(void *context, uint32_t step_index, Error *error) {
     return step->kernel != NULL;
 }
 
+static bool copy_shared(const OpenclDevice *device, void *to, const void *from, size_t size_bytes,
+                        Error *error) {
+    return opencl_check(
+        device->api.EnqueueSVMMemcpy(device->queue, CL_TRUE, to, from, size_bytes, 0, NULL, NULL),
+        "copy a buffer", error);
+}
+
 static bool write_input(void *context, uint32_t index, Error *error) {
     const State *state = context;
     const RunBuffer *buffer = &state->run->buffers[index];
+    if (state->shared[index])
+        return copy_shared(&state->device, state->shared[index], buffer->input, buffer->size_bytes, error);
     return opencl_check(state->device.api.EnqueueWriteBuffer(state->device.queue, state->buffers[index],
                                                              CL_TRUE, 0, buffer->size_bytes, buffer->input, 0,
                                                              NULL, NULL),
@@ -227,6 +285,8 @@ static bool write_input(void *context, uint32_t index, Error *error) {
 static bool read_output(void *context, uint32_t index, Error *error) {
     const State *state = context;
     const RunBuffer *buffer = &state->run->buffers[index];
+    if (state->shared[index])
+        return copy_shared(&state->device, buffer->output, state->shared[index], buffer->size_bytes, error);
     return opencl_check(state->device.api.EnqueueReadBuffer(state->device.queue, state->buffers[index],
                                                             CL_TRUE, 0, buffer->size_bytes, buffer->output, 0,
                                                             NULL, NULL),
@@ -261,7 +321,8 @@ static bool begin_round(State *state, Error *error) {
         state->programs.built.count = 0;
     for (uint32_t i = 0; i < state->run->plan->steps.count; i++) {
         if ((rebuilds && !prepare(state, i, error)) ||
-            !variables_declare(&state->programs.variables, state->steps[i].kernel, error))
+            !variables_declare(&state->programs.variables, state->steps[i].kernel, state->shared,
+                               state->run->plan->buffers.count, error))
             return false;
     }
     return variables_reset(&state->programs.variables, error);
@@ -290,4 +351,5 @@ static bool launch(void *context, uint32_t step_index, bool has_cold_caches, dou
            opencl_event_time(device, event, time_us, error) && copy_images(device, step, false, error);
 }
 
-const Backend opencl_backend = {opencl_list_devices, open_device, prepare, write_input, launch, read_output};
+const Backend opencl_backend = {opencl_list_devices, open_device, address_of, prepare,
+                                write_input,         launch,      read_output};

@@ -21,7 +21,7 @@
     X(GetProgramInfo) X(GetProgramBuildInfo) X(ReleaseProgram) \
     X(CreateKernel) X(GetKernelInfo) X(GetKernelArgInfo) X(GetKernelWorkGroupInfo) X(SetKernelArg) X(ReleaseKernel) \
     X(EnqueueNDRangeKernel) X(WaitForEvents) X(GetEventProfilingInfo) X(ReleaseEvent) \
-    X(SVMAlloc) X(EnqueueSVMMemcpy) X(SetKernelExecInfo)
+    X(SVMAlloc) X(EnqueueSVMMemcpy) X(SetKernelExecInfo) X(SetKernelArgSVMPointer)
 
 // api.Finish is clFinish.
 typedef struct {

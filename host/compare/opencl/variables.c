@@ -167,29 +167,38 @@ bool variables_place(DeviceVariables *variables, const Plan *plan, const PlanSte
     return true;
 }
 
-bool variables_declare(const DeviceVariables *variables, cl_kernel kernel, Error *error) {
-    if (!variables->list.count)
-        return true;
+bool variables_declare(const DeviceVariables *variables, cl_kernel kernel, void *const *others,
+                       uint32_t other_count, Error *error) {
     Arena arena = {0};
-    void **addresses = ARENA_NEW(&arena, void *, variables->list.count);
-    for (uint32_t i = 0; i < variables->list.count; i++)
-        addresses[i] = variables->list.items[i].address;
-    cl_int status = variables->device->api.SetKernelExecInfo(
-        kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS, variables->list.count * sizeof *addresses, addresses);
+    LIST(void *) addresses = {0};
+    LIST_EACH (placed, variables->list)
+        LIST_PUSH(&arena, addresses, placed->address);
+    for (uint32_t i = 0; i < other_count; i++) {
+        if (others[i])
+            LIST_PUSH(&arena, addresses, others[i]);
+    }
+    cl_int status =
+        !addresses.count
+            ? CL_SUCCESS
+            : variables->device->api.SetKernelExecInfo(kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS,
+                                                       addresses.count * sizeof(void *), addresses.items);
     arena_release(&arena);
     return opencl_check(status, "give the kernel its variables", error);
 }
 
-static bool write_variable(const OpenclDevice *device, const DeviceVariable *placed, const void *bytes,
-                           size_t size_bytes, Error *error) {
-    return !size_bytes || opencl_check(device->api.EnqueueSVMMemcpy(device->queue, CL_TRUE, placed->address,
-                                                                    bytes, size_bytes, 0, NULL, NULL),
-                                       "set a variable", error);
+static bool write_variable(const OpenclDevice *device, const DeviceVariable *placed, const uint8_t *bytes,
+                           MemorySpan span, Error *error) {
+    return memory_span_is_empty(span) ||
+           opencl_check(
+               device->api.EnqueueSVMMemcpy(device->queue, CL_TRUE, (uint8_t *)placed->address + span.begin,
+                                            bytes + span.begin, span.end - span.begin, 0, NULL, NULL),
+               "set a variable", error);
 }
 
 bool variables_reset(const DeviceVariables *variables, Error *error) {
     LIST_EACH (placed, variables->list) {
-        if (!write_variable(variables->device, placed, placed->initial, placed->variable->size_bytes, error))
+        if (!write_variable(variables->device, placed, placed->initial,
+                            (MemorySpan){0, placed->variable->size_bytes}, error))
             return false;
     }
     return true;
@@ -199,9 +208,11 @@ bool variables_reset(const DeviceVariables *variables, Error *error) {
 bool variables_assign(const DeviceVariables *variables, const PlanStep *step, Error *error) {
     LIST_EACH (assignment, step->assignments) {
         const DeviceVariable *placed = find(variables, step, assignment->variable);
-        if (placed && !write_variable(variables->device, placed, assignment->value.bytes,
-                                      assignment->value.size_bytes, error))
-            return false;
+        for (uint64_t i = 0; placed && i < plan_assignment_span_count(assignment); i++) {
+            if (!write_variable(variables->device, placed, assignment->value.bytes,
+                                plan_assignment_span(assignment, i), error))
+                return false;
+        }
     }
     return true;
 }

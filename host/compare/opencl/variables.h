@@ -32,8 +32,10 @@ bool variables_has(const DeviceVariables *variables, const PlanStep *step, const
 // One of those that was not moved out, and so lives in the launch's program; NULL if there is none.
 const IsaVariable *variables_left_in_program(const DeviceVariables *variables, const Plan *plan,
                                              const PlanStep *step);
-// Tells the driver that a kernel reaches them, which it cannot see from the arguments.
-bool variables_declare(const DeviceVariables *variables, cl_kernel kernel, Error *error);
+// Tells the driver that a kernel reaches them, which it cannot see from the arguments. The same goes for
+// those of the `others` that are not NULL.
+bool variables_declare(const DeviceVariables *variables, cl_kernel kernel, void *const *others,
+                       uint32_t other_count, Error *error);
 bool variables_reset(const DeviceVariables *variables, Error *error);
 // Gives them the values that the plan sets before this launch.
 bool variables_assign(const DeviceVariables *variables, const PlanStep *step, Error *error);

@@ -52,6 +52,11 @@ static void *open_device(const Run *run, const char *wanted, Arena *arena, Error
     return is_open ? state : NULL;
 }
 
+static uint64_t address_of(void *context, uint32_t index) {
+    const State *state = context;
+    return vulkan_buffer_address(&state->device, state->buffers[index]);
+}
+
 static bool prepare(void *context, uint32_t step_index, Error *error) {
     State *state = context;
     const PlanStep *step = state->run->plan->steps.items[step_index];
@@ -143,4 +148,5 @@ static bool launch(void *context, uint32_t step_index, bool has_cold_caches, dou
     return vulkan_submit(&state->device, "run the shader", error) && read_time(state, time_us, error);
 }
 
-const Backend vulkan_backend = {vulkan_list_devices, open_device, prepare, write_input, launch, read_output};
+const Backend vulkan_backend = {vulkan_list_devices, open_device, address_of, prepare,
+                                write_input,         launch,      read_output};

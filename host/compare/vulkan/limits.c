@@ -1,5 +1,7 @@
 #include "host/compare/vulkan/support.h"
 
+#include <inttypes.h>
+
 #include "host/compare/backend.h"
 #include "host/compare/vulkan/pipeline.h"
 
@@ -46,9 +48,27 @@ static bool check_image(const Check *check, const IsaImageType *type, const IsaI
            WITHIN(check, image->size[type->dimensions], maxImageArrayLayers, "layers in an image");
 }
 
-static bool check_param(const Check *check, const IsaParam *param, const ExecArgument *argument) {
+static bool check_offset(const Check *check, const IsaParam *param, uint64_t offset_bytes,
+                         uint64_t left_bytes) {
+    const VkPhysicalDeviceLimits *limits = &check->device->properties.limits;
+    uint64_t unit_bytes = param->binding.kind == ISA_BOUND_UNIFORM ? limits->minUniformBufferOffsetAlignment
+                                                                   : limits->minStorageBufferOffsetAlignment;
+    return !offset_bytes || (offset_bytes % unit_bytes == 0 && left_bytes) ||
+           error_set_as(
+               check->error, ERROR_LIMIT,
+               "'%s' points %" PRIu64
+               " bytes into its buffer, and the device binds a buffer only from a multiple of %" PRIu64
+               " within it",
+               param->name, offset_bytes, unit_bytes);
+}
+
+static bool check_param(const Check *check, const PlanStep *step, uint32_t index) {
+    const IsaParam *param = &step->signature->params[index];
+    const ExecArgument *argument = &step->launch.arguments[index];
     const IsaBinding *binding = &param->binding;
-    uint64_t size_bytes = argument->size_bytes;
+    uint64_t offset_bytes = plan_argument_offset(step, index);
+    uint64_t size_bytes =
+        step->buffers[index] ? step->buffers[index]->array.size_bytes - offset_bytes : argument->size_bytes;
     if (binding->kind == ISA_BOUND_PUSH)
         return WITHIN(check,
                       binding->offset_bytes +
@@ -59,6 +79,8 @@ static bool check_param(const Check *check, const IsaParam *param, const ExecArg
     if (param->kind != ISA_PARAM_BUFFER)
         return param->kind != ISA_PARAM_IMAGE || !argument->image ||
                check_image(check, &param->image, argument->image);
+    if (!check_offset(check, param, offset_bytes, size_bytes))
+        return false;
     return binding->kind == ISA_BOUND_UNIFORM
                ? WITHIN(check, size_bytes, maxUniformBufferRange, "bytes in a uniform buffer")
                : WITHIN(check, size_bytes, maxStorageBufferRange, "bytes in a storage buffer");
@@ -93,7 +115,7 @@ static bool check_descriptor_counts(const Check *check, const IsaSignature *sign
 
 static bool check_step(const Check *check, const PlanStep *step) {
     for (uint32_t i = 0; i < step->signature->param_count; i++) {
-        if (!check_param(check, &step->signature->params[i], &step->launch.arguments[i]))
+        if (!check_param(check, step, i))
             return false;
     }
     return check_grid(check, &step->launch.grid) && check_descriptor_counts(check, step->signature) &&

@@ -39,10 +39,8 @@ VkDescriptorType vulkan_descriptor_type(const IsaParam *param) {
 static void add_push_constant(Builder *builder, uint32_t index) {
     const IsaParam *param = &builder->step->signature->params[index];
     ExecArgument value = builder->step->launch.arguments[index];
-    VkBufferDeviceAddressInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
-                                      .buffer = builder->buffers[index]};
-    VkDeviceAddress address =
-        info.buffer ? builder->device->api.GetBufferDeviceAddress(builder->device->handle, &info) : 0;
+    VkDeviceAddress address = vulkan_buffer_address(builder->device, builder->buffers[index]) +
+                              plan_argument_offset(builder->step, index);
     if (param->kind == ISA_PARAM_BUFFER)
         value = (ExecArgument){.bytes = &address, .size_bytes = sizeof address};
     VulkanPipeline *pipeline = builder->pipeline;
@@ -71,6 +69,7 @@ static bool is_bound_already(const Builder *builder, uint32_t index) {
     const IsaParam *param = &builder->step->signature->params[index];
     LIST_EACH (bound, builder->descriptors) {
         if (param->kind == ISA_PARAM_BUFFER && bound->buffer.buffer == builder->buffers[index] &&
+            bound->buffer.offset == plan_argument_offset(builder->step, index) &&
             bound->type == vulkan_descriptor_type(param) && bound->place.set == param->binding.set &&
             bound->place.binding == param->binding.binding && bound->place.element == param->binding.element)
             return true;
@@ -92,7 +91,9 @@ static bool add_descriptor(Builder *builder, uint32_t index) {
                                      &descriptor->image.sampler, builder->error);
     if (!builder->buffers[index])
         return error_set(builder->error, "Vulkan cannot bind a null pointer to %s", param->name);
-    descriptor->buffer = (VkDescriptorBufferInfo){.buffer = builder->buffers[index], .range = VK_WHOLE_SIZE};
+    descriptor->buffer = (VkDescriptorBufferInfo){.buffer = builder->buffers[index],
+                                                  .offset = plan_argument_offset(builder->step, index),
+                                                  .range = VK_WHOLE_SIZE};
     return param->kind == ISA_PARAM_BUFFER || fill_image(builder, index, descriptor);
 }
 

@@ -64,6 +64,14 @@ bool vulkan_create_buffer(const VulkanDevice *device, uint64_t size_bytes, void 
                                     "map memory", error));
 }
 
+VkDeviceAddress vulkan_buffer_address(const VulkanDevice *device, VkBuffer buffer) {
+    VkBufferDeviceAddressInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
+                                      .buffer = buffer};
+    return buffer && device->features.v12.bufferDeviceAddress
+               ? device->api.GetBufferDeviceAddress(device->handle, &info)
+               : 0;
+}
+
 static bool find_format(const VulkanDevice *device, const IsaParam *param, IsaImageFormat ours,
                         VkFormat *format, Error *error) {
     VkFormatProperties offers = {0};

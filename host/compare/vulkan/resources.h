@@ -22,3 +22,5 @@ bool vulkan_create_texel_view(const VulkanDevice *device, const IsaParam *param,
                               VkBuffer buffer, VkBufferView *view, Error *error);
 // `word` is as isa/image.h describes it.
 bool vulkan_create_sampler(const VulkanDevice *device, uint32_t word, VkSampler *sampler, Error *error);
+// 0 for no buffer, and on a device that gives no addresses.
+VkDeviceAddress vulkan_buffer_address(const VulkanDevice *device, VkBuffer buffer);

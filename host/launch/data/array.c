@@ -4,7 +4,6 @@
 
 #include "base/alloc.h"
 #include "host/launch/data/scalar.h"
-#include "sim/exec/exec.h"
 
 static const IsaField plain_byte = {.size_bytes = 1, .kind = ISA_UNSIGNED};
 
@@ -17,32 +16,33 @@ double array_size_of_shape(const Array *array) {
 
 bool array_allocate(Array *array, ArrayStore *store, Error *error) {
     double size_bytes = array_size_of_shape(array);
-    if (size_bytes > (double)EXEC_MAX_BUFFER_BYTES)
+    if (size_bytes > (double)(store->limit_bytes - store->used_bytes))
         return error_set_as(error, ERROR_LIMIT,
-                            "a buffer of %.0f bytes is past the limit of %" PRIu64 " bytes for one buffer",
-                            size_bytes, EXEC_MAX_BUFFER_BYTES);
-    uint64_t total_bytes = store->used_bytes + (uint64_t)size_bytes;
-    if (total_bytes > store->limit_bytes)
-        return error_set_as(error, ERROR_LIMIT,
-                            "the buffers come to %" PRIu64 " bytes, past the limit of %" PRIu64
+                            "the buffers come to %.0f bytes, past the limit of %" PRIu64
                             " MiB; --max-memory changes it",
-                            total_bytes, store->limit_bytes >> 20);
+                            (double)store->used_bytes + size_bytes, store->limit_bytes >> 20);
     array->size_bytes = (uint64_t)size_bytes;
     array->bytes = alloc_pages(array->size_bytes);
     if (!array->bytes)
         return error_set_as(error, ERROR_OUT_OF_MEMORY,
                             "there is no memory for a buffer of %" PRIu64 " bytes", array->size_bytes);
-    store->used_bytes = total_bytes;
+    store->used_bytes += array->size_bytes;
+    array->addresses = store->addresses;
     return true;
 }
 
-IsaLayout layout_of_vector(IsaField type, uint32_t component_count, Arena *arena) {
+IsaLayout layout_of_components(IsaField type, uint32_t component_count, Arena *arena) {
     IsaField *fields = ARENA_NEW(arena, IsaField, component_count);
     for (uint32_t i = 0; i < component_count; i++)
         fields[i] = (IsaField){i * type.size_bytes, type.size_bytes, type.kind};
-    return (IsaLayout){.size_bytes = type.size_bytes * (component_count == 3 ? 4 : component_count),
-                       .field_count = component_count,
-                       .fields = fields};
+    return (IsaLayout){
+        .size_bytes = type.size_bytes * component_count, .field_count = component_count, .fields = fields};
+}
+
+IsaLayout layout_of_vector(IsaField type, uint32_t component_count, Arena *arena) {
+    IsaLayout layout = layout_of_components(type, component_count, arena);
+    layout.size_bytes += component_count == 3 ? type.size_bytes : 0;
+    return layout;
 }
 
 Array array_of_scalars(IsaField type, uint64_t count, Arena *arena) {
@@ -112,14 +112,20 @@ uint8_t *array_scalar(const Array *array, uint64_t index, IsaField *type) {
 }
 
 void array_format_type(Text *text, const Array *array) {
-    uint32_t field_count = array->element.field_count;
+    const IsaLayout *element = &array->element;
+    const char *declared = array->record.layout.type ? array->record.layout.type->name : "";
     text_format(text, "%s[",
-                array_holds_records(array) ? "record"
-                : field_count              ? scalar_type_name(*array->element.fields)
-                                           : "byte");
+                array_holds_records(array)             ? (*declared ? declared : "record")
+                : !element->field_count                ? "byte"
+                : element->fields->kind == ISA_POINTER ? "pointer"
+                                                       : scalar_type_name(*element->fields));
     for (uint32_t axis = 0; axis < array->rank; axis++)
         text_format(text, "%s%" PRIu64, axis ? "," : "", array->shape[axis]);
     text_format(text, "%s]", array->rank ? "" : "1");
+}
+
+uint64_t array_element_bytes(const Array *array) {
+    return (uint64_t)array->element.size_bytes * (array->component_count ? array->component_count : 1);
 }
 
 bool array_holds_records(const Array *array) {

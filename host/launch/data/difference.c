@@ -7,6 +7,7 @@
 #include <strings.h>
 
 #include "base/bits.h"
+#include "host/launch/data/members.h"
 #include "host/launch/data/scalar.h"
 
 bool tolerance_parse(const char *text, Tolerance *tolerance, Error *error) {
@@ -82,12 +83,11 @@ void difference_format(Text *text, const Difference *difference, const char *nam
     text_format(text, "%" PRIu64 " of %" PRIu64 " values differ%s", difference->count,
                 difference->scalar_count, difference->count == 1 ? "s" : "");
     for (uint64_t i = 0; i < MIN(difference->count, DIFFERENCE_MAX_LISTED); i++) {
-        IsaField type;
-        const uint8_t *value = array_scalar(array, difference->listed[i], &type);
-        text_format(text, "%s %s[%" PRIu64 "] is ", i ? ";" : ":", name,
-                    difference->first_index + difference->listed[i]);
-        scalar_format(text, type, value, 0);
+        text_format(text, "%s ", i ? ";" : ":");
+        array_format_place(text, name, array, difference->listed[i]);
+        text_format(text, " is ");
+        array_format_scalar(text, array, array->bytes, difference->listed[i], 0);
         text_format(text, ", not ");
-        scalar_format(text, type, expected + (value - array->bytes), 0);
+        array_format_scalar(text, array, expected, difference->listed[i], 0);
     }
 }

@@ -17,7 +17,6 @@ typedef struct {
     uint64_t scalar_count, count;           // compared, and outside the tolerance
     uint64_t listed[DIFFERENCE_MAX_LISTED]; // the first of those, as indices of scalars
     uint64_t worst_ulps, worst_index;       // among all floats, within the tolerance or not
-    uint64_t first_index; // where the array is part of a buffer: set it, and the text counts from there
 } Difference;
 
 // Terms with commas between: "1e-5" (absolute), "0.1%" (relative), "4ulp".

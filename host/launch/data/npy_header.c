@@ -10,7 +10,7 @@
 #include "base/prefix.h"
 #include "host/launch/data/scalar.h"
 
-enum { MAX_RECORD_BYTES = 1 << 20, MAX_RECORD_DEPTH = 16 };
+enum { MAX_RECORD_BYTES = 1 << 20, MAX_RECORD_DEPTH = 16, MAX_NAMED_FIELDS = 4096 };
 // What NumPy writes for the bfloat16 of ml_dtypes, JAX and TensorFlow. Its own plain bytes are "|V2".
 #define BFLOAT_CODE "<V2"
 
@@ -235,7 +235,38 @@ static void format_code(Text *text, IsaField type) {
                 type.size_bytes);
 }
 
-static void format_record(Text *text, IsaLayout layout) {
+static bool is_field_number(const char *name) {
+    return name[0] == 'f' && name[1] && !name[1 + strspn(name + 1, "0123456789")];
+}
+
+// NumPy demands that no two fields share a name or a title. A derived class may repeat a name of its base.
+static bool can_name_field(Record record, uint32_t index) {
+    const char *name = record.names[index];
+    for (const char *next = name; *next; next++) {
+        if (!isalnum((unsigned char)*next) && !strchr("_.[]", *next))
+            return false;
+    }
+    for (uint32_t earlier = 0; earlier < index; earlier++) {
+        if (strcmp(record.names[earlier], name) == 0)
+            return false;
+    }
+    return *name == '.';
+}
+
+// A field has its member's name, and its number as a title, so NumPy finds it as array["mass"] and as
+// array["f3"].
+static void format_field_name(Text *text, Record record, uint32_t index) {
+    bool is_named =
+        record.names && record.layout.field_count <= MAX_NAMED_FIELDS && can_name_field(record, index);
+    if (is_named && !is_field_number(record.names[index] + 1))
+        text_format(text, "('f%u', '%s')", index, record.names[index] + 1);
+    else
+        text_format(text, "'f%u'", index);
+}
+
+static void format_record(Text *text, const Array *array) {
+    IsaLayout layout = array->element;
+    Record record = array->record.layout.fields == layout.fields ? array->record : (Record){0};
     uint32_t end = 0;
     text_format(text, "[");
     for (uint32_t i = 0; i <= layout.field_count; i++) {
@@ -244,7 +275,9 @@ static void format_record(Text *text, IsaLayout layout) {
             text_format(text, "('', '|V%u'), ", start - end);
         if (i == layout.field_count)
             break;
-        text_format(text, "('f%u', ", i);
+        text_format(text, "(");
+        format_field_name(text, record, i);
+        text_format(text, ", ");
         format_code(text, layout.fields[i]);
         text_format(text, "), ");
         end = start + layout.fields[i].size_bytes;
@@ -257,7 +290,7 @@ void npy_format_header(Text *text, const Array *array) {
     if (array->descr)
         text_format(text, "%s", array->descr);
     else if (array_holds_records(array))
-        format_record(text, array->element);
+        format_record(text, array);
     else if (array->element.field_count)
         format_code(text, *array->element.fields);
     else

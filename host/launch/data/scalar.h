@@ -9,6 +9,12 @@ static inline bool scalar_is_float(IsaField type) {
     return type.kind == ISA_FLOAT || type.kind == ISA_BFLOAT;
 }
 
+// Signedness does not count: the bits are the same, and SPIR-V need not record it. An integer may also hold
+// the bits of a bfloat16.
+static inline bool scalar_types_are_alike(IsaField a, IsaField b) {
+    return a.size_bytes == b.size_bytes && (a.kind == ISA_FLOAT) == (b.kind == ISA_FLOAT);
+}
+
 // Decimal or 0x hexadecimal, with nothing around it.
 bool scalar_parse_count(const char *text, uint64_t *count);
 // A C type's name such as "uint", or a vector's such as "float4". "bfloat16" is a scalar.

@@ -1,11 +1,13 @@
 #include "host/launch/options/fill.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
 #include <strings.h>
 
 #include "base/bits.h"
+#include "host/launch/data/members.h"
 #include "host/launch/data/scalar.h"
 #include "host/launch/options/option.h"
 
@@ -17,7 +19,7 @@ typedef struct Fill {
     long double numbers[3]; // those after "iota" or "random", each behind a colon
     uint32_t number_count;
     uint64_t seed;
-    uint64_t period_bytes; // of a list, whose first period is in the array already
+    uint64_t period; // of a list, in scalars; the first is in the array already
 } Fill;
 
 static void apply_zeros(const Fill *fill) {
@@ -26,8 +28,18 @@ static void apply_zeros(const Fill *fill) {
 
 static void apply_list(const Fill *fill) {
     const Array *array = &fill->array;
-    for (uint64_t done_bytes = fill->period_bytes; done_bytes < array->size_bytes; done_bytes *= 2)
+    uint64_t period_bytes = fill->period / MAX(array->element.field_count, 1) * array->element.size_bytes;
+    for (uint64_t done_bytes = period_bytes; done_bytes < array->size_bytes; done_bytes *= 2)
         memcpy(array->bytes + done_bytes, array->bytes, MIN(done_bytes, array->size_bytes - done_bytes));
+}
+
+// The bytes between a view's scalars are other members'.
+static void apply_list_to_view(const Fill *fill) {
+    for (uint64_t index = fill->period, count = array_scalar_count(&fill->array); index < count; index++) {
+        IsaField type;
+        const uint8_t *value = array_scalar(&fill->array, index - fill->period, &type);
+        memcpy(array_scalar(&fill->array, index, &type), value, type.size_bytes);
+    }
 }
 
 static void apply_iota(const Fill *fill) {
@@ -95,6 +107,19 @@ static bool parse_random(Fill *fill, OptionWords words, const char *name, Error 
     return true;
 }
 
+static bool parse_value(const Array *array, const char *word, IsaField type, uint8_t *bytes, Error *error) {
+    bool is_name = (isalpha((unsigned char)*word) || *word == '_') && strcasecmp(word, "true") != 0 &&
+                   strcasecmp(word, "false") != 0;
+    uint64_t address = 0;
+    if (!is_name || !array->addresses || type.size_bytes != sizeof address || scalar_is_float(type))
+        return scalar_parse(word, type, bytes, error);
+    if (!array->addresses->parse(array->addresses->context, word, &address, error))
+        return type.kind != ISA_POINTER &&
+               error_reword(error, "'%s' is not a whole number, and %s", word, error->message);
+    memcpy(bytes, &address, sizeof address);
+    return true;
+}
+
 static bool parse_list(Fill *fill, OptionWords words, Error *error) {
     const Array *array = &fill->array;
     uint64_t count = array_scalar_count(array), per_element = MAX(array->element.field_count, 1);
@@ -106,11 +131,11 @@ static bool parse_list(Fill *fill, OptionWords words, Error *error) {
     for (uint64_t index = 0; index < MIN(period, count); index++) {
         IsaField type;
         uint8_t *bytes = array_scalar(array, index, &type);
-        if (!scalar_parse(words.items[index % words.count], type, bytes, error))
+        if (!parse_value(array, words.items[index % words.count], type, bytes, error))
             return false;
     }
-    fill->apply = apply_list;
-    fill->period_bytes = period / per_element * array->element.size_bytes;
+    fill->apply = array->is_view ? apply_list_to_view : apply_list;
+    fill->period = period;
     return true;
 }
 
@@ -127,11 +152,62 @@ static bool parse(Fill *fill, const char *text, const char *name, Arena *arena, 
                                                    : parse_random(fill, words, name, error);
 }
 
+const char *fill_unwrap(const char *text, Arena *arena) {
+    text = option_trim(text, strlen(text), arena);
+    size_t length = strlen(text);
+    return *text == '{' && text[length - 1] == '}' ? option_trim(text + 1, length - 2, arena) : text;
+}
+
+// The length of the "position.x =" that the text starts with, or 0.
+static size_t designator_length(const char *text) {
+    size_t length = 0;
+    while (isalnum((unsigned char)text[length]) || (text[length] && strchr("_.[] \t", text[length])))
+        length++;
+    return length && text[length] == '=' ? length + 1 : 0;
+}
+
+bool fill_names_members(const char *text, Arena *arena) {
+    return designator_length(fill_unwrap(text, arena));
+}
+
+MemberFills fill_split_members(const char *text, Arena *arena) {
+    MemberFills members = {0};
+    for (text = fill_unwrap(text, arena); *text;) {
+        size_t length = designator_length(text);
+        const char *name = option_trim(text, length - 1, arena), *value = text + length;
+        const char *end = strchrnul(value, ',');
+        while (*end && !designator_length(end + 1))
+            end = strchrnul(end + 1, ',');
+        LIST_PUSH(arena, members,
+                  (MemberFill){arena_format(arena, ".%s", name + (*name == '.')),
+                               option_trim(value, (size_t)(end - value), arena)});
+        text = end + (*end == ',');
+    }
+    return members;
+}
+
+// Each member has a seed of its own, so that two random ones differ.
+static bool fill_members(const Array *array, const char *text, const char *name, ArrayStore *store,
+                         Error *error) {
+    MemberFills members = fill_split_members(text, store->arena);
+    LIST_EACH (member, members) {
+        Fill fill = {0};
+        if (!array_select(array, member->path, store->arena, &fill.array, error) ||
+            !parse(&fill, fill_unwrap(member->text, store->arena),
+                   arena_format(store->arena, "%s%s", name, member->path), store->arena, error))
+            return false;
+        fill.apply(&fill);
+    }
+    return true;
+}
+
 bool fill_array(const Array *array, const char *text, const char *name, ArrayStore *store, Error *error) {
     Fill fill = {.apply = apply_zeros, .array = *array};
-    if (text && !parse(&fill, text, name, store->arena, error))
+    if (text && fill_names_members(text, store->arena))
+        return fill_members(array, text, name, store, error);
+    if (text && !parse(&fill, fill_unwrap(text, store->arena), name, store->arena, error))
         return false;
-    if (array->size_bytes <= FILL_AT_ONCE_BYTES)
+    if (array->size_bytes <= FILL_AT_ONCE_BYTES || array->is_view)
         fill.apply(&fill);
     else
         LIST_PUSH(store->arena, store->waiting_fills, fill);

@@ -24,7 +24,8 @@ static const Option table[] = {
     {"grid", OPTION_TEXT, FIELD(grid), "X[,Y[,Z]]", .help = "blocks (work-groups) in the grid, in place of --global"},
     {"block", OPTION_TEXT, FIELD(block), "X[,Y[,Z]]", .help = "threads in a block: CUDA's word for --local"},
     {"arg", OPTION_LIST, FIELD(arguments), "[NAME=]VALUE", .help = "one for each parameter, in order or by name"},
-    {"buffer", OPTION_LIST, FIELD(buffers), "NAME=VALUE", .help = "a buffer that --arg can name"},
+    {"buffer", OPTION_LIST, FIELD(buffers), "NAME=VALUE", .help = "a buffer that --arg can name; as NAME[I].MEMBER=VALUE, a part of one"},
+    {"allocation", OPTION_LIST, FIELD(allocations), "NAME=TRAIT,...", .help = "a declared buffer's address, or that it is freed or write-only"},
     {"read-only", OPTION_LIST, FIELD(read_only), "NAME", .help = "a buffer that kernels must not write"},
     {"variable", OPTION_LIST, FIELD(variables), "NAME=VALUE", .help = "fill a program-scope, __constant__ or __device__ variable"},
     {"constant", OPTION_LIST, FIELD(constants), "NAME=VALUE", .help = "set a specialisation constant, by name or id"},
@@ -39,6 +40,7 @@ static const Option table[] = {
 
     {"no-check", OPTION_FLAG, FIELD(no_check), NULL, .help = "skip the checks; bounds are still enforced", .heading = "The run"},
     {"no-timing", OPTION_FLAG, FIELD(no_timing), NULL, .help = "skip the timing model"},
+    {"warm", OPTION_FLAG, FIELD(warm), NULL, .help = "time a launch with the caches that the same launch would have left"},
     {"suppress", OPTION_LIST, FIELD(suppressions), "KIND[:[FILE:]LINE]", .help = "leave out such findings"},
     {"budget", OPTION_NUMBER, FIELD(budget), "N", .help = "warp instructions after which a work-group has hung", 1, INT64_MAX},
     {"seed", OPTION_NUMBER, FIELD(seed), "N", .help = "run warps in a random order; 0 is the usual one", 0, UINT64_MAX},
@@ -61,11 +63,14 @@ OptionTable launch_option_table(LaunchOptions *options) {
 const char launch_value_help[] =
     "\nValues\n"
     "  42, -1, 2.5             a scalar; 1,2,3,4 for a vector or a struct\n"
+    "  {n=8,pixels=img}        a struct, by its members' names; --arg scene.n=8 sets one\n"
     "  @in.npy                 a buffer with this array's bytes; @in.bin for plain bytes\n"
     "  float[1024]             a buffer of zeros; float4[256] and int[32,32] work too\n"
     "  float[1024]=FILL        filled with 7, a list 1,2,3 that repeats, iota, iota:START:STEP,\n"
-    "                          random or random:LOW:HIGH\n"
-    "  NAME, null              a named buffer, or a null pointer\n"
+    "                          random, random:LOW:HIGH, or unset\n"
+    "  Node[64], pointer[4]    a buffer of the source's structs, or of pointers\n"
+    "  NAME, NAME+N, null      a pointer to a named buffer, N elements into it, or to nothing; also\n"
+    "                          in a struct, a variable or a fill\n"
     "  local:4096              that many bytes of local memory\n"
     "  uchar[H,W,4]            an image, also as VALUE:FORMAT such as @in.npy:bgra:unorm8\n"
     "  nearest,clamp           a sampler; also linear, normalized, clamp-to-edge, repeat, mirrored-repeat\n";
@@ -108,7 +113,8 @@ bool launch_options_settings(const LaunchOptions *options, LaunchSettings *setti
                                  .no_timing = options->no_timing,
                                  .max_registers = (uint32_t)options->max_registers,
                                  .instruction_budget = options->budget,
-                                 .seed = options->seed};
+                                 .seed = options->seed,
+                                 .l2 = options->warm ? LAUNCH_L2_WARM : LAUNCH_L2_COLD};
     return choose_simd(&options->simd, &settings->simd, error);
 }
 

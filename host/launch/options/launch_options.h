@@ -8,14 +8,14 @@
 typedef struct {
     OptionValue source, kernel, build_options;
     OptionValue global, local, offset, grid, block;
-    OptionList defines, includes, arguments, buffers, read_only, variables, constants;
+    OptionList defines, includes, arguments, buffers, allocations, read_only, variables, constants;
     uint64_t shared_bytes, max_memory_mib;
 
     OptionValue gpu;
     OptionList gpu_settings;
     uint64_t max_registers;
 
-    bool no_check, no_timing;
+    bool no_check, no_timing, warm;
     uint64_t budget, seed, threads;
     OptionValue simd;
     OptionList suppressions;

@@ -1,4 +1,4 @@
-// Writes a launch out as a launch file, beside its source and its buffers.
+// Writes a launch out as a launch file, beside its source and all the memory that it can reach.
 #pragma once
 
 #include "host/device/launch.h"

@@ -12,7 +12,7 @@ bool plan_choose_kernel(StepDraft *draft) {
     PlanStep *step = draft->step;
     Launch *launch = &step->launch;
     launch->module = step->source->module;
-    launch->variables = &step->source->first->variables;
+    launch->variables = step->source->first->variables;
     if (!kernel_choose(launch->module, step->source->path, choice->text, &launch->kernel_index, draft->error))
         return choice->file && option_blame(choice, draft->error);
     step->signature = launch_kernel(launch->module, launch->kernel_index);

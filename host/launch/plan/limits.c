@@ -16,7 +16,8 @@ static void warn_of_register_cap(Plan *plan, const Launch *launch, const LaunchP
 static void warn_of_constant_buffers(Plan *plan, const PlanStep *step) {
     for (uint32_t i = 0; !step->signature->is_shader && i < step->signature->param_count; i++) {
         const IsaParam *param = &step->signature->params[i];
-        uint64_t size_bytes = step->launch.arguments[i].size_bytes;
+        uint64_t size_bytes =
+            step->buffers[i] ? step->buffers[i]->array.size_bytes - plan_argument_offset(step, i) : 0;
         if (param->kind == ISA_PARAM_BUFFER && param->space == ISA_CONSTANT &&
             size_bytes > step->gpu.max_constant_bytes)
             plan_warn(plan,

@@ -184,14 +184,6 @@ static bool shape_array(Header *header, const IsaParam *param, Arena *arena, Arr
     return true;
 }
 
-static ExecHistory *history_of(const Header *header, Arena *arena) {
-    if (!header->is_write_only && !header->has_no_values)
-        return NULL;
-    ExecHistory history = {.is_set = header->has_no_values ? arena_alloc(arena, header->size_bytes, 1) : NULL,
-                           .is_write_only = header->is_write_only};
-    return arena_copy(arena, &history, 1, sizeof history);
-}
-
 static bool read_argument(Reader *reader, uint32_t index) {
     StepDraft *draft = reader->draft;
     const IsaParam *param = &draft->step->signature->params[index];
@@ -212,12 +204,16 @@ static bool read_argument(Reader *reader, uint32_t index) {
     }
     if (!array_allocate(&array, &draft->plan->store, draft->error))
         return false;
-    PlanBuffer *buffer = plan_add_buffer(draft->plan, param->name, array);
+    PlanBuffer *buffer = plan_add_buffer(draft, param->name, NULL, array);
     buffer->is_dumped = header.is_dumped;
     buffer->is_hex = header.is_hex;
-    argument->is_read_only = header.is_read_only;
-    argument->history = history_of(&header, &draft->plan->arena);
-    plan_bind_buffer(draft, index, buffer);
+    if (header.is_read_only)
+        LIST_PUSH(&draft->plan->arena, draft->step->read_only, buffer);
+    if (!plan_place_buffer(
+            draft, buffer,
+            (MemoryTraits){.starts_unset = header.has_no_values, .is_write_only = header.is_write_only}))
+        return false;
+    plan_bind_buffer(draft, index, buffer, 0);
     return read_values(reader, &header, &buffer->array);
 }
 

@@ -7,7 +7,6 @@
 #include "base/alloc.h"
 #include "base/bits.h"
 #include "base/clock.h"
-#include "base/os/os.h"
 #include "base/path.h"
 #include "base/prefix.h"
 #include "host/device/kernel_choice.h"
@@ -28,23 +27,6 @@ typedef struct {
     void *describer_context;
     Error *error;
 } Loader;
-
-PlanBuffer *plan_buffer(const Plan *plan, const char *name) {
-    LIST_EACH (buffer, plan->buffers) {
-        if (strcmp((*buffer)->name, name) == 0)
-            return *buffer;
-    }
-    return NULL;
-}
-
-PlanBuffer *plan_add_buffer(Plan *plan, const char *name, Array array) {
-    PlanBuffer *buffer = ARENA_NEW(&plan->arena, PlanBuffer, 1);
-    *buffer = (PlanBuffer){.name = name, .array = array};
-    if (plan_buffer(plan, name))
-        buffer->name = arena_format(&plan->arena, "%s.%u", name, plan->steps.count);
-    LIST_PUSH(&plan->arena, plan->buffers, buffer);
-    return buffer;
-}
 
 void plan_warn(Plan *plan, const char *format, ...) {
     Text text = {0};
@@ -117,7 +99,9 @@ static bool add_step(Loader *loader, const char *name, LaunchOptions chosen) {
     LaunchOptions *options = ARENA_NEW(&plan->arena, LaunchOptions, 1);
     PlanStep *step = ARENA_NEW(&plan->arena, PlanStep, 1);
     *options = chosen;
-    *step = (PlanStep){.name = name, .options = options, .launch = {.gpu = &step->gpu, .pool = plan->pool}};
+    *step = (PlanStep){.name = name,
+                       .options = options,
+                       .launch = {.gpu = &step->gpu, .memory = device_space(plan->device)}};
     LIST_PUSH(&plan->arena, plan->steps, step);
     StepDraft draft = {.plan = plan,
                        .step = step,
@@ -125,7 +109,23 @@ static bool add_step(Loader *loader, const char *name, LaunchOptions chosen) {
                        .describe = loader->describe,
                        .describer_context = loader->describer_context,
                        .error = loader->error};
-    return build_step(loader, &draft);
+    plan->draft = &draft;
+    bool is_built = build_step(loader, &draft);
+    plan->draft = NULL;
+    return is_built;
+}
+
+static bool apply_member_settings(Plan *plan, Error *error) {
+    LIST_EACH (setting, plan->member_settings) {
+        StepDraft draft = {
+            .plan = plan, .step = setting->step, .options = setting->step->options, .error = error};
+        plan->draft = &draft;
+        bool is_applied = plan_apply_member_setting(&draft, setting->option);
+        plan->draft = NULL;
+        if (!is_applied)
+            return option_blame(setting->option, error);
+    }
+    return true;
 }
 
 // NULL if the last step's source has none, or it is launched already.
@@ -155,7 +155,8 @@ static bool insert_constructor(Loader *loader) {
     options.kernel = (OptionValue){.text = constructor->symbol};
     options.global = (OptionValue){.text = "1"};
     options.local = options.offset = options.grid = options.block = (OptionValue){0};
-    options.arguments = options.buffers = options.read_only = options.variables = (OptionList){0};
+    options.arguments = options.buffers = options.allocations = options.read_only = options.variables =
+        (OptionList){0};
     options.expected_buffers = options.bounds = options.expected_findings = (OptionList){0};
     loader->oclgrind = NULL;
     if (!add_step(loader, "constructors", options))
@@ -177,11 +178,18 @@ static bool read_description(Loader *loader) {
     return !loader->given->source.text || error_set(loader->error, "--source goes with a launch file");
 }
 
-static void take_host_resources(Loader *loader) {
+// Each step brings its own GPU and settings, and its L2 is cold or warm whatever ran before.
+static bool create_device(Loader *loader) {
+    Plan *plan = loader->plan;
     LaunchOptions options = options_of(loader, loader->file.sections.items);
-    loader->plan->store =
-        (ArrayStore){.arena = &loader->plan->arena, .limit_bytes = launch_options_memory_limit(&options)};
-    loader->plan->pool = pool_create(options.threads ? (unsigned)options.threads : os_core_count());
+    DeviceOptions device = {.thread_count = (unsigned)options.threads, .checks_commands = true};
+    plan->addresses = plan_address_book(plan);
+    plan->store = (ArrayStore){.arena = &plan->arena,
+                               .limit_bytes = launch_options_memory_limit(&options),
+                               .addresses = &plan->addresses};
+    if (launch_options_gpu(&options, &device.gpu, loader->error))
+        plan->device = device_create(&device, loader->error);
+    return plan->device != NULL;
 }
 
 static bool check_variables_were_found(const Plan *plan, Error *error) {
@@ -203,7 +211,8 @@ static bool add_steps(Loader *loader) {
     Plan *plan = loader->plan;
     if (!loader->file.sections.count)
         LIST_PUSH(&plan->arena, loader->file.sections, (LaunchSection){0});
-    take_host_resources(loader);
+    if (!create_device(loader))
+        return false;
     LIST_EACH (section, loader->file.sections) {
         if (add_step(loader, section->name, options_of(loader, section)) && insert_constructor(loader))
             continue;
@@ -212,7 +221,8 @@ static bool add_steps(Loader *loader) {
             option_blame(&(OptionValue){.file = plan->path, .line = section->line}, loader->error);
         return false;
     }
-    return loader->depth < LOAD_PROGRAMS || check_variables_were_found(plan, loader->error);
+    return apply_member_settings(plan, loader->error) &&
+           (loader->depth < LOAD_PROGRAMS || check_variables_were_found(plan, loader->error));
 }
 
 static Plan *load(const char *path, Loader loader) {
@@ -261,13 +271,17 @@ void plan_destroy(Plan *plan) {
         return;
     LIST_EACH (step, plan->steps)
         release_step(*step);
-    LIST_EACH (buffer, plan->buffers)
-        array_release(&(*buffer)->array);
     LIST_EACH (source, plan->sources) {
-        launch_module_destroy((*source)->module);
-        launch_variables_release(&(*source)->variables);
+        if ((*source)->variables)
+            memory_variables_destroy((*source)->variables);
     }
-    pool_destroy(plan->pool);
+    device_destroy(plan->device);
+    LIST_EACH (source, plan->sources)
+        launch_module_destroy((*source)->module);
+    LIST_EACH (buffer, plan->buffers) {
+        if (!(*buffer)->whole)
+            array_release(&(*buffer)->array);
+    }
     arena_release(&plan->arena);
     free(plan);
 }

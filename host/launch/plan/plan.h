@@ -2,7 +2,8 @@
 // file, or from Oclgrind's .sim file. Plans share nothing, so each may have a thread of its own.
 #pragma once
 
-#include "host/device/launch.h"
+#include "base/string_list.h"
+#include "host/device/allocation.h"
 #include "host/launch/data/difference.h"
 #include "host/launch/options/finding_pattern.h"
 #include "host/launch/options/launch_options.h"
@@ -10,12 +11,36 @@
 #define PLAN_FILE_ENDING ".launch"
 enum { PLAN_FILE_FORMAT = 1 };
 
-typedef struct {
-    const char *name; // as declared, or else that of its first parameter
+typedef struct PlanBuffer {
+    const char *name;          // as declared, or else that of its first parameter
+    const char *numbered_name; // that of its first parameter, as in IsaParam
     Array array;
+    uint64_t address;
+    MemoryAllocation *allocation;   // it borrows the array's bytes; NULL where the buffer is freed
+    const struct PlanBuffer *whole; // whose bytes it shares, or NULL
+    const struct PlanStep *first_step;
+    bool is_freed;
+    bool has_parts;          // see PlanPart
+    bool is_pointed_at;      // by a value, a variable or another buffer
     const char *declaration; // the text of its --buffer; NULL where an argument made it
     bool is_dumped, is_hex;  // a .sim file asks for all its values, perhaps in hexadecimal
 } PlanBuffer;
+
+// A span of a buffer that kernels know as an allocation of its own. A capture packs many small allocations
+// into one buffer, with a table of these.
+typedef struct {
+    uint64_t address;
+    MemorySpan span;
+    uint64_t flags;
+} PlanPart;
+
+enum { PLAN_PART_FREED = 1, PLAN_PART_READ_ONLY = 2, PLAN_PART_WRITE_ONLY = 4 };
+
+// A buffer or a variable, as something that a pointer can lead to.
+typedef struct {
+    const char *name; // NULL for nothing
+    uint64_t address, size_bytes, element_bytes;
+} PlanTarget;
 
 typedef struct PlanSource {
     const char *path, *build_options, *entry; // as in SourceRequest
@@ -24,13 +49,13 @@ typedef struct PlanSource {
     const char *log; // the compiler's warnings
     LaunchModule *module;
     struct PlanSource *first; // of those built from the same text; it holds the variables of all
-    LaunchVariables variables;
+    MemoryVariables *variables;
     OptionList assigned; // the --variable options that a step has taken
 } PlanSource;
 
 typedef struct {
     const PlanBuffer *buffer;
-    uint64_t first_scalar; // where `expected` lies in the buffer
+    Array part; // of the buffer
     Array expected;
     const PlanBuffer *other; // in place of `expected`: another buffer, as it is after the launch
     OptionValue origin;
@@ -45,18 +70,22 @@ typedef struct {
 
 // A value that a program-scope variable gets before a launch.
 typedef struct {
+    const char *subject; // "scene", or "scene.pixels"
     const IsaVariable *variable;
     Array value;
+    Array members; // a view of those in `value` that are set, unless all of it is
 } PlanAssignment;
 
-typedef struct {
+typedef struct PlanStep {
     const char *name;             // the section's, or else the kernel's
     const LaunchOptions *options; // all that apply to it
     PlanSource *source;
     const IsaSignature *signature;
     Gpu gpu;
-    Launch launch;        // its arguments point at the plan's buffers
+    Launch launch;        // its arguments are addresses in the plan's buffers
     PlanBuffer **buffers; // by parameter; NULL where it is no buffer or image
+    LIST(const PlanBuffer *) read_only;
+    const IsaProgram *program; // whose variables the assignments name
     LIST(PlanAssignment) assignments;
     FindingPatterns suppressions;
     LIST(PlanExpectedBuffer) expected_buffers;
@@ -79,6 +108,12 @@ typedef struct PlanVerdict {
     const char *message;
 } PlanVerdict;
 
+// A --buffer option that sets part of a buffer.
+typedef struct {
+    const OptionValue *option;
+    PlanStep *step;
+} PlanMemberSetting;
+
 typedef struct {
     Arena arena;
     const char *path; // of the file that the user named
@@ -87,7 +122,16 @@ typedef struct {
     LIST(PlanBuffer *) buffers;
     LIST(PlanStep *) steps;
     LIST(const char *) warnings; // about the launch, not the kernel
-    Pool *pool;
+    LIST(PlanTarget) variables;  // those that have addresses so far
+    Device *device;
+    AddressBook addresses;
+
+    // Only for loading.
+    struct StepDraft *draft;
+    LIST(PlanMemberSetting) member_settings;
+    OptionList placements; // the --allocation options that have been taken
+    StringList placed_variables;
+
     bool is_described;      // its modules hold only signatures, so it cannot be run
     double compile_seconds; // while loading
 } Plan;
@@ -107,9 +151,22 @@ void plan_destroy(Plan *plan);
 // NULL where no buffer has the name.
 PlanBuffer *plan_buffer(const Plan *plan, const char *name);
 
-// Gives a step's program-scope variables their values. After this, with all earlier steps run,
-// step->launch is ready for launch_run, launch_copy or launch_prepare.
-void plan_begin_step(PlanStep *step);
+// A global or constant one. NULL where there is none, or no program.
+const IsaVariable *plan_find_variable(const IsaProgram *program, const char *name);
+// What an address lies in, or at the end of.
+PlanTarget plan_target_at(const Plan *plan, uint64_t address);
+// Appends "nodes+2" or "null", or else the address in hexadecimal.
+void plan_format_pointer(Text *text, const Plan *plan, uint64_t address);
+// How far into its buffer a parameter points.
+uint64_t plan_argument_offset(const PlanStep *step, uint32_t param_index);
+bool plan_step_only_reads(const PlanStep *step, const PlanBuffer *buffer);
+// The runs of bytes that an assignment sets, in the variable and in its `value` alike.
+uint64_t plan_assignment_span_count(const PlanAssignment *assignment);
+MemorySpan plan_assignment_span(const PlanAssignment *assignment, uint64_t index);
+
+// Gives a step's program-scope variables their values. After this, with all earlier steps run, memory is as
+// step->launch must find it.
+bool plan_begin_step(Plan *plan, PlanStep *step, Error *error);
 // Begins the step, runs it, and judges its expectations. `progress` may be NULL.
 bool plan_run_step(Plan *plan, PlanStep *step, ExecProgress *progress, Error *error);
 // Runs the steps in order, until one hangs or is cancelled.

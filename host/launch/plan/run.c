@@ -1,7 +1,7 @@
 // Runs a plan's steps, and judges what each expects.
 #include <string.h>
 
-#include "host/launch/plan/plan.h"
+#include "host/launch/plan/draft.h"
 
 // Takes the message.
 static void add_verdict(Plan *plan, PlanStep *step, bool holds, OptionValue origin, Text *message) {
@@ -13,13 +13,10 @@ static void add_verdict(Plan *plan, PlanStep *step, bool holds, OptionValue orig
 static void judge_buffer(Plan *plan, PlanStep *step, const PlanExpectedBuffer *expected) {
     const Array *wanted = expected->other ? &expected->other->array : &expected->expected;
     const char *name = expected->buffer->name;
-    Array part = expected->buffer->array;
-    part.bytes += expected->first_scalar * part.element.size_bytes;
-    part.size_bytes = wanted->size_bytes;
-    if (!part.element.field_count)
-        part.element = wanted->element;
+    Array part = expected->part;
+    // A later step may have been the first to tell what the buffer's members are.
+    part.record = expected->buffer->array.record;
     Difference difference = array_compare(&part, wanted->bytes, step->tolerance);
-    difference.first_index = expected->first_scalar;
     Text message = {0};
     if (difference.count)
         difference_format(&message, &difference, name, &part, wanted->bytes);
@@ -101,13 +98,31 @@ static void judge(Plan *plan, PlanStep *step) {
         judge_bound(plan, step, bound);
 }
 
+bool plan_step_only_reads(const PlanStep *step, const PlanBuffer *buffer) {
+    LIST_EACH (listed, step->read_only) {
+        if (*listed == buffer)
+            return true;
+    }
+    return false;
+}
+
+// A launch file makes a buffer read-only for one launch at a time.
+bool plan_begin_step(Plan *plan, PlanStep *step, Error *error) {
+    LIST_EACH (buffer, plan->buffers) {
+        if ((*buffer)->allocation)
+            (*buffer)->allocation->traits.is_read_only = plan_step_only_reads(step, *buffer);
+    }
+    return plan_write_variables(plan, step, error);
+}
+
 bool plan_run_step(Plan *plan, PlanStep *step, ExecProgress *progress, Error *error) {
     Launch launch = step->launch;
     launch.progress = progress;
-    plan_begin_step(step);
+    if (!plan_begin_step(plan, step, error))
+        return false;
     launch_outcome_release(&step->outcome);
     step->verdicts.count = 0;
-    step->has_run = launch_run(&launch, &step->outcome, error);
+    step->has_run = device_launch(plan->device, &launch, &step->outcome, error);
     if (!step->has_run)
         return false;
     step->suppressed_count = findings_suppress(&step->outcome.result.findings, &step->suppressions);

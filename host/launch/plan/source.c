@@ -4,35 +4,8 @@
 
 #include "base/clock.h"
 #include "base/prefix.h"
-#include "host/launch/data/scalar.h"
 #include "host/launch/plan/build_options.h"
 #include "host/launch/plan/draft.h"
-
-static const IsaSpecConstant *find_constant(const LaunchModule *module, const char *name) {
-    uint64_t id = 0;
-    bool is_id = scalar_parse_count(name, &id);
-    for (uint32_t kernel = 0; kernel < launch_kernel_count(module); kernel++) {
-        const IsaSignature *signature = launch_kernel(module, kernel);
-        for (uint32_t i = 0; i < signature->spec_constant_count; i++) {
-            const IsaSpecConstant *constant = &signature->spec_constants[i];
-            if (is_id ? constant->id == id : strcmp(constant->name, name) == 0)
-                return constant;
-        }
-    }
-    return NULL;
-}
-
-static bool specialize(LaunchModule *module, const char *assignment, Arena *arena, Error *error) {
-    const char *name = NULL, *value = NULL;
-    if (!option_split_assignment(assignment, &name, &value, arena))
-        return error_set(error, "expected NAME=VALUE");
-    const IsaSpecConstant *constant = find_constant(module, name);
-    if (!constant)
-        return error_set(error, "there is no specialisation constant '%s'; --list shows them", name);
-    uint64_t bits = 0;
-    return scalar_parse(value, constant->type, &bits, error) &&
-           launch_module_specialize(module, constant->id, bits, error);
-}
 
 static bool open_source(StepDraft *draft, PlanSource *source) {
     Plan *plan = draft->plan;
@@ -49,20 +22,13 @@ static bool open_source(StepDraft *draft, PlanSource *source) {
     if (!source->module)
         return access(source->path, F_OK) == 0 ? false : option_blame(&draft->options->source, draft->error);
     LIST_PUSH(&plan->arena, plan->sources, source);
-    LIST_EACH (constant, draft->options->constants) {
-        if (!specialize(source->module, constant->text, &plan->arena, draft->error))
-            return option_blame(constant, draft->error);
-    }
-    return true;
+    if (source->first == source)
+        source->variables = memory_variables_create(device_space(plan->device));
+    return plan_specialize(source->module, draft->options, &plan->arena, draft->error);
 }
 
 static const char *or_empty(const char *text) {
     return text ? text : "";
-}
-
-// HLSL compiles one kernel at a time, and a template must be instantiated.
-static const char *entry_for(const SourceLanguage *language, const char *kernel) {
-    return language && kernel && (language->id == SOURCE_HLSL || strchr(kernel, '<')) ? kernel : NULL;
 }
 
 static const char *key_of(const char *text_key, const char *entry, const OptionList *constants,
@@ -87,7 +53,7 @@ bool plan_choose_source(StepDraft *draft) {
     source->path = option_path(&options->source, options->source.text, arena);
     source->build_options = plan_build_options(options, arena);
     source->language = source_language_of(source->path);
-    source->entry = entry_for(source->language, options->kernel.text);
+    source->entry = plan_entry_for(source->language, options->kernel.text);
     const char *text_key = arena_format(arena, "%s\n%s\n", source->path, or_empty(source->build_options));
     source->key = key_of(text_key, source->entry, &options->constants, arena);
     LIST_EACH (known, draft->plan->sources) {

@@ -102,26 +102,6 @@ static void append_trace(Trace *trace) {
     text_format(trace->json, "\n]}\n");
 }
 
-bool perfetto_format(Text *json, const Launch *launch, uint32_t unit, bool *is_cut, Error *error) {
-    LaunchPass pass;
-    Arena arena = {0};
-    if (!launch_prepare(launch, LAUNCH_OPTIMIZED, &pass, error))
-        return false;
-    if (launch->variables)
-        pass.exec.variable_memory = launch_variable_table(launch->variables, pass.exec.program, &arena);
-    Timeline timeline = timeline_make(&pass.occupancy, unit, 0);
-    TimingListener listener = timeline_listener(&timeline);
-    TimingResult timing;
-    ExecResult result;
-    bool has_run = timing_run(&pass.exec, launch->gpu, &listener, &timing, &result, error);
-    if (has_run) {
-        timing_result_release(&timing);
-        exec_result_release(&result);
-        append_trace(
-            &(Trace){.timeline = &timeline, .program = pass.exec.program, .gpu = launch->gpu, .json = json});
-    }
-    *is_cut = timeline.is_cut;
-    timeline_release(&timeline);
-    arena_release(&arena);
-    return has_run;
+void perfetto_format(Text *json, const Timeline *timeline, const IsaProgram *program, const Gpu *gpu) {
+    append_trace(&(Trace){.timeline = timeline, .program = program, .gpu = gpu, .json = json});
 }

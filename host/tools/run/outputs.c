@@ -28,10 +28,12 @@ static SavedBuffers saved_buffers(Command *command, const Plan *plan) {
     const char *folder = command->report.save.text;
     const PlanStep *last = LIST_LAST(plan->steps);
     LIST_EACH (buffer, plan->buffers) {
-        if ((*buffer)->declaration || plan->steps.count > 1)
-            LIST_PUSH(arena, saved,
-                      (SavedBuffer){arena_format(arena, "%s/%s.npy", folder, path_base_name((*buffer)->name)),
-                                    *buffer});
+        const char *names[] = {(*buffer)->name, (*buffer)->numbered_name};
+        for (size_t i = 0;
+             i < COUNT_OF(names) && names[i] && ((*buffer)->declaration || plan->steps.count > 1); i++)
+            LIST_PUSH(
+                arena, saved,
+                (SavedBuffer){arena_format(arena, "%s/%s.npy", folder, path_base_name(names[i])), *buffer});
     }
     for (uint32_t i = 0; i < last->signature->param_count; i++) {
         if (last->buffers[i])

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "frontend/source/process.h"
-#include "host/device/launch.h"
+#include "host/device/allocation.h"
 
 enum { ITEMS = 4, VERSION_SECONDS = 20 };
 
@@ -94,19 +94,21 @@ static bool takes_floats(const IsaSignature *signature) {
 static bool run_kernel(LaunchModule *module, Error *error) {
     if (launch_kernel_count(module) != 1 || !takes_floats(launch_kernel(module, 0)))
         return error_set(error, "the compiled kernel has lost the type of its parameter");
-    Gpu gpu;
-    if (!gpu_load(&gpu, GPU_DEFAULT, error))
+    DeviceOptions options = {.thread_count = 1};
+    Device *device = gpu_load(&options.gpu, GPU_DEFAULT, error) ? device_create(&options, error) : NULL;
+    if (!device)
         return false;
     float numbers[ITEMS] = {4, 9, 16, 25};
+    const MemoryAllocation *buffer =
+        device_allocate(device, &(MemoryRequest){.size_bytes = sizeof numbers, .host_bytes = numbers}, error);
     Launch launch = {.module = module,
-                     .gpu = &gpu,
                      .grid = {.dimensions = 1, .global = {ITEMS, 1, 1}, .local = {ITEMS, 1, 1}},
-                     .arguments = &(ExecArgument){.bytes = (uint8_t *)numbers, .size_bytes = sizeof numbers},
-                     .pool = pool_create(1)};
+                     .arguments = &(ExecArgument){.address = buffer ? buffer->address : 0}};
     LaunchOutcome outcome = {0};
-    bool is_right = launch_run(&launch, &outcome, error) && check_outcome(&outcome, numbers, error);
+    bool is_right =
+        buffer && device_launch(device, &launch, &outcome, error) && check_outcome(&outcome, numbers, error);
     launch_outcome_release(&outcome);
-    pool_destroy(launch.pool);
+    device_destroy(device);
     return is_right;
 }
 

@@ -71,17 +71,16 @@ static bool write_files(Command *command, const Plan *plan, const Comparison *co
     return outputs_write_report(command, json) && outputs_save_buffers(command, plan);
 }
 
-static bool write_trace(Command *command, const Plan *plan, const Launch *inputs) {
+static bool write_trace(Command *command, const Plan *plan, const Timeline *timeline) {
     if (!plan_is_complete(plan)) {
         (void)fprintf(stderr, "warning: there is no trace, since the run did not finish\n");
         return true;
     }
     Text trace = {0};
-    bool is_cut = false;
-    bool is_written =
-        perfetto_format(&trace, inputs, (uint32_t)command->report.trace_unit, &is_cut, &command->error) &&
-        outputs_write_text(command, command->report.trace.text, &trace);
-    if (is_written && is_cut)
+    const PlanStep *last = LIST_LAST(plan->steps);
+    perfetto_format(&trace, timeline, last->outcome.program, &last->gpu);
+    bool is_written = outputs_write_text(command, command->report.trace.text, &trace);
+    if (is_written && timeline->is_cut)
         (void)fprintf(stderr, "warning: the trace covers only the start of this long launch\n");
     text_release(&trace);
     return is_written;
@@ -98,16 +97,20 @@ static bool check_trace(Command *command, const Plan *plan) {
                      (unsigned)command->report.trace_unit, last->gpu.name, last->gpu.compute_units);
 }
 
-// A trace times the last launch again, so it needs a copy of that launch's inputs.
-static bool simulate(Command *command, Plan *plan, LaunchCopy *traced) {
-    uint32_t count = plan->steps.count, untraced = command->report.trace.text ? count - 1 : count;
-    bool shows_progress = !command->report.is_quiet;
-    bool has_run = console_run_steps(plan, 0, untraced, shows_progress, &command->error);
-    if (has_run && untraced < count) {
-        plan_begin_step(LIST_LAST(plan->steps));
-        has_run = launch_copy(&LIST_LAST(plan->steps)->launch, traced, &command->error) &&
-                  console_run_steps(plan, untraced, count, shows_progress, &command->error);
+// A trace listens to the last launch as it is timed.
+static bool simulate(Command *command, Plan *plan, Timeline *timeline) {
+    Launch *last = &LIST_LAST(plan->steps)->launch;
+    TimingListener listener;
+    if (command->report.trace.text) {
+        LaunchPass pass;
+        if (!launch_prepare(last, LAUNCH_OPTIMIZED, &pass, &command->error))
+            return false;
+        *timeline = timeline_make(&pass.occupancy, (uint32_t)command->report.trace_unit, 0);
+        listener = timeline_listener(timeline);
+        last->listener = &listener;
     }
+    bool has_run = console_run_steps(plan, 0, plan->steps.count, !command->report.is_quiet, &command->error);
+    last->listener = NULL;
     if (has_run)
         print_report(command, plan);
     return has_run;
@@ -116,12 +119,12 @@ static bool simulate(Command *command, Plan *plan, LaunchCopy *traced) {
 // `comparison` may be NULL. The trace is the largest file, so it comes last, where its failure loses no
 // other.
 static Status run_plan(Command *command, Plan *plan, Comparison *comparison) {
-    LaunchCopy traced = {0};
-    bool is_done = plan->is_described || simulate(command, plan, &traced);
+    Timeline timeline = {0};
+    bool is_done = plan->is_described || simulate(command, plan, &timeline);
     Status compared = is_done && comparison ? finish_comparison(command, comparison) : STATUS_WELL;
     is_done = is_done && write_files(command, plan, comparison) &&
-              (!command->report.trace.text || write_trace(command, plan, &traced.launch));
-    launch_copy_release(&traced);
+              (!command->report.trace.text || write_trace(command, plan, &timeline));
+    timeline_release(&timeline);
     return !is_done ? STATUS_NOT_RUN : plan_is_at_fault(plan) ? STATUS_KERNEL_AT_FAULT : compared;
 }
 

@@ -66,7 +66,7 @@ static cl_mem create(Call *call, MemoryDescription request, cl_mem parent, size_
     MemorySpan span = {offset_bytes, offset_bytes + request.size_bytes};
     Error error;
     memory->allocation =
-        parent ? device_allocate_window(device, parent->allocation, span, &wanted.traits, &error)
+        parent ? device_allocate_window(device, parent->allocation, span, 0, &wanted.traits, &error)
                : device_allocate(device, &wanted, &error);
     if (REQUIRE(call, memory->allocation, CL_MEM_OBJECT_ALLOCATION_FAILURE, "%.300s", error.message))
         return memory;
