@@ -66,8 +66,7 @@ static void run_batches(void *argument) {
 
 // Even the caller catches, since the others may still be at work on what lies on its stack.
 static void take_batches(Pool *pool, unsigned worker) {
-    Error ignored;
-    if (unwind_catch(run_batches, &(Worker){.pool = pool, .index = worker}, &ignored))
+    if (unwind_catch(run_batches, &(Worker){.pool = pool, .index = worker}, NULL))
         return;
     pool->has_run_out = true;
     for (unsigned i = 0; i < pool->share_count; i++)

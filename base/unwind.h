@@ -10,7 +10,7 @@
 
 typedef void UnwindWork(void *context);
 
-// False, with the error set, if memory ran out during the work.
+// False, with the error set, if memory ran out during the work. The error may be NULL.
 bool unwind_catch(UnwindWork *work, void *context, Error *error);
 // Runs the cleanups and leaves. With no catch on the thread, which only our own programs allow, it ends the
 // process with a message and the status of a run that could not be made.

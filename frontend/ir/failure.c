@@ -37,7 +37,7 @@ bool failure_catch(Failure *failure, void (*work)(void *context), void *context)
     int status = pthread_create(&thread, &attributes, run_thread, &attempt);
     pthread_attr_destroy(&attributes);
     if (status)
-        return error_set_as(failure->error, ERROR_SYSTEM, "cannot start the compiler's thread: %s",
+        return error_set_as(failure->error, ERROR_OUT_OF_MEMORY, "cannot start the compiler's thread: %s",
                             strerror(status));
     pthread_join(thread, NULL);
     return attempt.has_succeeded;

@@ -23,6 +23,8 @@ DeviceStream *device_stream_create(Device *device, DeviceStreamOptions options, 
 void device_stream_release(DeviceStream *stream);
 // Whether one of its commands has failed since the last call.
 bool device_stream_take_failure(DeviceStream *stream);
+// Takes one failure out of that, for a caller that has told of it by other means.
+void device_stream_excuse_failure(DeviceStream *stream);
 
 typedef enum {
     DEVICE_PENDING,

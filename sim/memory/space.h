@@ -31,6 +31,7 @@ typedef struct {
     bool starts_unset;       // keep track of which bytes were ever set; see marks.h
     bool belongs_to_program; // a host program owns it, and may do without members that a kernel leaves unset
     void *owner;             // the caller's own object
+    const struct MemoryVariables *variables; // the set that it is a variable of, or NULL
 } MemoryTraits;
 
 typedef struct {

@@ -60,7 +60,7 @@ static uint64_t value_key(const IsaProgram *program, const IsaVariable *variable
 }
 
 static MemoryAllocation *add(MemoryVariables *variables, MemoryRequest request, uint64_t key, Error *error) {
-    request.traits.owner = variables;
+    request.traits.variables = variables;
     LIST_PUSH(&variables->arena, variables->allocations, NULL);
     variables->allocations.count--; // there is now room, so the allocation cannot get lost
     MemoryAllocation *allocation = memory_allocate(variables->space, &request, error);
@@ -187,5 +187,5 @@ MemoryAllocation *memory_variable_define(MemoryVariables *variables, const Memor
 }
 
 bool memory_is_variable(const MemoryVariables *variables, const MemoryAllocation *allocation) {
-    return allocation->traits.owner == variables;
+    return allocation->traits.variables == variables;
 }

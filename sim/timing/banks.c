@@ -94,7 +94,7 @@ TimingPasses timing_bank_passes(const Gpu *gpu, const TimingAccess *access, bool
 typedef uint32_t Quad __attribute__((vector_size(16), aligned(4), may_alias));
 enum { QUAD_LANES = 4 };
 
-// Moving all lanes by whole words only renames the banks.
+// An access that is the last one shifted by whole words has the same conflicts, only in other banks.
 TimingPasses timing_bank_passes_again(TimingBankMemo *memo, const Gpu *gpu, const TimingAccess *access,
                                       bool is_atomic) {
     if (access->mask != low_bits(gpu->warp_size) || gpu->warp_size < QUAD_LANES)

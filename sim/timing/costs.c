@@ -14,7 +14,7 @@ typedef struct {
     Arena *arena;
     const Gpu *gpu;
     const IsaProgram *program;
-    IsaRow idle_row; // spill slots are memory, so the first of them is free to stand for "nothing"
+    IsaRow idle_row; // pads lists of rows: the first spill slot, which is memory and so never waited for
 
     int32_t loop_depth; // of the instruction being decoded
     bool *is_divisor;   // by constant: an earlier instruction divides by it

@@ -1,5 +1,17 @@
-// Runs work-groups in the executor as their traces run low, gives the turns, and notices when nothing will
-// end.
+// Feeds the timing model with instructions.
+//
+// The model computes no values, so it cannot tell where a warp goes next. The executor therefore runs each
+// resident group ahead of the clock, and leaves a short trace for each warp (record.c). It pauses a warp
+// whose trace is full. When a compute unit has issued all of a warp's trace, it has the group run again, on
+// its own thread and in the middle of the epoch.
+//
+// That will not do for an ordered access, such as an atomic whose result is used, since the result would
+// depend on which thread came first. The group stops there and asks for the turn, and its warps starve if
+// their traces run out. Between epochs the groups that have asked run one at a time, in the order of their
+// numbers.
+//
+// Groups that only poll also run by turns, which is how a deadlock shows: every resident group has been found
+// stuck since any last did something else, or all have been spinning for a whole budget of instructions.
 #include <stdlib.h>
 
 #include "sim/timing/model.h"
@@ -115,6 +127,7 @@ static void report_deadlock(Model *model, const Group *group, uint64_t groups_no
         feed_note_progress(model);
 }
 
+// Counts the turn towards a deadlock, or starts the count afresh.
 static void judge_turn(Model *model, Group *group, ExecStatus status, uint64_t steps) {
     Feed *feed = &model->feed;
     feed->waiting_steps = status == EXEC_SPINNING || status == EXEC_STUCK ? feed->waiting_steps + steps : 0;
@@ -142,8 +155,8 @@ static bool is_ready_for_turn(const Group *group) {
     return true;
 }
 
-// As the worker that began the group, so that the executor's recycled memory does not all drift to one
-// worker.
+// The group runs under the number of the worker that began it. The executor recycles a group's memory to the
+// worker that ends it, and otherwise all would drift to worker 0.
 static void give_turn(Model *model, Group *group) {
     group->wants_turn = false;
     LIST_PUSH(NULL, group->unit->resumed, group);

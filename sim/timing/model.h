@@ -55,7 +55,8 @@ struct Group {
 
 typedef LIST(Group *) GroupList;
 
-// It repeats what the dispatcher needs of a group, which lies in another core's cache.
+// A group that has ended. This copies what the dispatcher needs, since the group lies in another core's
+// cache.
 typedef struct {
     uint64_t end_cycle, index;
     Group *group;
@@ -79,7 +80,9 @@ struct Unit {
     uint64_t issued;      // instructions, in this epoch
     uint64_t first_cycle, last_cycle; // with a group resident
     Server warp_starter;
-    GroupList arrivals, turn_takers, resumed;
+    GroupList arrivals;    // from the dispatcher, to start in the next epoch
+    GroupList turn_takers; // that have asked for the turn in this epoch
+    GroupList resumed;     // that have had it since the last
     DepartureList departures;
     LoadStore memory;
     Arena arena;
@@ -152,6 +155,7 @@ void feed_refill(Group *group);
 void feed_ask_for_turn(Group *group);
 // Between epochs.
 void feed_give_turns(Model *model);
+// Something has happened that may free a waiting group.
 void feed_note_progress(Model *model);
 // Ends the groups that a stopped launch left in the executor.
 void feed_abandon(Model *model);

@@ -5,7 +5,8 @@
 #include "sim/timing/costs.h"
 #include "sim/timing/timing.h"
 
-// A cycle above a reason, so that the latest of several is their maximum.
+// An entry packs a cycle into its high bits and a reason into its low ones, so the latest entry is the
+// largest.
 enum { SCOREBOARD_REASON_BITS = 4 };
 _Static_assert(TIMING_STALL_COUNT <= 1 << SCOREBOARD_REASON_BITS, "a reason must fit below the cycle");
 
@@ -13,7 +14,7 @@ typedef struct {
     uint64_t *entries; // by row
     uint32_t *loads;   // by row: the pc of the load, unless the reason is TIMING_DEPENDENCY
     uint32_t row_count;
-    bool has_copies; // of an entry that waits for L2
+    bool has_copies; // a folded instruction has copied an entry that waits for L2 to another row
 } Scoreboard;
 
 // A warp's wait until a cycle, and who is to blame.

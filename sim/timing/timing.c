@@ -1,4 +1,15 @@
 // Sets a timed run up, and advances it an epoch at a time.
+//
+// An epoch is as many cycles as a request takes to reach L2 and come back. Nothing that one compute unit does
+// can affect another sooner, so within an epoch the units are simulated independently, on any threads. A unit
+// only queues its requests to L2; a warp that needs an answer waits, since none could come within the epoch.
+// At the end of the epoch all that the units share is settled, in an order that the host cannot change:
+//
+//   1. L2's slices answer the queued requests, each with the cycle in which its data will be back.
+//   2. The dispatcher gives the slots of groups that have ended to new ones (dispatch.c).
+//   3. Groups that wait at an ordered access take turns in the executor (feed.c).
+//
+// A unit collects its answers when it next runs. Cycles in which no unit has anything to do are skipped.
 #include <stdlib.h>
 
 #include "base/unwind.h"
@@ -6,6 +17,7 @@
 
 enum { REQUESTS_WORTH_THREADS = 512 };
 
+// Whether the unit has answers to collect, or groups to start or resume.
 static bool has_news(const Unit *unit) {
     return unit->memory.request_count || unit->arrivals.count || unit->resumed.count;
 }
@@ -22,8 +34,8 @@ static void serve_queue(void *context, uint64_t queue, unsigned worker) {
     (void)worker;
     const Model *model = context;
     uint32_t count = model->busy_units.count, first = (uint32_t)(hash_mix(0, model->epoch_cycle) % count);
-    LIST_EACH (unit,
-               model->busy_units) // other cores wrote these, and asking for all at once overlaps the misses
+    // Other cores wrote the queues. Prefetching them all at once overlaps the cache misses.
+    LIST_EACH (unit, model->busy_units)
         __builtin_prefetch((*unit)->memory.queues[queue].items, true);
     for (uint32_t i = first; i < first + count; i++) {
         const RequestQueue *requests =

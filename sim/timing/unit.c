@@ -257,8 +257,8 @@ static void resume_group(Unit *unit, Group *group) {
     open_barriers(unit, group);
 }
 
-// The other units have put this one's warps out of the host's cache. Asking for all at once overlaps the
-// misses.
+// Simulating the other units has evicted this one's warps from the host's cache. Prefetching them all at once
+// overlaps the misses.
 static void prefetch_warps(const Unit *unit) {
     size_t count = MIN(unit->slots_used * unit->model->occupancy.warps_per_group, PREFETCHED_WARPS);
     for (size_t at = 0; at < count * sizeof(Warp); at += CACHE_LINE_BYTES)

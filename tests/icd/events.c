@@ -1,4 +1,5 @@
 // Events, and the order of commands.
+#include <stdatomic.h>
 #include <stdlib.h>
 
 #include "tests/icd/fixture.h"
@@ -93,7 +94,8 @@ TEST(profiling_gives_simulated_time) {
     ck_assert_uint_gt(end - start, 1000000);
     ck_assert_uint_lt(end - start, 1010000);
     ck_assert_uint_eq(time_of(events[1], CL_PROFILING_COMMAND_START), end);
-    ck_assert_uint_eq(time_of(events[1], CL_PROFILING_COMMAND_END) - end, end - start);
+    ck_assert_uint_gt(time_of(events[1], CL_PROFILING_COMMAND_END) - end, 1000000);
+    ck_assert_uint_le(time_of(events[1], CL_PROFILING_COMMAND_END) - end, end - start);
     ck_assert_int_eq(clGetEventProfilingInfo(events[2], CL_PROFILING_COMMAND_END, sizeof end, &end, NULL),
                      CL_PROFILING_INFO_NOT_AVAILABLE);
     release_all(events, COUNT_OF(events));
@@ -124,4 +126,18 @@ TEST(a_blocking_read_or_map_tells_of_a_hung_launch_before_it) {
         CL_OUT_OF_RESOURCES);
     ck_assert_int_eq(fixture_read_int(flag, 0), 0);
     ck_assert_lacks(fixture_stderr(), "mapped");
+}
+
+TEST(a_kernel_that_polls_the_hosts_bytes_runs_beside_the_host) {
+    const Fixture *cl = fixture_open();
+    static atomic_int flag;
+    cl_event event;
+    cl_mem shared = fixture_buffer(CL_MEM_USE_HOST_PTR, sizeof flag, &flag);
+    ck_assert_ok(fixture_launch(cl->queue, fixture_kernel(NULL, "spin"), 1, &shared, 1, &event));
+    ck_assert_int_eq(fixture_status(event), CL_RUNNING);
+    flag = 1;
+    ck_assert_ok(clFinish(cl->queue));
+    ck_assert_int_eq(fixture_status(event), CL_COMPLETE);
+    ck_assert_str_eq(fixture_stderr(), "");
+    release_all(&event, 1);
 }

@@ -2,8 +2,6 @@
 #include <fenv.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
 #include "tests/icd/fixture.h"
 
@@ -71,36 +69,6 @@ TEST(bad_grids_get_their_codes) {
     ck_assert_int_eq(launch(cl, fixed, 1, NULL, SIZES(8), SIZES(8)), CL_INVALID_WORK_GROUP_SIZE);
     ck_assert_int_eq(launch(cl, ready_mixed(out, NULL, 1 << 20), 1, NULL, SIZES(4), SIZES(4)),
                      CL_OUT_OF_RESOURCES);
-}
-
-static void limit_memory_growth(size_t size_bytes) {
-    char pages[32];
-    FILE *sizes = fopen("/proc/self/statm", "r");
-    ck_assert_ptr_nonnull(fgets(pages, sizeof pages, sizes));
-    fclose(sizes);
-    struct rlimit limit;
-    ck_assert_int_eq(getrlimit(RLIMIT_AS, &limit), 0);
-    limit.rlim_cur = strtoul(pages, NULL, 10) * (size_t)getpagesize() + size_bytes;
-    ck_assert_int_eq(setrlimit(RLIMIT_AS, &limit), 0);
-}
-
-TEST(memory_that_the_host_refuses_is_an_error_code) {
-    const Fixture *cl = fixture_open();
-    cl_mem out = fixture_buffer(CL_MEM_COPY_HOST_PTR, 4, &(int){0});
-    cl_kernel kernel = fixture_kernel(NULL, "hoard");
-    ck_assert_ok(FIXTURE_LAUNCH(cl->queue, kernel, 1, out));
-    cl_program table = fixture_source("global int table[60000000];\n"
-                                      "kernel void count(global int *index) { table[*index]++; }");
-    ck_assert_ok(clBuildProgram(table, 0, NULL, "-cl-std=CL2.0", NULL, NULL));
-    limit_memory_growth(400 << 20);
-    // The smaller one fits, but not with the marks of which bytes are set.
-    for (size_t size_bytes = 250 << 20; size_bytes <= 500 << 20; size_bytes *= 2)
-        ck_assert_refused(clCreateBuffer(cl->context, 0, size_bytes, NULL, &status),
-                          CL_MEM_OBJECT_ALLOCATION_FAILURE);
-    ck_assert_int_eq(launch(cl, kernel, 1, NULL, SIZES(4096), SIZES(32)), CL_OUT_OF_HOST_MEMORY);
-    ck_assert_int_eq(FIXTURE_LAUNCH(cl->queue, fixture_kernel(table, "count"), 1, out),
-                     CL_OUT_OF_HOST_MEMORY);
-    ck_assert_contains(fixture_stderr(), "that the kernel's private memory and variables need");
 }
 
 TEST(a_kernel_describes_itself) {

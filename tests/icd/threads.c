@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
+#include "sim/memory/space.h"
 #include "tests/icd/fixture.h"
 
 enum { THREADS = 4, ROUNDS = 100, ITEMS = 64 };
@@ -106,7 +107,8 @@ TEST(a_blocking_call_waits_for_another_threads_user_event) {
 TEST(launches_leave_nothing_on_the_heap) {
     Work work = {0};
     begin(&work);
-    do_rounds(&work);
+    for (unsigned i = 0; i <= MEMORY_QUARANTINE_COUNT / ROUNDS; i++)
+        do_rounds(&work);
     size_t before_bytes = mallinfo2().uordblks;
     for (unsigned i = 0; i < 5; i++)
         do_rounds(&work);

@@ -15,10 +15,17 @@ TEST(a_clean_program_gets_its_output_and_a_table) {
     ck_assert_contains(run.err, "No findings.");
     ck_assert_str_eq(test_json_string(run.json, "launches.2.kernel"), "talk");
     ck_assert_double_eq(test_json_number(run.json, "kernels.0.launches"), 2);
-    ck_assert_double_eq_tol(test_json_number(run.json, "kernels.0.time_us"),
-                            2 * test_json_number(run.json, "launches.0.counters.time_us"), 1e-6);
+    double first_us = test_json_number(run.json, "launches.0.counters.time_us");
+    double second_us = test_json_number(run.json, "launches.1.counters.time_us");
+    ck_assert_double_eq_tol(test_json_number(run.json, "kernels.0.time_us"), first_us + second_us, 1e-6);
     ck_assert_double_gt(test_json_number(run.json, "counters.time_us"),
                         test_json_number(run.json, "kernels.0.time_us"));
+}
+
+TEST(a_launch_finds_in_l2_what_the_one_before_left) {
+    TestCommand run = TEST_SIMT_RUN("--", CLIENT, "good", "good");
+    ck_assert_double_eq(test_json_number(run.json, "launches.0.counters.dram_read_bytes"), 16384);
+    ck_assert_double_eq(test_json_number(run.json, "launches.1.counters.dram_read_bytes"), 0);
 }
 
 TEST(an_error_is_printed_once_counted_every_time_and_sets_the_status) {
@@ -57,6 +64,14 @@ TEST(a_launch_that_hangs_is_listed_without_a_time) {
     ck_assert_contains(run.err, "stuck          1    4096     64  1 error");
     ck_assert_ptr_nonnull(test_json(run.json, "kernels.0.time_us"));
     ck_assert_ptr_null(test_json(run.json, "kernels.1.time_us"));
+}
+
+TEST(a_program_that_exits_without_waiting_gets_its_findings) {
+    ck_assert_status(TEST_SIMT_RUN("--", CLIENT, "&bad"), 1);
+    TestCommand run = TEST_SIMT_RUN("--", CLIENT, "share", "&stuck", "&bad", "fail");
+    ck_assert_status(run, 1);
+    ck_assert_str_eq(test_json_string(run.json, "findings.0.kind"), "hang");
+    ck_assert_str_eq(test_json_string(run.json, "findings.1.kind"), "out-of-bounds");
 }
 
 TEST(without_an_error_the_status_is_the_programs) {

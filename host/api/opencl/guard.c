@@ -23,11 +23,10 @@ static void make_call(void *context) {
 
 uintptr_t guard_call(const GuardedCall *call) {
     Attempt attempt = {.call = call};
-    Error error;
-    if (unwind_catch(make_call, &attempt, &error))
+    if (unwind_catch(make_call, &attempt, NULL))
         return attempt.result;
     Call failed = {.name = call->name};
-    call_refuse_for(&failed, &error);
+    (void)REFUSE(&failed, CL_OUT_OF_HOST_MEMORY, "the host has run out of memory");
     if (call->returns_status)
         return (uintptr_t)call_end(&failed);
     cl_int *status;

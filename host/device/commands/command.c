@@ -26,10 +26,16 @@ void device_stream_release(DeviceStream *stream) {
 
 bool device_stream_take_failure(DeviceStream *stream) {
     pthread_mutex_lock(&stream->device->queue.mutex);
-    bool has_failure = stream->has_failure;
-    stream->has_failure = false;
+    bool has_failure = stream->failure_count > 0;
+    stream->failure_count = 0;
     pthread_mutex_unlock(&stream->device->queue.mutex);
     return has_failure;
+}
+
+void device_stream_excuse_failure(DeviceStream *stream) {
+    pthread_mutex_lock(&stream->device->queue.mutex);
+    stream->failure_count -= stream->failure_count > 0;
+    pthread_mutex_unlock(&stream->device->queue.mutex);
 }
 
 void *command_create(const DeviceSubmission *submission, const CommandKind *kind, size_t size_bytes,

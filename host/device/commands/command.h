@@ -60,7 +60,7 @@ struct DeviceStream {
     Command *newest;                       // of the commands that have not ended
     Command *barrier;                      // the newest of them that later ones must wait for, or NULL
     OrderClock ended_clock, barrier_clock; // of all that have ended, and of the barriers among them
-    bool has_failure;
+    uint64_t failure_count;
 };
 
 // Zeroed. NULL on an error; this does not unwind.

@@ -102,7 +102,7 @@ static void leave_stream(Command *command) {
     order_join(&stream->ended_clock, &command->clock);
     if (command->is_barrier)
         order_join(&stream->barrier_clock, &command->clock);
-    stream->has_failure |= command->status == DEVICE_FAILED;
+    stream->failure_count += command->status == DEVICE_FAILED;
 }
 
 static void move_clock(CommandQueue *queue, Command *command) {

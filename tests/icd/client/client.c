@@ -24,16 +24,23 @@ static cl_command_queue queue;
 static cl_program program;
 static cl_mem buffer;
 
-static void launch(const char *name) {
+static void enqueue(const char *name) {
     cl_kernel kernel = clCreateKernel(program, name, NULL);
     clSetKernelArg(kernel, 0, sizeof buffer, &buffer);
     clSetKernelArg(kernel, 1, sizeof(int), &(int){5});
     clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &(size_t){ITEMS}, &(size_t){64}, 0, NULL, NULL);
     clReleaseKernel(kernel);
-    clFinish(queue);
 }
 
-// After "fork", a child does the rest, and then the parent does it too.
+// From here on, the kernels work on the host's own bytes.
+static void share(void) {
+    static int shared[ITEMS];
+    cl_context context;
+    clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof context, &context, NULL);
+    buffer = clCreateBuffer(context, CL_MEM_USE_HOST_PTR, sizeof shared, shared, NULL);
+}
+
+// After "fork", a child does the rest, and then the parent does it too. It does not wait for "&KERNEL".
 static void act(const char *word) {
     if (strcmp(word, "fork") == 0)
         waitpid(fork(), NULL, 0);
@@ -43,8 +50,12 @@ static void act(const char *word) {
         exit(7);
     else if (strcmp(word, "die") == 0)
         raise(SIGKILL);
+    else if (strcmp(word, "share") == 0)
+        share();
     else
-        launch(word);
+        enqueue(word + (*word == '&'));
+    if (*word != '&')
+        clFinish(queue);
 }
 
 int main(int argc, char **argv) {

@@ -62,7 +62,7 @@ void kernel_run_submit(Call *call, const Submission *submission, cl_kernel kerne
     launch.grid = *grid;
     launch.arguments = binding.arguments;
     if (is_bound && limits_check_arguments(call, kernel->signature, binding.arguments))
-        command_submit(call, submission,
-                       (Command){submit, &launch, binding.objects, binding.object_count, &kernel->source});
+        command_enqueue(call, submission,
+                        (Command){submit, &launch, binding.objects, binding.object_count, &kernel->source});
     cleanup_run(&bound);
 }

@@ -104,8 +104,8 @@ static void *map_box(Call *call, const Submission *submission, cl_mem memory, Bo
         return NULL;
     Cleanup added;
     cleanup_push(&added, withdraw, mapping);
-    bool is_mapped = command_submit(call, submission,
-                                    (Command){submit_map, mapping, (void *[]){memory}, .object_count = 1});
+    bool is_mapped = command_enqueue(call, submission,
+                                     (Command){submit_map, mapping, (void *[]){memory}, .object_count = 1});
     cleanup_pop(&added);
     (is_mapped ? hand_out : withdraw)(mapping);
     return is_mapped ? memory_bytes(memory) + box.offset_bytes : NULL;
@@ -158,19 +158,21 @@ static Mapping *take_back(cl_mem memory, const void *pointer) {
 }
 
 static DeviceEvent *submit_unmap(const DeviceSubmission *submission, void *details, Error *error) {
-    return device_submit_unmap(submission, ((Mapping *)details)->device_mapping, error);
+    Mapping *mapping = details;
+    DeviceEvent *event = device_submit_unmap(submission, mapping->device_mapping, error);
+    if (event)
+        mapping->device_mapping = NULL;
+    return event;
 }
 
 // If the command is refused, the program still has the mapping.
 static void unmap(Call *call, const Submission *submission, Mapping *mapping) {
     Cleanup taken;
     cleanup_push(&taken, hand_out, mapping);
-    bool is_submitted = command_submit(
-        call, submission, (Command){submit_unmap, mapping, (void *[]){mapping->memory}, .object_count = 1});
+    command_enqueue(call, submission,
+                    (Command){submit_unmap, mapping, (void *[]){mapping->memory}, .object_count = 1});
     cleanup_pop(&taken);
-    if (is_submitted)
-        mapping->device_mapping = NULL;
-    (is_submitted ? withdraw : hand_out)(mapping);
+    (mapping->device_mapping ? hand_out : withdraw)(mapping);
 }
 
 cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem memory, void *pointer, cl_uint wait_count,

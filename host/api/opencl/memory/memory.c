@@ -162,6 +162,6 @@ cl_int clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint count, const c
     for (cl_uint i = 0; is_valid && i < count; i++)
         is_valid = object_check(&call, &memory_class, memories[i]);
     if (is_valid)
-        command_submit(&call, &submission, (Command){.submit = submit_migration});
+        command_enqueue(&call, &submission, (Command){.submit = submit_migration});
     return call_end(&call);
 }

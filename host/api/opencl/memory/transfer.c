@@ -23,14 +23,14 @@ void transfer_copy(Call *call, const Submission *submission, TransferEnd to, Tra
     Transfer transfer = {.to = place_of(to), .from = place_of(from)};
     if (REQUIRE(call, !device_places_overlap(transfer.to, transfer.from), CL_MEM_COPY_OVERLAP,
                 "the source and the destination overlap"))
-        command_submit(call, submission,
-                       (Command){submit, &transfer, (void *[]){to.memory, from.memory}, .object_count = 2});
+        command_enqueue(call, submission,
+                        (Command){submit, &transfer, (void *[]){to.memory, from.memory}, .object_count = 2});
 }
 
 void transfer_fill(Call *call, const Submission *submission, TransferEnd to, const void *pattern,
                    size_t pattern_bytes) {
     Transfer transfer = {.to = place_of(to), .pattern = pattern, .pattern_bytes = pattern_bytes};
-    command_submit(call, submission, (Command){submit, &transfer, (void *[]){to.memory}, .object_count = 1});
+    command_enqueue(call, submission, (Command){submit, &transfer, (void *[]){to.memory}, .object_count = 1});
 }
 
 void transfer_with_host(Call *call, const Submission *submission, TransferEnd device, TransferEnd host) {

@@ -50,16 +50,24 @@ static cl_event create_event(const Submission *submission, Command command) {
     return object_hold(event);
 }
 
-// Few programs look at a launch's event, and a read that succeeded would hand them results that never came.
-static bool check_blocking(Call *call, cl_event event) {
+// A command has mostly run by now, so the call itself can tell of a lack of memory. Few programs look at a
+// launch's event, so a blocking call also fails after one that did not finish: a read that succeeded would
+// hand the program results that never came.
+static bool check_outcome(Call *call, cl_event event, bool is_blocking) {
     DeviceStatus status = device_event_peek(event->device_event);
+    if (status == DEVICE_FAILED && device_event_error(event->device_event) == ERROR_OUT_OF_MEMORY) {
+        device_stream_excuse_failure(event->queue->stream);
+        return REFUSE(call, CL_OUT_OF_HOST_MEMORY, "the host had no memory to run the command");
+    }
+    if (!is_blocking)
+        return true;
     return REQUIRE(call, status != DEVICE_SKIPPED, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST,
                    "an event of the wait list failed") &&
            REQUIRE(call, !device_stream_take_failure(event->queue->stream), CL_OUT_OF_RESOURCES,
-                   "a %s in this queue did not finish", status == DEVICE_FAILED ? "command" : "launch");
+                   "a launch in this queue did not finish");
 }
 
-bool command_submit(Call *call, const Submission *submission, Command command) {
+bool command_enqueue(Call *call, const Submission *submission, Command command) {
     DeviceEvent **waits =
         submission->wait_count ? alloc_zeroed(submission->wait_count, sizeof(DeviceEvent *)) : NULL;
     for (cl_uint i = 0; i < submission->wait_count; i++)
@@ -78,7 +86,7 @@ bool command_submit(Call *call, const Submission *submission, Command command) {
     free(waits);
     if (!event->device_event)
         drop_objects(event);
-    bool has_succeeded = event->device_event ? !submission->is_blocking || check_blocking(call, event)
+    bool has_succeeded = event->device_event ? check_outcome(call, event, submission->is_blocking)
                                              : call_refuse_for(call, &error);
     if (submission->event && has_succeeded)
         *submission->event = event;
@@ -91,8 +99,8 @@ static DeviceEvent *submit_marker(const DeviceSubmission *submission, void *kind
     return device_submit_marker(submission, *(const DeviceMarker *)kind, error);
 }
 
-bool command_submit_marker(Call *call, const Submission *submission) {
+bool command_enqueue_marker(Call *call, const Submission *submission) {
     DeviceMarker kind = (submission->wait_count ? 0 : DEVICE_MARKER_FOLLOWS_ALL) |
                         (submission->type == CL_COMMAND_BARRIER ? DEVICE_MARKER_PRECEDES_ALL : 0);
-    return command_submit(call, submission, (Command){.submit = submit_marker, .details = &kind});
+    return command_enqueue(call, submission, (Command){.submit = submit_marker, .details = &kind});
 }

@@ -24,6 +24,6 @@ typedef struct {
 
 bool command_check(Call *call, const Submission *submission);
 // False when the device refused it, or when it was blocking and failed.
-bool command_submit(Call *call, const Submission *submission, Command command);
+bool command_enqueue(Call *call, const Submission *submission, Command command);
 // For a command that only orders others.
-bool command_submit_marker(Call *call, const Submission *submission);
+bool command_enqueue_marker(Call *call, const Submission *submission);

@@ -80,7 +80,7 @@ cl_int clFlush(cl_command_queue queue) {
 
 static void enqueue_ordering(Call *call, Submission submission) {
     if (command_check(call, &submission))
-        command_submit_marker(call, &submission);
+        command_enqueue_marker(call, &submission);
 }
 
 cl_int clFinish(cl_command_queue queue) {
