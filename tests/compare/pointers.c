@@ -43,7 +43,7 @@ TEST(vulkan_binds_from_an_offset_and_follows_addresses) {
         test_write("k.comp", "#version 450\n#extension GL_EXT_buffer_reference : require\n"
                              "layout(local_size_x = 1) in;\n"
                              "layout(buffer_reference) buffer Cell { int value; };\n"
-                             "layout(binding = 0) buffer Table { Cell cells[]; };\n"
+                             "layout(binding = 0) buffer Table { Cell cells[2]; };\n"
                              "layout(binding = 1) buffer Out { int x[]; };\n"
                              "void main() { x[0] = cells[0].value + x.length(); cells[1] = cells[0]; }\n");
     ck_assert_agrees(COMPARE(path, "--global", "1", "--buffer", "a=int[256]=iota", "--arg",

@@ -4,6 +4,7 @@
 static const char *const cameras[][2] = {
     {"1,2,3,0,4", "camera.zoom=3"},
     {"{at = 1,2, history[1] = 4}", "camera.zoom=3"},
+    {"{at = {y=2, x=1}, zoom = 3}", "camera.history[1]=4"},
     {"{.at.y=2, .zoom=3, .at.x=1}", "camera.history=0,4"},
     {"camera.at={x=1, y=2}", "camera={zoom=3, history=4}"},
 };

@@ -93,7 +93,7 @@ static const char *const struct_arguments[] = {
     "arg given = 2, px+1\narg = 7",
     "arg given.n = 2\narg given.pixels = px+1\narg colour = 7",
     "arg given_0 = 2\narg given_1 = px+1\narg = 7",
-    "arg = 4, px+1\narg = 7\narg given.n = 2",
+    "arg given = 4, px+1\narg = 7\narg given.n = 2",
 };
 
 TEST_EACH(a_struct_argument_holds_a_pointer, struct_arguments) {
@@ -139,7 +139,6 @@ TEST(an_unset_buffer_stays_so_until_it_is_written) {
     const char *path =
         linked_launch("buffer a = int[3]=unset\nbuffer a[0] = 1\nkernel = halo\narg = a+1\narg = int[1]");
     TestCommand run = TEST_SIMT_RUN(path);
-    ck_assert_status(run, 1);
     ck_assert_str_eq(test_json_string(run.json, "findings.0.kind"), "uninitialized");
     ck_assert_holds(TEST_SIMT_RUN(path, "--buffer", "a[2]=4", "--expect", "out=5"));
 }

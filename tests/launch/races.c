@@ -23,7 +23,7 @@ TEST_TIMES(a_racy_launch_repeats_for_a_given_seed, 2) {
     for (uint64_t threads = 2; threads <= 4; threads++) {
         LaunchOptions options = {.seed = _i, .threads = threads, .no_timing = threads == 4};
         const PlanStep *again = run_source(racy, lines, options);
-        ck_assert_mem_eq(again->launch.arguments->bytes, first->launch.arguments->bytes,
+        ck_assert_mem_eq(again->buffers[0]->array.bytes, first->buffers[0]->array.bytes,
                          WORDS * sizeof(uint32_t));
         ck_assert_str_eq(text_string(&again->outcome.result.printed),
                          text_string(&first->outcome.result.printed));
@@ -43,7 +43,9 @@ TEST(after_an_error_the_results_are_those_of_the_checked_build) {
     const PlanStep *step =
         run_source(text, "build-options = -cl-std=CL2.0\nglobal = 1\narg = int[1]", (LaunchOptions){0});
     ck_assert(step->outcome.is_timed);
-    ck_assert_int_eq(*(const int *)step->launch.arguments->bytes, 1);
-    ck_assert_int_eq(*(const int *)step->launch.variables->list.items->bytes, 1);
+    ck_assert_int_eq(*(const int *)step->buffers[0]->array.bytes, 1);
+    const IsaVariable *kept = plan_find_variable(step->program, "kept");
+    ck_assert_int_eq(
+        *(const int *)memory_variable(step->launch.variables, step->program, kept, &(Error){0})->bytes, 1);
     ck_assert_str_eq(text_string(&step->outcome.result.printed), "1");
 }

@@ -7,7 +7,8 @@
 
 static bool read_array(const char *text, const char *name, Array *array, Error *error) {
     ArrayStore store = {.arena = test_arena(), .limit_bytes = 1 << 20};
-    return value_read_array(&(ValueSpelling){text, &(OptionValue){0}, name, NULL}, &store, array, error);
+    return value_read_array(&(ValueSpelling){.text = text, .origin = &(OptionValue){0}, .name = name}, &store,
+                            array, error);
 }
 
 static Array array_of(const char *text, const char *name) {
@@ -93,8 +94,9 @@ TEST(random_values_depend_on_the_name_and_the_seed_alone) {
 TEST(a_large_array_is_filled_last) {
     ArrayStore store = {.arena = test_arena(), .limit_bytes = 4 << 20};
     Array array;
-    ck_assert(value_read_array(&(ValueSpelling){"int[300000]=iota:1", &(OptionValue){0}, "x", NULL}, &store,
-                               &array, &(Error){0}));
+    ck_assert(value_read_array(
+        &(ValueSpelling){.text = "int[300000]=iota:1", .origin = &(OptionValue){0}, .name = "x"}, &store,
+        &array, &(Error){0}));
     const int *numbers = (const int *)array.bytes;
     ck_assert_int_eq(numbers[299999], 0);
     fill_finish(&store);

@@ -131,9 +131,9 @@ TEST(a_launch_that_cannot_be_made_is_refused_at_once) {
                     "for 'n' of add, it takes a value of 4 bytes");
     ck_assert_fails(simt_launch_kernel(client.stream, add, &(simt_grid){0}, good, 2, &launch),
                     SIMT_ERROR_INVALID, "`groups` or `global`");
-    ck_assert_fails(simt_launch_kernel(client.stream, add, &(simt_grid){.groups = {1}, .local = {2048}}, good,
-                                       2, &launch),
-                    SIMT_ERROR_LIMIT, "1024");
+    ck_assert_fails(simt_launch_kernel(client.stream, add, &(simt_grid){.groups = {1, 70000}, .local = {1}},
+                                       good, 2, &launch),
+                    SIMT_ERROR_LIMIT, "65535");
     ck_assert_fails(simt_launch_kernel(client_open(NULL, NULL).stream, add, &grid, good, 2, &launch),
                     SIMT_ERROR_INVALID, "different contexts");
     ck_assert_fails(simt_launch_kernel(NULL, add, &grid, good, 2, &launch), SIMT_ERROR_INVALID,

@@ -31,6 +31,7 @@ typedef struct {
     // A view shows some of the scalars of another array, whose bytes it shares from `origin_bytes` on.
     bool is_view;
     uint64_t origin_bytes;
+    const char *member_path; // of a view of one member, such as ".at"; otherwise NULL
 } Array;
 
 // How arrays are made, and how many bytes they may still take together.

@@ -57,6 +57,7 @@ static bool refuse_member(Record record, const char *path, Error *error) {
 static bool select_member(Array *part, const char *path, Arena *arena, Error *error) {
     Record record = part->record;
     LIST(IsaField) fields = {0};
+    part->member_path = path = arena_format(arena, "%s%s", part->member_path ? part->member_path : "", path);
     for (uint32_t i = 0; record.names && i < record.layout.field_count; i++) {
         if (starts_with(record.names[i], path) && strchr(".[", record.names[i][strlen(path)]))
             LIST_PUSH(arena, fields, record.layout.fields[i]);

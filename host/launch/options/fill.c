@@ -175,9 +175,9 @@ MemberFills fill_split_members(const char *text, Arena *arena) {
     for (text = fill_unwrap(text, arena); *text;) {
         size_t length = designator_length(text);
         const char *name = option_trim(text, length - 1, arena), *value = text + length;
-        const char *end = strchrnul(value, ',');
-        while (*end && !designator_length(end + 1))
-            end = strchrnul(end + 1, ',');
+        const char *end = value;
+        for (int depth = 0; *end && (depth || *end != ',' || !designator_length(end + 1)); end++)
+            depth += (*end == '{') - (*end == '}');
         LIST_PUSH(arena, members,
                   (MemberFill){arena_format(arena, ".%s", name + (*name == '.')),
                                option_trim(value, (size_t)(end - value), arena)});
@@ -191,12 +191,11 @@ static bool fill_members(const Array *array, const char *text, const char *name,
                          Error *error) {
     MemberFills members = fill_split_members(text, store->arena);
     LIST_EACH (member, members) {
-        Fill fill = {0};
-        if (!array_select(array, member->path, store->arena, &fill.array, error) ||
-            !parse(&fill, fill_unwrap(member->text, store->arena),
-                   arena_format(store->arena, "%s%s", name, member->path), store->arena, error))
+        Array part;
+        const char *seed_name = arena_format(store->arena, "%s%s", name, member->path);
+        if (!array_select(array, member->path, store->arena, &part, error) ||
+            !fill_array(&part, member->text, seed_name, store, error))
             return false;
-        fill.apply(&fill);
     }
     return true;
 }

@@ -144,14 +144,19 @@ static const Binding *find_member_binding(const Matcher *matcher, uint32_t index
 
 // How values without names are counted off against the parameters.
 typedef struct {
-    bool covers_named;  // there is one for every parameter, and those by name replace theirs
+    enum {
+        SKIPS_NAMED,  // there is none for a parameter that was given by name, even in part
+        SKIPS_WHOLES, // there is one for a parameter of which only some members were
+        SKIPS_NONE,   // there is one for every parameter, and those by name replace theirs
+    } skips;
     bool joins_members; // a struct takes one, not one for each member
 } Counting;
 
-static bool is_named(const Matcher *matcher, uint32_t first, uint32_t end) {
-    bool are_all = true;
+static bool is_skipped(const Matcher *matcher, Counting counting, uint32_t first, uint32_t end) {
+    bool are_all = counting.skips != SKIPS_NONE;
     for (uint32_t index = first; index < end; index++)
-        are_all &= matcher->bindings->items[index].text || find_member_binding(matcher, index);
+        are_all &= matcher->bindings->items[index].text ||
+                   (counting.skips == SKIPS_NAMED && find_member_binding(matcher, index));
     return are_all;
 }
 
@@ -159,7 +164,7 @@ static uint32_t count_places(const Matcher *matcher, Counting counting) {
     uint32_t places = 0;
     for (uint32_t first = 0, end; first < matcher->count; first = end) {
         end = counting.joins_members ? end_of_declared(matcher, first) : first + 1;
-        places += counting.covers_named || !is_named(matcher, first, end);
+        places += !is_skipped(matcher, counting, first, end);
     }
     return places;
 }
@@ -170,7 +175,7 @@ static bool take_in_order(Matcher *matcher, Counting counting) {
     const OptionValue *next = matcher->unnamed.items;
     for (uint32_t first = 0, end; first < matcher->count; first = end) {
         end = counting.joins_members ? end_of_declared(matcher, first) : first + 1;
-        if (!counting.covers_named && is_named(matcher, first, end))
+        if (is_skipped(matcher, counting, first, end))
             continue;
         const IsaParam *param = &matcher->params[first];
         const char *text = option_trim(next->text, strlen(next->text), matcher->arena);
@@ -191,7 +196,8 @@ static bool take_in_order(Matcher *matcher, Counting counting) {
 }
 
 bool plan_match_arguments(StepDraft *draft, Bindings *bindings) {
-    static const Counting countings[] = {{false, false}, {true, false}, {false, true}, {true, true}};
+    static const Counting countings[] = {{SKIPS_NAMED, false}, {SKIPS_NONE, false}, {SKIPS_WHOLES, false},
+                                         {SKIPS_NAMED, true},  {SKIPS_NONE, true},  {SKIPS_WHOLES, true}};
     const IsaSignature *signature = draft->step->signature;
     Matcher matcher = {.draft = draft,
                        .arena = &draft->plan->arena,
