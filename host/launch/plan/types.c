@@ -50,6 +50,9 @@ static const IsaSourceType *find_reachable(const StepDraft *draft, TypeSearch *s
             found = search_type(search, signature->params[i].layout.type);
     }
     const IsaProgram *program = found ? NULL : plan_step_program(draft);
+    // Only the types of the source's own variables know what their pointers point to.
+    for (uint32_t i = 0; program && !found && i < program->source.variable_count; i++)
+        found = search_type(search, program->source.variables[i].type);
     for (uint32_t i = 0; program && !found && i < program->variable_count; i++)
         found = search_type(search, program->variables[i].element.type);
     return found;
