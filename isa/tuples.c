@@ -16,7 +16,7 @@ static bool is_aligned(const IsaProgram *program, const IsaOperand *elements, ui
             (elements[i].high != ISA_NO_ROW && elements[i].high != first + words++))
             return file == ISA_FILE_SPILL;
     }
-    return file == ISA_FILE_SPILL || (first - program->first_row[file]) % isa_tuple_alignment(words) == 0;
+    return file == ISA_FILE_SPILL || !((first - program->first_row[file]) & (isa_tuple_alignment(words) - 1));
 }
 
 static bool are_aligned(const IsaProgram *program, const IsaOperand *operands, uint32_t count,

@@ -50,7 +50,7 @@ static bool lies_at(const Assignment *assignment, const Span *span, uint32_t fir
         if (register_of(assignment, word_at(span, offset)) != first + offset)
             return false;
     }
-    return first % isa_tuple_alignment(span->word_count) == 0;
+    return !(first & (isa_tuple_alignment(span->word_count) - 1));
 }
 
 // Whether its registers are in use after the instruction.

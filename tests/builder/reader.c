@@ -15,9 +15,13 @@ static void read_recipe(ReaderModule *module, const void *input) {
     BuildParams params = {0};
     *signature = build_signature("k", "k");
     build_add_param(&module->arena, module->failure, signature, &params,
-                    (IsaParam){"out", "uint", ISA_PARAM_BUFFER, ISA_GLOBAL, .layout = layout});
+                    (IsaParam){.name = "out",
+                               .type_name = "uint",
+                               .kind = ISA_PARAM_BUFFER,
+                               .space = ISA_GLOBAL,
+                               .layout = layout});
     build_add_param(&module->arena, module->failure, signature, &params,
-                    (IsaParam){"n", "uint", ISA_PARAM_VALUE, .layout = layout});
+                    (IsaParam){.name = "n", .type_name = "uint", .kind = ISA_PARAM_VALUE, .layout = layout});
     module->kernels = signature;
     module->kernel_count = 1;
     module->state = arena_copy(&module->arena, input, 1, sizeof(Recipe));

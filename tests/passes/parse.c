@@ -47,10 +47,11 @@ static bool has_operand(const Parser *parser) {
 }
 
 static uint32_t number_at(const char *text) {
-    return (uint32_t)strtol(text, NULL, 0);
+    return text ? (uint32_t)strtol(text, NULL, 0) : 0;
 }
 
 static IrBlock *block_named(Parser *parser, const char *name) {
+    ck_assert_ptr_nonnull(name);
     uint32_t index = number_at(name + strlen("block"));
     ck_assert_uint_lt(index, MAX_BLOCKS);
     if (!parser->blocks[index])
@@ -183,12 +184,14 @@ static IrFunction *new_function(FrontendTarget target, Failure *failure) {
     test_defer(release_function, function);
     static const char *const names[] = {"in", "out", "n"};
     for (unsigned i = 0; i < COUNT_OF(names); i++)
-        build_add_param(
-            test_arena(), failure, signature, &params,
-            (IsaParam){names[i], "uint", i < 2 ? ISA_PARAM_BUFFER : ISA_PARAM_VALUE, .layout = layout});
+        build_add_param(test_arena(), failure, signature, &params,
+                        (IsaParam){.name = names[i],
+                                   .type_name = "uint",
+                                   .kind = i < 2 ? ISA_PARAM_BUFFER : ISA_PARAM_VALUE,
+                                   .layout = layout});
     build_add_file(function, "k.ir");
-    build_variable(function, (IsaVariable){"tile", ISA_LOCAL, .element = layout}, 256);
-    build_variable(function, (IsaVariable){"cell", ISA_PRIVATE, .element = layout}, 8);
+    build_variable(function, (IsaVariable){.name = "tile", .space = ISA_LOCAL, .element = layout}, 256);
+    build_variable(function, (IsaVariable){.name = "cell", .space = ISA_PRIVATE, .element = layout}, 8);
     return function;
 }
 
