@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_JOURNAL_BYTES = 32 << 20 };
+enum { MAX_UNDO_BYTES = 32 << 20 };
 
 typedef struct {
     Excerpt *excerpt;
@@ -15,7 +15,7 @@ typedef struct {
 
 static void note(Recorder *recorder, uint32_t step, void *at, const void *old_bytes, size_t size_bytes) {
     if (step > recorder->excerpt->first_step)
-        journal_note(&recorder->excerpt->journal, step, at, old_bytes, (uint32_t)size_bytes);
+        undo_log_note(&recorder->excerpt->undo_log, step, at, old_bytes, (uint32_t)size_bytes);
 }
 
 static void change(Recorder *recorder, uint32_t step, void *at, const void *new_bytes, size_t size_bytes) {
@@ -26,11 +26,11 @@ static void change(Recorder *recorder, uint32_t step, void *at, const void *new_
 }
 
 // Gives up the steps so far, to make room for the wanted one.
-static void keep_journal_small(Recorder *recorder) {
+static void keep_undo_log_small(Recorder *recorder) {
     Excerpt *excerpt = recorder->excerpt;
     if (recorder->step <= recorder->wanted_step && excerpt->end_step <= recorder->wanted_step &&
-        journal_size_bytes(&excerpt->journal) > MAX_JOURNAL_BYTES) {
-        journal_release(&excerpt->journal);
+        undo_log_size_bytes(&excerpt->undo_log) > MAX_UNDO_BYTES) {
+        undo_log_release(&excerpt->undo_log);
         excerpt->first_step = recorder->step;
     }
 }
@@ -74,13 +74,13 @@ static void record_access(void *context, ExecWarp *warp, const ExecAccess *acces
     if (!is_shown || !access->region || !isa_writes_memory(instr))
         return;
     if (!is_followed)
-        keep_journal_small(recorder);
+        keep_undo_log_small(recorder);
     EACH_LANE (lane, access->mask)
         note(recorder, recorder->step + is_followed,
              own_memory(excerpt, region, lane) + access->offsets[lane],
              exec_memory(warp, region, lane) + access->offsets[lane], isa_access_bytes(instr));
     if (!is_followed && excerpt->end_step > recorder->wanted_step &&
-        journal_size_bytes(&excerpt->journal) > MAX_JOURNAL_BYTES)
+        undo_log_size_bytes(&excerpt->undo_log) > MAX_UNDO_BYTES)
         close_excerpt(recorder, warp->group);
 }
 
@@ -103,7 +103,7 @@ static void before_instruction(void *context, ExecWarp *warp, uint32_t pc, uint6
     Excerpt *excerpt = recorder->excerpt;
     if (!replay_follows(&excerpt->replay, warp))
         return;
-    keep_journal_small(recorder);
+    keep_undo_log_small(recorder);
     if (pc == warp->segment_pc)
         copy_stack(recorder, warp->frame);
     if (!recorder->is_closed)
@@ -165,7 +165,7 @@ static void after_instruction(void *context, ExecWarp *warp, uint32_t pc, uint64
         write_result(recorder, (Write){warp, pc, i, mask});
     if (++recorder->step > recorder->wanted_step &&
         (recorder->step - recorder->wanted_step > EXCERPT_REACH_STEPS ||
-         journal_size_bytes(&excerpt->journal) > MAX_JOURNAL_BYTES))
+         undo_log_size_bytes(&excerpt->undo_log) > MAX_UNDO_BYTES))
         close_excerpt(recorder, warp->group);
 }
 
@@ -213,7 +213,7 @@ void excerpt_destroy(Excerpt *excerpt) {
     if (!excerpt)
         return;
     replay_release(&excerpt->replay);
-    journal_release(&excerpt->journal);
+    undo_log_release(&excerpt->undo_log);
     free(excerpt->accesses.items);
     free(excerpt);
 }
@@ -221,7 +221,7 @@ void excerpt_destroy(Excerpt *excerpt) {
 bool excerpt_seek(Excerpt *excerpt, uint32_t step) {
     if (step < excerpt->first_step || step >= excerpt->end_step)
         return false;
-    journal_seek(&excerpt->journal, step);
+    undo_log_seek(&excerpt->undo_log, step);
     return true;
 }
 

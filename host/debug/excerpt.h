@@ -1,11 +1,11 @@
 // All of a warp's state, over some thousands of steps around a chosen one. Within them it moves either way by
-// its journal; any other step takes a new excerpt. The state at a step is that before its instruction.
+// its undo log; any other step takes a new excerpt. The state at a step is that before its instruction.
 #pragma once
 
-#include "host/debug/journal.h"
 #include "host/debug/replay.h"
+#include "host/debug/undo_log.h"
 
-enum { EXCERPT_REACH_STEPS = 8192 }; // to each side, unless the journal grows too large first
+enum { EXCERPT_REACH_STEPS = 8192 }; // to each side, unless the undo log grows too large first
 
 // A register or a source variable, across the lanes.
 typedef struct {
@@ -32,7 +32,7 @@ typedef struct {
 
 typedef struct {
     Replay replay;
-    Journal journal;
+    UndoLog undo_log;
     uint32_t first_step, end_step;
     LIST(ExcerptAccess) accesses; // those within the steps, and the last one before
 

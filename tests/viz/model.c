@@ -174,14 +174,14 @@ TEST(a_group_that_depends_on_others_is_replayed_with_them) {
     ck_assert_double_eq(element(session, "out", CONTENTS_NOW, 6434), 0);
 }
 
-TEST(the_journal_stays_small_when_other_warps_write_much) {
+TEST(the_undo_log_stays_small_when_other_warps_write_much) {
     Session *session = settled_session(
         kernels,
         "--kernel flood --global 1024 --local 1024 --arg int[1024] --arg 6000 --no-timing --no-check");
     for (uint32_t round = 2000; round <= 6000; round += 2000) {
         const Excerpt *excerpt = settled_at(session, test_format("line:33:%u", round));
         ck_assert_double_eq(element(session, "out", CONTENTS_NOW, 0), round - 1);
-        ck_assert_uint_lt(journal_size_bytes(&excerpt->journal), 64 << 20);
+        ck_assert_uint_lt(undo_log_size_bytes(&excerpt->undo_log), 64 << 20);
     }
 }
 

@@ -15,23 +15,23 @@ typedef struct {
     const Gpu *gpu;
     Text *json;
     const char *separator;
-} Trace;
+} PerfettoFile;
 
 // Events go out one by one, since a tree of millions would take gigabytes.
-static void append(Trace *trace, json_t *value) {
+static void append(PerfettoFile *trace, json_t *value) {
     text_format(trace->json, "%s", trace->separator);
     report_json_append(trace->json, value, JSON_COMPACT | JSON_REAL_PRECISION(DBL_DIG));
     json_decref(value);
     trace->separator = ",\n";
 }
 
-static void append_name(Trace *trace, const char *kind, uint32_t slot, uint32_t thread, json_t *name) {
+static void append_name(PerfettoFile *trace, const char *kind, uint32_t slot, uint32_t thread, json_t *name) {
     append(trace, json_pack("{ss ss si si s{so}}", "ph", "M", "name", kind, "pid", slot + 1, "tid", thread,
                             "args", "name", name));
 }
 
 // Perfetto counts in whole nanoseconds, and drops a slice that rounding makes overlap its neighbour.
-static uint64_t nanoseconds(const Trace *trace, uint64_t cycle) {
+static uint64_t nanoseconds(const PerfettoFile *trace, uint64_t cycle) {
     return (uint64_t)((double)cycle * 1000 / trace->gpu->clock_mhz);
 }
 
@@ -41,8 +41,8 @@ static double microseconds(uint64_t time_ns) {
     return (uint64_t)(time_us * 1000) == time_ns ? time_us : time_us + 1e-7;
 }
 
-static json_t *slice(const Trace *trace, json_t *name, uint32_t slot, uint32_t thread, uint64_t start_cycle,
-                     uint64_t end_cycle) {
+static json_t *slice(const PerfettoFile *trace, json_t *name, uint32_t slot, uint32_t thread,
+                     uint64_t start_cycle, uint64_t end_cycle) {
     uint64_t start_ns = nanoseconds(trace, start_cycle), end_ns = nanoseconds(trace, end_cycle);
     return json_pack("{ss so si si sf sf s{sI sI}}", "ph", "X", "name", name, "pid", slot + 1, "tid", thread,
                      "ts", microseconds(start_ns), "dur", microseconds(end_ns - start_ns), "args", "cycle",
@@ -54,7 +54,7 @@ static uint32_t thread_of_row(const Timeline *timeline, uint32_t row) {
     return timeline->row_count / timeline->warps_per_group + row + 1;
 }
 
-static void append_span(Trace *trace, uint32_t row, const TimelineSpan *span) {
+static void append_span(PerfettoFile *trace, uint32_t row, const TimelineSpan *span) {
     const IsaInstr *instr = &trace->program->instrs[span->pc];
     json_t *event =
         slice(trace, json_string(timing_stalls[span->reason].label), row / trace->timeline->warps_per_group,
@@ -69,7 +69,7 @@ static void append_span(Trace *trace, uint32_t row, const TimelineSpan *span) {
     append(trace, event);
 }
 
-static void append_row(Trace *trace, uint32_t index) {
+static void append_row(PerfettoFile *trace, uint32_t index) {
     const Timeline *timeline = trace->timeline;
     const TimelineRow *row = &timeline->rows[index];
     uint32_t slot = index / timeline->warps_per_group, warp = index % timeline->warps_per_group;
@@ -85,7 +85,7 @@ static void append_row(Trace *trace, uint32_t index) {
         append_span(trace, index, span);
 }
 
-static void append_trace(Trace *trace) {
+static void append_trace(PerfettoFile *trace) {
     const Timeline *timeline = trace->timeline;
     trace->separator = "{\"displayTimeUnit\":\"ns\",\"otherData\":";
     append(trace, json_pack("{si so so sf si sb}", "format", PERFETTO_FORMAT, "kernel",
@@ -103,5 +103,5 @@ static void append_trace(Trace *trace) {
 }
 
 void perfetto_format(Text *json, const Timeline *timeline, const IsaProgram *program, const Gpu *gpu) {
-    append_trace(&(Trace){.timeline = timeline, .program = program, .gpu = gpu, .json = json});
+    append_trace(&(PerfettoFile){.timeline = timeline, .program = program, .gpu = gpu, .json = json});
 }

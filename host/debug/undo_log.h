@@ -11,20 +11,20 @@ typedef struct {
     uint8_t *at;
     uint32_t size_bytes;
     uint32_t step; // the first at which the change shows
-} JournalEntry;
+} UndoLogEntry;
 
-// A zeroed Journal is empty.
+// A zeroed UndoLog is empty.
 typedef struct {
-    LIST(JournalEntry) entries;
+    LIST(UndoLogEntry) entries;
     Text saved;
     size_t applied_count, applied_bytes;
-} Journal;
+} UndoLog;
 
 // Notes that memory is about to change from `old_bytes`. All notes come before the first seek.
 // Their steps never decrease.
-void journal_note(Journal *journal, uint32_t step, void *at, const void *old_bytes, uint32_t size_bytes);
+void undo_log_note(UndoLog *undo_log, uint32_t step, void *at, const void *old_bytes, uint32_t size_bytes);
 // Leaves memory as it is at the step.
-void journal_seek(Journal *journal, uint32_t step);
-size_t journal_size_bytes(const Journal *journal);
+void undo_log_seek(UndoLog *undo_log, uint32_t step);
+size_t undo_log_size_bytes(const UndoLog *undo_log);
 // Leaves it empty and ready.
-void journal_release(Journal *journal);
+void undo_log_release(UndoLog *undo_log);
