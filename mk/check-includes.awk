@@ -8,6 +8,7 @@ BEGIN {
     may_use["frontend"] = "base isa SPIR-V"
     may_use["frontend/ir"] = "base isa frontend/target.h"
     may_use["frontend/builder"] = "base isa frontend/ir"
+    may_use["frontend/ptx"] = "base isa frontend/ir frontend/builder frontend/reader.h frontend/frontend.h frontend/target.h"
     may_use["frontend/passes"] = "base isa frontend/ir frontend/target.h"
     may_use["frontend/regalloc"] = "base isa frontend/ir frontend/target.h"
     may_use["sim"] = "base isa"

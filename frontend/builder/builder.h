@@ -162,6 +162,10 @@ IrValue *build_string(IrBuilder *b, const char *text);
 IrValue *build_advance(IrBuilder *builder, IrValue *address, IrValue *wide_index, uint64_t size_bytes);
 // The IsaSpace that a generic pointer is in.
 IrValue *build_pointer_space(IrBuilder *b, IrValue *pointer);
+// Between a pointer to local memory and the 32-bit address by which PTX knows it. Arithmetic on either kind
+// carries over to the other. See passes/resolve_windows.c.
+IrValue *build_to_window(IrBuilder *b, IrValue *pointer);
+IrValue *build_from_window(IrBuilder *b, IrValue *address);
 
 // One value for each field, in as few accesses as the alignment allows.
 void build_load(IrBuilder *b, BuildPointer from, const IsaField *fields, uint32_t count, IrValue **values);
@@ -240,3 +244,5 @@ typedef struct {
 } BuildPrintArgument;
 
 void build_printf(IrBuilder *b, IrValue *format, const BuildPrintArgument *arguments, uint32_t count);
+// C's vprintf: the arguments lie in memory as the members of a struct do.
+void build_packed_printf(IrBuilder *b, IrValue *format, IrValue *arguments);

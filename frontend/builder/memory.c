@@ -45,10 +45,24 @@ IrValue *build_advance(IrBuilder *builder, IrValue *address, IrValue *wide_index
     return ir_binary(builder, OP_ADD64, address, ir_with(builder, OP_MUL64, wide_index, size_bytes));
 }
 
+static IrValue *append_unary(IrBuilder *b, IsaOp op, IrValue *operand, IrWidth width) {
+    IrInstr *instr = ir_append(b, op, 1);
+    instr->src[0] = operand;
+    return ir_add_result(b->function, instr, width);
+}
+
 IrValue *build_pointer_space(IrBuilder *b, IrValue *pointer) {
-    IrInstr *instr = ir_append(b, OP_SPACE, 1);
-    instr->src[0] = pointer;
-    return ir_add_result(b->function, instr, IR_WORD);
+    return append_unary(b, OP_SPACE, pointer, IR_WORD);
+}
+
+IrValue *build_to_window(IrBuilder *b, IrValue *pointer) {
+    assert(pointer->width == IR_WIDE);
+    return append_unary(b, OP_TO_WINDOW, pointer, IR_WORD);
+}
+
+IrValue *build_from_window(IrBuilder *b, IrValue *address) {
+    assert(address->width == IR_WORD);
+    return append_unary(b, OP_FROM_WINDOW, address, IR_WIDE);
 }
 
 // One access for as many adjacent fields as the alignment lets hardware move at once.

@@ -13,6 +13,14 @@ static void append_slot(IrBuilder *b, IrVariable *slots, IsaPrintArgument type, 
     slots->declared.size_bytes += SLOT_BYTES;
 }
 
+static void append_print(IrBuilder *b, IrValue *format, IrValue *arguments, IsaPrint described) {
+    IrInstr *print = ir_append(b, OP_PRINT, 2);
+    print->src[0] = format;
+    print->src[1] = arguments;
+    print->print = b->function->prints.count;
+    LIST_PUSH(&b->function->arena, b->function->prints, described);
+}
+
 void build_printf(IrBuilder *b, IrValue *format, const BuildPrintArgument *arguments, uint32_t count) {
     IrFunction *function = b->function;
     IsaPrintArgument *types = ARENA_NEW(&function->arena, IsaPrintArgument, count);
@@ -26,9 +34,10 @@ void build_printf(IrBuilder *b, IrValue *format, const BuildPrintArgument *argum
         for (uint32_t part = 0; part < types[i].component_count; part++)
             append_slot(b, slots, types[i], arguments[i].components[part]);
     }
-    IrInstr *print = ir_append(b, OP_PRINT, 2);
-    print->src[0] = format;
-    print->src[1] = ir_address(function, slots, 0);
-    print->print = function->prints.count;
-    LIST_PUSH(&function->arena, function->prints, (IsaPrint){.arguments = types, .argument_count = count});
+    append_print(b, format, ir_address(function, slots, 0),
+                 (IsaPrint){.arguments = types, .argument_count = count});
+}
+
+void build_packed_printf(IrBuilder *b, IrValue *format, IrValue *arguments) {
+    append_print(b, format, arguments, (IsaPrint){.is_packed = true});
 }

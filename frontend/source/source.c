@@ -6,6 +6,7 @@
 #include "base/prefix.h"
 #include "base/text_file.h"
 #include "base/unwind.h"
+#include "frontend/ptx/ptx.h"
 #include "frontend/source/assembly.h"
 #include "frontend/source/cache.h"
 #include "frontend/source/llvm.h"
@@ -14,7 +15,7 @@
 
 static const struct {
     SourceLanguage language;
-    const Compiler *compiler; // NULL for SPIR-V
+    const Compiler *compiler; // NULL for SPIR-V and PTX
 } languages[SOURCE_LANGUAGE_COUNT] = {
     {{SOURCE_SPIRV, "SPIR-V", ".spv", false, false}, NULL},
     {{SOURCE_SPIRV_ASSEMBLY, "SPIR-V assembly", ".spvasm", false, false}, NULL},
@@ -24,6 +25,7 @@ static const struct {
     {{SOURCE_HIP, "HIP", ".hip", true, true}, &cuda_compiler},
     {{SOURCE_GLSL, "GLSL", ".comp", false, false}, &glslang_compiler},
     {{SOURCE_HLSL, "HLSL", ".hlsl", false, false}, &glslang_compiler},
+    {{SOURCE_PTX, "PTX", ".ptx", false, true}, NULL},
 };
 
 // All that one call holds, from `begin` to `finish`.
@@ -59,7 +61,7 @@ bool source_language_available(const SourceLanguage *language, Error *error) {
     return is_available;
 }
 
-// SPIR-V has been compiled already, so options mean nothing to it.
+// SPIR-V and PTX have been compiled already, so options mean nothing to them.
 bool source_check_options(const SourceLanguage *language, const char *options, Error *error) {
     const Compiler *compiler = languages[language->id].compiler;
     Arena arena = {0};
@@ -122,8 +124,9 @@ static bool read_bytes(const SourceRequest *request, Text *bytes, Error *error) 
 static bool read_text(const SourceRequest *request, Text *text, Error *error) {
     Text bytes = {0};
     bool is_read = read_bytes(request, &bytes, error);
-    // A caller may have counted the terminator of a C string.
-    while (request->text && bytes.length && !bytes.bytes[bytes.length - 1])
+    // A caller may have counted the terminator of a C string, and NVRTC's size of its PTX does.
+    bool may_be_terminated = request->text || source_language_of(request->path)->id == SOURCE_PTX;
+    while (may_be_terminated && bytes.length && !bytes.bytes[bytes.length - 1])
         bytes.length--;
     is_read = is_read && text_file_clean(request->path, &bytes, text, error);
     text_release(&bytes);
@@ -166,13 +169,15 @@ static bool make_spirv(Job *job, Error *error) {
     const Compiler *compiler = languages[compilation->language].compiler;
     if (compiler)
         return compile(job, compiler, error);
-    if (compilation->language == SOURCE_SPIRV)
+    if (compilation->language != SOURCE_SPIRV_ASSEMBLY)
         return true;
     job->notes = assembly_notes(&job->recipe.arena, text_string(&compilation->text));
     return assembly_encode(job->recipe.name, text_string(&compilation->text), &job->output.code, error);
 }
 
 static FrontendModule *load(Job *job, Error *error) {
+    if (job->compilation.language == SOURCE_PTX)
+        return ptx_load(job->recipe.name, text_string(&job->compilation.text), error);
     const Text *code = &job->output.code;
     FrontendSpirv spirv = {text_string(code), code->length, job->recipe.name, job->notes.items,
                            job->notes.count};

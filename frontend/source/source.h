@@ -19,6 +19,7 @@ typedef enum {
     SOURCE_HIP,
     SOURCE_GLSL,
     SOURCE_HLSL,
+    SOURCE_PTX,
     SOURCE_LANGUAGE_COUNT,
 } SourceLanguageId;
 

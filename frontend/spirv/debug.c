@@ -126,7 +126,7 @@ static void declare_variable(SpirvModule *module, DebugDeclaration declaration) 
     if (!declaration.variable || !*name || (module->is_shader && description.is_non_semantic))
         return;
     SpirvId *variable = &module->ids[declaration.variable->result];
-    if (!variable->name || !spirv_is_mangled(variable->name)) // which also tells the namespace
+    if (!variable->name || !cxx_is_mangled(variable->name)) // which also tells the namespace
         variable->name = name;
     variable->is_declared = module->has_debug_variables = true;
     variable->declared_at.line = debug_number(description, DEBUG_VARIABLE_LINE);

@@ -2,7 +2,6 @@
 // pointer points to. Debug information tells all that. The source's spelling also survives in a mangled name,
 // or in strings such as "kernel_arg_type.saxpy.float,float*,"; it names the type, and where a module has no
 // debug information it still tells the built-in types apart.
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/bits.h"
@@ -17,38 +16,13 @@ typedef struct {
     SpirvSourceParam described;
 } Declaration;
 
-static NameList translator_notes(SpirvModule *module, const char *kind, const char *symbol) {
+static StringList translator_notes(SpirvModule *module, const char *kind, const char *symbol) {
     const char *prefix = arena_format(&module->arena, "%s.%s.", kind, symbol);
     for (const SpirvInstr *instr = module->instrs.items; instr->op != SpvOpFunction; instr++) {
         if (instr->op == SpvOpString && strncmp(spirv_string(module, instr, 2), prefix, strlen(prefix)) == 0)
-            return spirv_split_list(module, spirv_string(module, instr, 2) + strlen(prefix));
+            return cxx_split_list(&module->arena, spirv_string(module, instr, 2) + strlen(prefix));
     }
-    return (NameList){0};
-}
-
-// The scalar and the number of components in a spelling such as "ushort4" or "unsigned long". For any other
-// type the scalar is an ISA_INTEGER of no size.
-static IsaField spelt_scalar(const char *spelling, uint32_t *count) {
-    static const struct {
-        const char *name;
-        uint8_t size_bytes, kind;
-    } scalars[] = {{"char", 1, ISA_SIGNED}, {"short", 2, ISA_SIGNED},     {"int", 4, ISA_SIGNED},
-                   {"long", 8, ISA_SIGNED}, {"long long", 8, ISA_SIGNED}, {"longlong", 8, ISA_SIGNED},
-                   {"half", 2, ISA_FLOAT},  {"float", 4, ISA_FLOAT},      {"double", 8, ISA_FLOAT}};
-    bool is_unsigned = spelling[0] == 'u';
-    const char *after_sign = strstr(spelling, "signed ");
-    const char *stem = after_sign ? after_sign + strlen("signed ") : spelling + is_unsigned;
-    for (unsigned i = 0; i < COUNT_OF(scalars); i++) {
-        size_t length = strlen(scalars[i].name);
-        if (strncmp(stem, scalars[i].name, length) != 0 || stem[length + strspn(stem + length, "0123456789")])
-            continue;
-        unsigned long stated = stem[length] ? strtoul(stem + length, NULL, 10) : 1;
-        if (!stated || stated > 16)
-            break;
-        *count = (uint32_t)stated;
-        return (IsaField){0, scalars[i].size_bytes, is_unsigned ? ISA_UNSIGNED : scalars[i].kind};
-    }
-    return (IsaField){.kind = ISA_INTEGER};
+    return (StringList){0};
 }
 
 // For a parameter without debug information. A pointer that the spelling contradicts was an opaque one.
@@ -56,7 +30,7 @@ static IsaLayout spelt_layout(SpirvModule *module, const SpirvType *type, const 
                               bool is_pointer, bool is_cuda) {
     IsaLayout layout = spirv_undeclared_layout(module, type);
     uint32_t count = 0;
-    IsaField scalar = spelt_scalar(spelling, &count);
+    IsaField scalar = cxx_spelt_scalar(spelling, &count);
     uint32_t size_bytes = scalar.size_bytes * (count == 3 && !is_cuda ? 4 : count);
     if (is_pointer && count && type->op != SpvOpTypeStruct)
         layout = (IsaLayout){.size_bytes = size_bytes, .field_count = count};
@@ -95,22 +69,14 @@ static IsaLayout value_layout(SpirvModule *module, const SpirvType *type, const 
     return layout;
 }
 
-static bool cut_suffix(char *text, const char *suffix) {
-    size_t length = strlen(text), suffix_length = strlen(suffix);
-    bool is_there = length >= suffix_length && strcmp(text + length - suffix_length, suffix) == 0;
-    if (is_there)
-        text[length - suffix_length] = '\0';
-    return is_there;
-}
-
 // Takes the pointer and its qualifiers off a spelling such as "float const*". One that ends otherwise, as
 // that of a pointer to an array does, is of no use.
 static const char *read_spelling(SpirvModule *module, Declaration declaration, IsaParam *param) {
     char *spelling = arena_string(&module->arena, declaration.spelling);
-    if (!cut_suffix(spelling, "*"))
-        cut_suffix(spelling, "&");
-    param->is_volatile = cut_suffix(spelling, " volatile") || strstr(declaration.qualifiers, "volatile");
-    param->is_const = cut_suffix(spelling, " const") || strstr(declaration.qualifiers, "const");
+    if (!cxx_cut_suffix(spelling, "*"))
+        cxx_cut_suffix(spelling, "&");
+    param->is_volatile = cxx_cut_suffix(spelling, " volatile") || strstr(declaration.qualifiers, "volatile");
+    param->is_const = cxx_cut_suffix(spelling, " const") || strstr(declaration.qualifiers, "const");
     param->is_restrict = strstr(declaration.qualifiers, "restrict");
     return param->kind != ISA_PARAM_VALUE && strstr(spelling, "(*)") ? "" : spelling;
 }
@@ -316,9 +282,9 @@ static void add_dynamic_shared(SpirvModule *module, SpirvKernel *kernel) {
     }
 }
 
-void spirv_read_kernel_params(SpirvModule *module, SpirvKernel *kernel, NameList declared_types) {
-    NameList types = translator_notes(module, "kernel_arg_type", kernel->signature.symbol);
-    NameList qualifiers = translator_notes(module, "kernel_arg_type_qual", kernel->signature.symbol);
+void spirv_read_kernel_params(SpirvModule *module, SpirvKernel *kernel, StringList declared_types) {
+    StringList types = translator_notes(module, "kernel_arg_type", kernel->signature.symbol);
+    StringList qualifiers = translator_notes(module, "kernel_arg_type_qual", kernel->signature.symbol);
     const SpirvSourceFunction *function = spirv_source_function(module, kernel->signature.symbol);
     uint32_t count = kernel->function->params.count;
     types = declared_types.count == count ? declared_types : types;

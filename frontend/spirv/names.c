@@ -4,63 +4,7 @@
 #include <string.h>
 
 #include "base/bits.h"
-#include "base/unwind.h"
 #include "frontend/spirv/types.h"
-
-// From the C++ library that SPIRV-Tools needs anyway.
-char *cxx_demangle(const char *symbol, char *buffer, size_t *length, int *status) __asm__("__cxa_demangle");
-
-bool spirv_is_mangled(const char *name) {
-    return strncmp(name, "_Z", 2) == 0;
-}
-
-const char *spirv_demangle(SpirvModule *module, const char *symbol) {
-    enum { OUT_OF_MEMORY = -1 };
-    int status = 0;
-    char *declaration = spirv_is_mangled(symbol) ? cxx_demangle(symbol, NULL, NULL, &status) : NULL;
-    if (status == OUT_OF_MEMORY)
-        unwind_out_of_memory();
-    if (!declaration)
-        return symbol;
-    bool states_result = strncmp(declaration, "void ", 5) == 0; // as only templates do
-    const char *kept = arena_string(&module->arena, declaration + (states_result ? 5 : 0));
-    free(declaration);
-    return kept;
-}
-
-static int bracket_step(char letter) {
-    return letter == '(' || letter == '<' ? 1 : letter == ')' || letter == '>' ? -1 : 0;
-}
-
-NameList spirv_split_list(SpirvModule *module, const char *text) {
-    NameList items = {0};
-    char *item = arena_string(&module->arena, text);
-    int depth = 0;
-    for (char *at = item; *at; at++) {
-        depth += bracket_step(*at);
-        if (*at == ',' && !depth) {
-            *at = '\0';
-            LIST_PUSH(&module->arena, items, item + strspn(item, " "));
-            item = at + 1;
-        }
-    }
-    if (*item)
-        LIST_PUSH(&module->arena, items, item + strspn(item, " "));
-    return items;
-}
-
-const char *spirv_function_name(SpirvModule *module, const char *symbol, NameList *param_types) {
-    const char *declaration = spirv_demangle(module, symbol);
-    char *name = arena_string(&module->arena, declaration), *close = strrchr(name, ')');
-    if (declaration == symbol || !close)
-        return name;
-    char *open = close;
-    for (int depth = -1; depth && open > name;)
-        depth += bracket_step(*--open);
-    *open = *close = '\0';
-    *param_types = spirv_split_list(module, open + 1);
-    return name;
-}
 
 // Without debug information there are only LLVM's names: "sum.addr" or "v.i" inside a function, and
 // "kernel.tile" or "kernel(float*)::tile" for what it moved out of one.
@@ -68,9 +12,9 @@ static const char *plain_name(SpirvModule *module, uint32_t id, IsaSpace space) 
     const SpirvId *entry = spirv_id(module, id);
     if (!entry->name || !*entry->name)
         return NULL;
-    if ((entry->is_declared && !spirv_is_mangled(entry->name)) || module->is_shader)
+    if ((entry->is_declared && !cxx_is_mangled(entry->name)) || module->is_shader)
         return entry->name;
-    char *name = arena_string(&module->arena, spirv_demangle(module, entry->name));
+    char *name = arena_string(&module->arena, cxx_declaration(&module->arena, entry->name));
     for (char *scope; (scope = strstr(name, ")::"));)
         name = scope + 3;
     char *dot = strchr(name, '.');

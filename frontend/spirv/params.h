@@ -14,7 +14,7 @@ typedef struct {
 } SpirvKernel;
 
 // The parameters of each flavour.
-void spirv_read_kernel_params(SpirvModule *module, SpirvKernel *kernel, NameList declared_types);
+void spirv_read_kernel_params(SpirvModule *module, SpirvKernel *kernel, StringList declared_types);
 void spirv_read_shader_params(SpirvModule *module, SpirvKernel *kernel);
 
 static inline void spirv_add_param(SpirvModule *module, SpirvKernel *kernel, IsaParam param,

@@ -139,11 +139,11 @@ static uint64_t count_constant_bytes(const SpirvModule *module, bool is_cuda) {
 
 SpirvKernel spirv_read_kernel(SpirvModule *module, const SpirvInstr *entry_point) {
     const char *symbol = spirv_string(module, entry_point, 3);
-    NameList declared_types = {0};
-    SpirvKernel kernel = {.entry_point = entry_point,
-                          .function = spirv_function(module, entry_point->words[2]),
-                          .signature =
-                              build_signature(spirv_function_name(module, symbol, &declared_types), symbol)};
+    StringList declared_types = {0};
+    SpirvKernel kernel = {
+        .entry_point = entry_point,
+        .function = spirv_function(module, entry_point->words[2]),
+        .signature = build_signature(cxx_function_name(&module->arena, symbol, &declared_types), symbol)};
     kernel.signature.is_shader = module->is_shader;
     kernel.signature.is_cuda = is_from_cuda(module);
     kernel.signature.constant_bytes = count_constant_bytes(module, kernel.signature.is_cuda);
@@ -161,8 +161,8 @@ void spirv_name_overloads(SpirvModule *module, SpirvKernel *kernels, uint32_t co
         for (uint32_t later = i + 1; later < count; later++) {
             if (strcmp(kernels[later].signature.name, name) != 0)
                 continue;
-            kernels[i].signature.name = spirv_demangle(module, kernels[i].signature.symbol);
-            kernels[later].signature.name = spirv_demangle(module, kernels[later].signature.symbol);
+            kernels[i].signature.name = cxx_declaration(&module->arena, kernels[i].signature.symbol);
+            kernels[later].signature.name = cxx_declaration(&module->arena, kernels[later].signature.symbol);
         }
     }
 }

@@ -11,6 +11,8 @@ static void format_shader_param(Text *text, const IsaParam *param) {
 void signature_format_param(Text *text, const IsaParam *param, bool has_cuda_terms) {
     if (param->binding.kind != ISA_BOUND_BY_POSITION) {
         format_shader_param(text, param);
+    } else if (param->may_be_number) {
+        text_format(text, "b64 %s", param->name);
     } else if (param->is_dynamic_shared) {
         text_format(text, "extern __shared__ %s %s[]", param->type_name, param->name);
     } else if (param->kind == ISA_PARAM_BUFFER || param->kind == ISA_PARAM_LOCAL) {

@@ -20,6 +20,8 @@ static const char *example_value(Report *report, const IsaParam *param) {
                    : report_words(report, "--arg with %u numbers, between commas", layout.field_count);
     case ISA_PARAM_BUFFER: break;
     }
+    if (param->may_be_number)
+        return "--arg NUMBER, 'TYPE[N]' or @file.npy";
     bool is_block = param->binding.kind != ISA_BOUND_BY_POSITION && param->binding.kind != ISA_BOUND_PUSH;
     const char *type = !layout.field_count ? "byte"
                        : is_block          ? scalar_type_name(*layout.fields)

@@ -22,6 +22,11 @@ typedef struct {
     Text *output;
     const IsaPrintArgument *argument, *arguments_end;
     const uint8_t *slot;
+    // For IsaPrint.is_packed, each argument in turn is copied to a slot here.
+    bool is_packed;
+    uint64_t packed_address;
+    IsaPrintArgument packed_type;
+    uint8_t packed_slot[SLOT_BYTES];
 } Printer;
 
 static const ExecRegion *region_at(const Printer *printer, uint64_t pointer) {
@@ -43,6 +48,24 @@ static char *string_at(const Printer *printer, uint64_t pointer) {
     return memcpy(alloc_zeroed(end - start + 1, 1), bytes + start, end - start);
 }
 
+// Whether there is one more. The size is what the format implies, and matters only where they are packed.
+static bool find_argument(Printer *printer, uint8_t size_bytes) {
+    if (!printer->is_packed)
+        return printer->argument < printer->arguments_end;
+    uint64_t address = round_up(printer->packed_address, size_bytes);
+    const ExecRegion *region = region_at(printer, address);
+    uint64_t start = exec_offset_in(region, address);
+    if (region->is_freed || start >= region->whole_bytes || start + size_bytes > region->whole_bytes)
+        return false;
+    exec_prepare_read(region, (MemorySpan){start, start + size_bytes});
+    memcpy(printer->packed_slot, exec_memory(printer->warp, region, printer->lane) + start, size_bytes);
+    printer->packed_address = address + size_bytes;
+    printer->packed_type = (IsaPrintArgument){ISA_INTEGER, size_bytes, 1};
+    printer->argument = &printer->packed_type;
+    printer->slot = printer->packed_slot;
+    return true;
+}
+
 static int read_number(const char **at) {
     int number = 0;
     for (; **at >= '0' && **at <= '9'; ++*at)
@@ -53,7 +76,7 @@ static int read_number(const char **at) {
 // A width or a precision. A star takes it from the next argument, which may be negative. With no argument
 // left, the star stays unread and makes the conversion malformed.
 static int read_amount(Printer *printer, const char **at) {
-    if (**at != '*' || printer->argument == printer->arguments_end)
+    if (**at != '*' || !find_argument(printer, sizeof(int32_t)))
         return read_number(at);
     uint64_t bits;
     memcpy(&bits, printer->slot, sizeof bits);
@@ -141,7 +164,7 @@ static void print_format(Printer *printer, const char *at) {
         if (*letter == '%')
             text_append(printer->output, "%", 1);
         else if (*letter && strchr("diouxXfFeEgGaAcsp", *letter) &&
-                 printer->argument < printer->arguments_end)
+                 find_argument(printer, strchr("diouxXc", *letter) && conversion.integer_bits < 64 ? 4 : 8))
             print_argument(printer, &conversion);
         else
             text_append(printer->output, percent, (size_t)(at - percent));
@@ -155,11 +178,15 @@ void exec_print(ExecWarp *warp, const ExecOp *op, uint64_t mask) {
     EACH_LANE (lane, mask) {
         if (machine->printed_bytes > EXEC_MAX_PRINT_BYTES)
             return;
-        Printer printer = {
-            warp, lane, &warp->group->printed, print->arguments, print->arguments + print->argument_count,
-            NULL};
+        Printer printer = {.warp = warp,
+                           .lane = lane,
+                           .output = &warp->group->printed,
+                           .argument = print->arguments,
+                           .arguments_end = print->arguments + print->argument_count,
+                           .is_packed = print->is_packed};
         size_t length_before = printer.output->length;
         uint64_t slots = exec_read(warp, op->instr->src[1], lane); // in a private variable
+        printer.packed_address = slots;
         if (print->argument_count)
             printer.slot = exec_memory(warp, region_at(&printer, slots), lane) + isa_pointer_offset(slots);
         char *format = string_at(&printer, exec_read(warp, op->instr->src[0], lane));

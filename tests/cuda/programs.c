@@ -58,8 +58,7 @@ TEST_EACH(masks_and_calls_are_checked, faulty) {
 static const struct {
     const char *kernel, *mark, *name;
 } refused[] = {
-    {"uses_ptx", "ptx", "inline PTX"},
-    {"uses_a_ptx_barrier", "bar", "inline PTX"},
+    {"uses_ptx", "ptx", "in inline PTX: the instruction 'wgmma.fence.sync.aligned'"},
     {"uses_a_texture", "texture", "the texture function tex2D"},
     {"uses_tensor_cores", "tensor", "the tensor-core function wmma::fill_fragment"},
     {"uses_the_heap", "heap", "malloc or new in a kernel"},

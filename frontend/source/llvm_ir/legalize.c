@@ -1,5 +1,6 @@
 #include "frontend/source/llvm_ir/conversions.h"
 #include "frontend/source/llvm_ir/function_addresses.h"
+#include "frontend/source/llvm_ir/inline_assembly.h"
 #include "frontend/source/llvm_ir/line.h"
 #include "frontend/source/llvm_ir/odd_integers.h"
 #include "frontend/source/llvm_ir/rewrite.h"
@@ -7,7 +8,6 @@
 
 const char llvm_rewrite_version[] = LLVM_REWRITE_VERSION;
 
-#define INLINE_PTX "void @\"__simt_unsupported:inline PTX\"()"
 #define TRAP_TEXT "__builtin_trap()"
 #define TRAP_TEXT_TYPE "[17 x i8]"
 #define TRAP "void @_Z18__simt_assert_failPU3AS2c(" TRAP_TEXT_TYPE " addrspace(2)*"
@@ -29,18 +29,6 @@ static bool mark_constant(const LlvmLine *line, Text *out) {
     text_format(out, "%.*s = %.*s constant %.*s\n", LLVM_TEXT(llvm_token(line, 0)),
                 LLVM_TEXT(llvm_span(line, qualifiers)),
                 LLVM_TEXT(llvm_span(line, (LlvmRange){keyword + 1, line->tokens.count})));
-    return true;
-}
-
-// Inline assembly becomes a call that the frontend refuses, with an undefined result.
-static bool refuse_assembly(const LlvmLine *line, Text *out) {
-    uint32_t keyword = llvm_find(line, 0, "asm");
-    if (!llvm_is(line, line->opcode, "call") || keyword == line->tokens.count)
-        return false;
-    if (llvm_has_result(line))
-        text_format(out, "  %.*s = extractvalue {%.*s} undef, 0\n", LLVM_TEXT(llvm_token(line, 0)),
-                    LLVM_TEXT(llvm_span(line, (LlvmRange){line->opcode + 1, keyword})));
-    text_format(out, "  call " INLINE_PTX "%.*s\n", LLVM_TEXT(llvm_debug_location(line)));
     return true;
 }
 
@@ -79,14 +67,14 @@ static bool is_cpp_for_opencl_version(const LlvmLine *line) {
 static bool legalize_line(void *context, const LlvmLine *line, Text *out) {
     (void)context;
     return is_for_host(line) || is_cpp_for_opencl_version(line) || mark_constant(line, out) ||
-           refuse_assembly(line, out) || report_trap(line, out) || restore_cast(line, out);
+           report_trap(line, out) || restore_cast(line, out);
 }
 
 // What nothing calls is removed before the translation.
 static void legalize_lines(const char *module, Text *out) {
     llvm_map_lines(module, out, legalize_line, NULL);
     text_format(out,
-                "declare " INLINE_PTX "\ndeclare spir_func " TRAP ")\n"
+                "declare spir_func " TRAP ")\n"
                 "@__simt_trap = private addrspace(2) constant " TRAP_TEXT_TYPE " c\"" TRAP_TEXT "\\00\"\n");
 }
 
@@ -109,7 +97,7 @@ static void lengthen_empty_arrays(const char *module, Text *out) {
 
 void llvm_legalize(const char *module, Text *out) {
     llvm_run_passes(module, out,
-                    (LlvmPass *const[]){legalize_lines, llvm_legalize_function_addresses,
-                                        llvm_split_odd_integers, llvm_drop_integer_rounding,
-                                        lengthen_empty_arrays, NULL});
+                    (LlvmPass *const[]){legalize_lines, llvm_import_inline_assembly,
+                                        llvm_legalize_function_addresses, llvm_split_odd_integers,
+                                        llvm_drop_integer_rounding, lengthen_empty_arrays, NULL});
 }

@@ -2,13 +2,15 @@
 // checks the result, pruning.c removes what it objects to, and so on until it objects to nothing. What
 // remains is compiled in the usual way, with the places that it has in the user's files. If that leaves no
 // kernel, or makes no progress, the user gets the compiler's errors. A file with a shift that clang would
-// make poison of, or with __int128, takes the same path, since its tokens must be edited too.
+// make poison of, with __int128, or with asm in nvcc's dialect takes the same path, since its tokens must be
+// edited too.
 #include "frontend/source/recovery/recovery.h"
 
 #include <ctype.h>
 
 #include "base/bits.h"
 #include "base/prefix.h"
+#include "frontend/source/recovery/asm_statements.h"
 #include "frontend/source/recovery/host_code.h"
 #include "frontend/source/recovery/int128.h"
 #include "frontend/source/recovery/shift_counts.h"
@@ -28,7 +30,7 @@ typedef struct {
     Arena *arena; // the plain recipe's
     Unit unit;
     Pruning pruning;
-    bool has_int128;
+    bool has_int128, has_corrected_asm;
 } Recovery;
 
 typedef enum { STAGE_PREPROCESS, STAGE_CHECK, STAGE_COMPILE } Stage;
@@ -97,9 +99,12 @@ static bool preprocess(Recovery *recovery, const Compilation *compilation, Recip
     SourceOutput output = {0};
     bool is_made = run_stage(recovery, compilation, STAGE_PREPROCESS, &output, inputs, error);
     recovery->unit = (Unit){.arena = recovery->arena};
+    Text corrected = {0};
+    recovery->has_corrected_asm = asm_statements_correct(text_string(&output.code), &corrected);
     if (is_made)
-        unit_read(&recovery->unit, text_string(&output.code), &inputs->headers, compilation->request->path,
+        unit_read(&recovery->unit, text_string(&corrected), &inputs->headers, compilation->request->path,
                   text_string(&compilation->text));
+    text_release(&corrected);
     source_output_release(&output);
     return is_made;
 }
@@ -193,8 +198,8 @@ static bool prune(Recovery *recovery) {
             continue;
         DiagnosticList diagnostics = diagnostics_read(unit, log);
         if (!diagnostics.count)
-            return round || recovery->has_int128 || unit->missing_headers.count ||
-                   !recovery->plain->is_rejected;
+            return round || recovery->has_int128 || recovery->has_corrected_asm ||
+                   unit->missing_headers.count || !recovery->plain->is_rejected;
         if (!pruning_apply(&recovery->pruning, &diagnostics))
             return false;
     }

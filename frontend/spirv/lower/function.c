@@ -138,7 +138,7 @@ static void require_inlinable(Lowering *lowering, const SpirvFunction *function)
         lower_unsupported(lowering, "a function without a body");
     if (lower_is_being_inlined(lowering, function))
         lower_unsupported(lowering, "recursion, as in '%s',",
-                          name ? spirv_demangle(lowering->module, name) : "this call");
+                          name ? cxx_declaration(&lowering->module->arena, name) : "this call");
     if (lowering->callers.count == FRONTEND_MAX_CALL_DEPTH)
         lower_unsupported(lowering, "a chain of more than %d calls", FRONTEND_MAX_CALL_DEPTH);
 }

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/bits.h"
+#include "frontend/spirv/inline_ptx.h"
 #include "frontend/spirv/lower/lower.h"
 
 enum { FIRST_ARGUMENT = 4 };
@@ -106,9 +107,13 @@ static const Intrinsic *find_intrinsic(const char *name) {
 }
 
 void lower_intrinsic(Lowering *lowering, const char *symbol) {
+    if (strncmp(symbol, SPIRV_INLINE_PTX, strlen(SPIRV_INLINE_PTX)) == 0) {
+        lower_inline_ptx(lowering, symbol);
+        return;
+    }
     if (strncmp(symbol, COMPILE_ERROR, strlen(COMPILE_ERROR)) == 0)
         FAIL(lowering->function->failure, "%s", symbol + strlen(COMPILE_ERROR));
-    const char *name = spirv_function_name(lowering->module, symbol, &(NameList){0});
+    const char *name = cxx_function_name(&lowering->module->arena, symbol, &(StringList){0});
     const Intrinsic *intrinsic = find_intrinsic(name);
     if (strncmp(symbol, REFUSAL, strlen(REFUSAL)) == 0)
         lower_unsupported(lowering, "%s", symbol + strlen(REFUSAL));

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "frontend/builder/builder.h"
+#include "frontend/ptx/inline.h"
 #include "frontend/spirv/lower/scopes.h"
 #include "frontend/spirv/signature.h"
 #include "frontend/spirv/types.h"
@@ -34,6 +35,7 @@ typedef struct {
     IrVariable ***phi_temporaries; // by id
     LIST(const SpirvFunction *) callers;
     unsigned constant_depth;
+    PtxInline *inline_ptx;
     IrValue *aliased_shared; // the memory that all of a shader's shared blocks name
     // The vector that memory is known to hold at an address; see store_changed_components.
     struct {
@@ -154,6 +156,7 @@ bool lower_glsl_packing(Lowering *lowering, uint32_t opcode);
 // The arguments are the operands from `first_word` on.
 void lower_printf(Lowering *lowering, IrValue *format, uint32_t first_word);
 // A call to a function that the module imports, and that the simulator supplies.
+void lower_inline_ptx(Lowering *lowering, const char *symbol);
 void lower_intrinsic(Lowering *lowering, const char *symbol);
 
 enum { EXT_INST_FIRST_OPERAND = 5 };

@@ -83,7 +83,7 @@ static bool is_copying_members(const Lowering *lowering) {
     const char *symbol = lowering->callers.count
                              ? lowering->module->ids[LIST_LAST(lowering->callers)->header->result].name
                              : NULL;
-    for (size_t i = 0; symbol && spirv_is_mangled(symbol) && i < COUNT_OF(codes); i++) {
+    for (size_t i = 0; symbol && cxx_is_mangled(symbol) && i < COUNT_OF(codes); i++) {
         if (strstr(symbol, codes[i]))
             return true;
     }

@@ -39,7 +39,7 @@ static const char *symbol_name(const Scopes *scopes, const SpirvFunction *functi
         return "";
     if (scopes->module->is_shader)
         return arena_format(tables(scopes)->arena, "%.*s", (int)strcspn(symbol, "("), symbol);
-    return spirv_function_name(scopes->module, symbol, &(NameList){0});
+    return cxx_function_name(&scopes->module->arena, symbol, &(StringList){0});
 }
 
 // From version 21 on, clang moves an OpenCL kernel's body into a function that the kernel calls.
@@ -47,7 +47,7 @@ static bool is_kernel_body(const Scopes *scopes, const char *symbol) {
     static const char prefix[] = "__clang_ocl_kern_imp_";
     if (!symbol || !strstr(symbol, prefix))
         return false;
-    const char *name = spirv_function_name(scopes->module, symbol, &(NameList){0});
+    const char *name = cxx_function_name(&scopes->module->arena, symbol, &(StringList){0});
     return starts_with(name, prefix) && strcmp(name + strlen(prefix), scopes->kernel_name) == 0;
 }
 

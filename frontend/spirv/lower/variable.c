@@ -76,7 +76,7 @@ static void bind_import(Lowering *lowering, Place place, const char *symbol) {
     if (place.space != ISA_LOCAL || !signature->param_count ||
         !signature->params[signature->param_count - 1].is_dynamic_shared)
         lower_unsupported(lowering, "the variable '%s', which is declared but not defined,",
-                          spirv_demangle(lowering->module, symbol));
+                          cxx_declaration(&lowering->module->arena, symbol));
     bind_to_param(lowering, place, signature->param_count - 1);
 }
 

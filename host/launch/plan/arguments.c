@@ -162,6 +162,9 @@ static bool bind_buffer(StepDraft *draft, Binding binding, const IsaParam *param
     Plan *plan = draft->plan;
     if (strcasecmp(binding.text, "null") == 0 || (binding.is_zero && !is_uniform_block(param)))
         return true;
+    if (param->may_be_number && strchr("+-0123456789", *binding.text))
+        return scalar_parse(binding.text, (IsaField){.size_bytes = sizeof(uint64_t), .kind = ISA_INTEGER},
+                            &draft->arguments[binding.index].address, draft->error);
     if (strncasecmp(binding.text, "0x", 2) == 0 && !is_uniform_block(param) &&
         scalar_parse_count(binding.text, &draft->arguments[binding.index].address))
         return true;

@@ -26,6 +26,12 @@ static const char cuda_kernel[] = "__global__ void probe(float *x) {\n"
                                   "    x[i] = sqrtf(s[i].z);\n"
                                   "    printf(\"%d\", i);\n"
                                   "}\n";
+static const char ptx_kernel[] = ".version 7.0\n.target sm_70\n.address_size 64\n"
+                                 ".entry _Z5probePf(.param .u64 x) {\n"
+                                 "    .reg .b64 at; .reg .b32 i; .reg .f32 v;\n"
+                                 "    ld.param.u64 at, [x]; mov.u32 i, %tid.x; mad.wide.u32 at, i, 4, at;\n"
+                                 "    ld.f32 v, [at]; sqrt.rn.f32 v, v; st.f32 [at], v;\n"
+                                 "}\n";
 static const char glsl_kernel[] = "#version 450\n"
                                   "layout(local_size_x = 4) in;\n"
                                   "layout(binding = 0) buffer Numbers { float x[]; };\n"
@@ -66,13 +72,10 @@ static const char assembly_kernel[] = "OpCapability Addresses\nOpCapability Kern
                                       "OpReturn\nOpFunctionEnd\n";
 
 static const char *const kernels[SOURCE_LANGUAGE_COUNT] = {
-    [SOURCE_SPIRV_ASSEMBLY] = assembly_kernel,
-    [SOURCE_OPENCL_C] = opencl_kernel,
-    [SOURCE_OPENCL_CPP] = opencl_kernel,
-    [SOURCE_CUDA] = cuda_kernel,
-    [SOURCE_HIP] = cuda_kernel,
-    [SOURCE_GLSL] = glsl_kernel,
-    [SOURCE_HLSL] = hlsl_kernel,
+    [SOURCE_PTX] = ptx_kernel,         [SOURCE_SPIRV_ASSEMBLY] = assembly_kernel,
+    [SOURCE_OPENCL_C] = opencl_kernel, [SOURCE_OPENCL_CPP] = opencl_kernel,
+    [SOURCE_CUDA] = cuda_kernel,       [SOURCE_HIP] = cuda_kernel,
+    [SOURCE_GLSL] = glsl_kernel,       [SOURCE_HLSL] = hlsl_kernel,
 };
 
 static bool check_outcome(const LaunchOutcome *outcome, const float *roots, Error *error) {

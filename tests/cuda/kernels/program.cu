@@ -66,11 +66,7 @@ __global__ void calls_nothing(int *out) {
 }
 
 __global__ void uses_ptx(int *out) {
-    asm volatile("mov.u32 %0, %%laneid;" : "=r"(*out)); // ptx
-}
-
-__global__ void uses_a_ptx_barrier(int *out) {
-    asm volatile("bar.sync 0;" ::: "memory"); // bar
+    asm volatile("wgmma.fence.sync.aligned;" ::: "memory"); // ptx
 }
 
 __global__ void uses_a_texture(int *out) {

@@ -1,0 +1,108 @@
+// Special registers. PTX sees warps of 32 lanes, so each half of a GPU's warp of 64 counts as one.
+#include <string.h>
+
+#include "base/prefix.h"
+#include "frontend/ptx/lower.h"
+
+enum { WARP_LANES = 32, WARPS_PER_UNIT = 64 };
+
+IrValue *ptx_lane(IrBuilder *b) {
+    if (b->function->target.warp_size == WARP_LANES)
+        return ir_special(b, ISA_SPECIAL_LANE);
+    return ir_with(b, OP_AND32, ir_special(b, ISA_SPECIAL_LOCAL_INDEX), WARP_LANES - 1);
+}
+
+static IrValue *lane_mask(IrBuilder *b, BuildLanes which) {
+    IrValue *own = IR2(b, SHL, ir_word(b, 1), ptx_lane(b));
+    if (which == BUILD_LANES_EQ)
+        return own;
+    IrValue *below = IR2(b, SUB, own, ir_word(b, 1));
+    IrValue *lower = which == BUILD_LANES_LE || which == BUILD_LANES_GT ? IR2(b, OR, below, own) : below;
+    return which <= BUILD_LANES_LE ? lower : ir_with(b, OP_XOR32, lower, UINT32_MAX);
+}
+
+static IrValue *dynamic_shared_bytes(IrBuilder *b) {
+    const IsaSignature *signature = b->function->signature;
+    const IsaParam *last = signature->param_count ? &signature->params[signature->param_count - 1] : NULL;
+    return last && last->is_dynamic_shared
+               ? ir_launch_word(b->function, IR_WORD, last->first_word + ISA_MEMORY_SIZE)
+               : ir_word(b, 0);
+}
+
+typedef enum {
+    SPECIAL_AXIS,
+    SPECIAL_CONSTANT,
+    SPECIAL_LANE,
+    SPECIAL_WARP,
+    SPECIAL_LANE_MASK,
+    SPECIAL_DYNAMIC_SHARED
+} SpecialKind;
+
+// Without clusters, each block is a cluster of its own.
+static const struct {
+    const char *name;
+    SpecialKind kind;
+    unsigned value;
+} specials[] = {
+    {"%tid", SPECIAL_AXIS, BUILD_LOCAL_ID},
+    {"%ntid", SPECIAL_AXIS, BUILD_LOCAL_SIZE},
+    {"%ctaid", SPECIAL_AXIS, BUILD_GROUP_ID},
+    {"%nctaid", SPECIAL_AXIS, BUILD_GROUP_COUNT},
+    {"%clusterid", SPECIAL_AXIS, BUILD_GROUP_ID},
+    {"%nclusterid", SPECIAL_AXIS, BUILD_GROUP_COUNT},
+    {"%cluster_ctaid", SPECIAL_CONSTANT, 0},
+    {"%cluster_nctaid", SPECIAL_CONSTANT, 1},
+    {"%cluster_ctarank", SPECIAL_CONSTANT, 0},
+    {"%cluster_nctarank", SPECIAL_CONSTANT, 1},
+    {"%is_explicit_cluster", SPECIAL_CONSTANT, 0},
+    {"%laneid", SPECIAL_LANE, 0},
+    {"%warpid", SPECIAL_WARP, 0},
+    {"%nwarpid", SPECIAL_CONSTANT, WARPS_PER_UNIT},
+    // Results may not depend on where the timing model puts a block, so all seem to run on one SM.
+    {"%smid", SPECIAL_CONSTANT, 0},
+    {"%nsmid", SPECIAL_CONSTANT, 1},
+    {"%lanemask_eq", SPECIAL_LANE_MASK, BUILD_LANES_EQ},
+    {"%lanemask_lt", SPECIAL_LANE_MASK, BUILD_LANES_LT},
+    {"%lanemask_le", SPECIAL_LANE_MASK, BUILD_LANES_LE},
+    {"%lanemask_gt", SPECIAL_LANE_MASK, BUILD_LANES_GT},
+    {"%lanemask_ge", SPECIAL_LANE_MASK, BUILD_LANES_GE},
+    {"%dynamic_smem_size", SPECIAL_DYNAMIC_SHARED, 0},
+};
+
+static const char *const refused_starts[] = {"%clock",
+                                             "%globaltimer",
+                                             "%pm",
+                                             "%envreg",
+                                             "%gridid",
+                                             "%total_smem_size",
+                                             "%aggr_smem_size",
+                                             "%reserved_smem_offset",
+                                             "%current_graph_exec"};
+
+static uint32_t axis_of(const PtxLowering *l, const PtxOperand *operand) {
+    if (*operand->suffix < 'x' || *operand->suffix > 'z' || operand->suffix[1])
+        ptx_fail(l, "'%s' needs one of .x, .y and .z", operand->name);
+    return (uint32_t)(*operand->suffix - 'x');
+}
+
+IrValue *ptx_special_register(PtxLowering *l, const PtxOperand *operand) {
+    IrBuilder *b = l->b;
+    for (size_t i = 0; i < COUNT_OF(specials); i++) {
+        if (strcmp(operand->name, specials[i].name) != 0)
+            continue;
+        switch (specials[i].kind) {
+        case SPECIAL_AXIS: return build_grid_value(b, specials[i].value, axis_of(l, operand));
+        case SPECIAL_LANE: return ptx_lane(b);
+        case SPECIAL_WARP:
+            return ir_with(b, OP_USHR32, ir_special(b, ISA_SPECIAL_LOCAL_INDEX), lowest_bit(WARP_LANES));
+        case SPECIAL_LANE_MASK: return lane_mask(b, specials[i].value);
+        case SPECIAL_DYNAMIC_SHARED: return dynamic_shared_bytes(b);
+        default: return ir_word(b, specials[i].value);
+        }
+    }
+    for (size_t i = 0; i < COUNT_OF(refused_starts); i++) {
+        if (starts_with(operand->name, refused_starts[i]))
+            ptx_fail(l, "the special register '%s' is not supported", operand->name);
+    }
+    return NULL;
+}
