@@ -9,7 +9,8 @@
 #include "base/bits.h"
 #include "base/text.h"
 
-enum { CHUNK_BYTES = 64 << 10 };
+// Chunks grow with the arena, since each is cleared whole and a small launch makes a dozen arenas.
+enum { FIRST_CHUNK_BYTES = 2 << 10, MAX_CHUNK_BYTES = 64 << 10 };
 
 typedef struct ArenaChunk {
     struct ArenaChunk *previous;
@@ -31,11 +32,12 @@ static char *add_chunk(Arena *arena, size_t size_bytes) {
 
 void *arena_alloc(Arena *arena, size_t count, size_t size_bytes) {
     size_t total = round_up(MAX(count * size_bytes, 1), alignof(max_align_t));
-    if (total > CHUNK_BYTES / 4)
-        return add_chunk(arena, total);
     if (total > arena->left_bytes) {
-        arena->next = add_chunk(arena, CHUNK_BYTES);
-        arena->left_bytes = CHUNK_BYTES;
+        size_t chunk_bytes = MIN(FIRST_CHUNK_BYTES + arena->held_bytes, MAX_CHUNK_BYTES);
+        if (total > chunk_bytes / 4)
+            return add_chunk(arena, total);
+        arena->next = add_chunk(arena, chunk_bytes);
+        arena->left_bytes = chunk_bytes;
     }
     void *memory = arena->next;
     arena->next += total;
