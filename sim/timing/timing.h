@@ -132,9 +132,9 @@ typedef struct TimingL2 TimingL2;
 // It is empty.
 TimingL2 *timing_l2_create(const Gpu *gpu);
 // Accepts NULL.
-void timing_l2_destroy(TimingL2 *l2);
+void timing_l2_destroy(TimingL2 *contents);
 // Leaves there what a copy that reads or writes these bytes would.
-void timing_l2_touch(TimingL2 *l2, const MemoryAllocation *allocation, MemorySpan span, bool is_write);
+void timing_l2_touch(TimingL2 *contents, const MemoryAllocation *allocation, MemorySpan span, bool is_write);
 
 // Runs the launch, from cold caches, in place of exec_run_all. The GPU decides the launch's warp_size,
 // is_independent and resident_groups, and its seed is ignored. `listener` may be NULL. On success the caller
