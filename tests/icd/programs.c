@@ -151,3 +151,15 @@ TEST(program_scope_variables_last_from_launch_to_launch) {
     ck_assert_int_eq(result_of(cl, program, 1), 11);
     ck_assert_int_eq(result_of(cl, program, 1), 12);
 }
+
+TEST(the_first_object_of_a_link_may_have_no_pointer) {
+    const Fixture *cl = fixture_open();
+    cl_program parts[] = {fixture_source("int number(void) { return 42; }"),
+                          fixture_source("int number(void); kernel void quiet(void) { int i = number(); }\n"
+                                         "kernel void k(global int *out) { *out = number(); }")};
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        ck_assert_ok(clCompileProgram(parts[i], 0, NULL, NULL, 0, NULL, NULL, NULL, NULL));
+    cl_program whole =
+        fixture_keep_program(clLinkProgram(cl->context, 0, NULL, NULL, 2, parts, NULL, NULL, NULL));
+    ck_assert_int_eq(result_of(cl, whole, 1), 42);
+}
