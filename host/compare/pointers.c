@@ -8,7 +8,7 @@
 
 enum { WORD_BYTES = sizeof(uint64_t) };
 
-static uint64_t word_at(const uint8_t *bytes) {
+static uint64_t word_at(const void *bytes) {
     uint64_t word;
     memcpy(&word, bytes, sizeof word);
     return word;
@@ -17,7 +17,7 @@ static uint64_t word_at(const uint8_t *bytes) {
 // Goes through the pointers of a plan. `visit` returns false to stop.
 typedef struct PointerWalk {
     const Plan *plan;
-    bool (*visit)(const struct PointerWalk *walk, const char *holder, uint8_t *pointer, PlanTarget target);
+    bool (*visit)(const struct PointerWalk *walk, const char *holder, void *pointer, PlanTarget target);
     const uint64_t *addresses;
     Error *error;
 } PointerWalk;
@@ -83,7 +83,7 @@ static bool walk_outputs(const PointerWalk *walk) {
     return true;
 }
 
-static bool stop(const PointerWalk *walk, const char *holder, uint8_t *pointer, PlanTarget target) {
+static bool stop(const PointerWalk *walk, const char *holder, void *pointer, PlanTarget target) {
     (void)walk, (void)holder, (void)pointer, (void)target;
     return false;
 }
@@ -101,8 +101,7 @@ static uint32_t buffer_index(const Plan *plan, PlanTarget target) {
     return index;
 }
 
-static bool refuse_variable(const PointerWalk *walk, const char *holder, uint8_t *pointer,
-                            PlanTarget target) {
+static bool refuse_variable(const PointerWalk *walk, const char *holder, void *pointer, PlanTarget target) {
     (void)pointer;
     return buffer_index(walk->plan, target) < walk->plan->buffers.count ||
            error_set(walk->error,
@@ -129,7 +128,7 @@ bool pointers_check(const Run *run, Error *error) {
     return walk_inputs(&walk, run) && walk_outputs(&walk);
 }
 
-static bool translate(const PointerWalk *walk, const char *holder, uint8_t *pointer, PlanTarget target) {
+static bool translate(const PointerWalk *walk, const char *holder, void *pointer, PlanTarget target) {
     uint64_t start = walk->addresses[buffer_index(walk->plan, target)];
     uint64_t address = start + (word_at(pointer) - target.address);
     memcpy(pointer, &address, sizeof address);

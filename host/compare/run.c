@@ -25,7 +25,7 @@ typedef struct {
     void *state;
     Isolation *isolation;
     Arena arena;
-} Session;
+} DeviceRun;
 
 typedef struct {
     DeviceApi api;
@@ -115,38 +115,38 @@ static bool blame_step(const Plan *plan, uint32_t index, Error *error) {
     return error_reword(error, "%s: %s", plan->steps.items[index]->name, error->message);
 }
 
-static bool prepare_steps(const Session *session, Error *error) {
-    const Plan *plan = session->run->plan;
+static bool prepare_steps(const DeviceRun *current, Error *error) {
+    const Plan *plan = current->run->plan;
     for (uint32_t i = 0; i < plan->steps.count; i++) {
-        isolate_stage(session->isolation, "building %s", plan->steps.items[i]->name);
-        if (!session->backend->prepare(session->state, i, error))
+        isolate_stage(current->isolation, "building %s", plan->steps.items[i]->name);
+        if (!current->backend->prepare(current->state, i, error))
             return blame_step(plan, i, error);
     }
     return true;
 }
 
 // Every round starts from the inputs, so that each launch does the same work each time.
-static bool run_round(const Session *session, bool has_cold_caches, double *times_us, size_t stride,
+static bool run_round(const DeviceRun *current, bool has_cold_caches, double *times_us, size_t stride,
                       Error *error) {
-    const Plan *plan = session->run->plan;
+    const Plan *plan = current->run->plan;
     for (uint32_t i = 0; i < plan->buffers.count; i++) {
-        isolate_stage(session->isolation, "writing %s", plan->buffers.items[i]->name);
-        if (session->run->buffers[i].size_bytes && !session->backend->write_input(session->state, i, error))
+        isolate_stage(current->isolation, "writing %s", plan->buffers.items[i]->name);
+        if (current->run->buffers[i].size_bytes && !current->backend->write_input(current->state, i, error))
             return false;
     }
     for (uint32_t i = 0; i < plan->steps.count; i++) {
-        isolate_stage(session->isolation, "running %s", plan->steps.items[i]->name);
-        if (!session->backend->launch(session->state, i, has_cold_caches, &times_us[i * stride], error))
+        isolate_stage(current->isolation, "running %s", plan->steps.items[i]->name);
+        if (!current->backend->launch(current->state, i, has_cold_caches, &times_us[i * stride], error))
             return blame_step(plan, i, error);
     }
     return true;
 }
 
-static bool read_outputs(const Session *session, Error *error) {
-    const Plan *plan = session->run->plan;
+static bool read_outputs(const DeviceRun *current, Error *error) {
+    const Plan *plan = current->run->plan;
     for (uint32_t i = 0; i < plan->buffers.count; i++) {
-        isolate_stage(session->isolation, "reading %s", plan->buffers.items[i]->name);
-        if (session->run->buffers[i].size_bytes && !session->backend->read_output(session->state, i, error))
+        isolate_stage(current->isolation, "reading %s", plan->buffers.items[i]->name);
+        if (current->run->buffers[i].size_bytes && !current->backend->read_output(current->state, i, error))
             return false;
     }
     return true;
@@ -168,45 +168,45 @@ static void summarise_times(RunStep *step, double *times_us, uint32_t count) {
 }
 
 // The first round gives the results, and is the warm-up for the timed ones.
-static bool run_rounds(Session *session, Error *error) {
-    RunResult *result = session->run->result;
-    uint32_t wanted = session->settings->timed_runs, count = 0;
-    double *times_us = ARENA_NEW(&session->arena, double, (size_t)wanted * session->run->plan->steps.count);
-    if (!run_round(session, false, times_us, wanted, error) || !read_outputs(session, error))
+static bool run_rounds(DeviceRun *current, Error *error) {
+    RunResult *result = current->run->result;
+    uint32_t wanted = current->settings->timed_runs, count = 0;
+    double *times_us = ARENA_NEW(&current->arena, double, (size_t)wanted * current->run->plan->steps.count);
+    if (!run_round(current, false, times_us, wanted, error) || !read_outputs(current, error))
         return false;
-    if (session->addresses)
-        pointers_receive(session->run, session->addresses);
+    if (current->addresses)
+        pointers_receive(current->run, current->addresses);
     double deadline = clock_seconds() + TIMING_SECONDS;
     for (; count < wanted && (count < FEWEST_TIMED || clock_seconds() < deadline); count++) {
-        if (!run_round(session, result->has_cold_caches, times_us + count, wanted, error))
+        if (!run_round(current, result->has_cold_caches, times_us + count, wanted, error))
             return false;
     }
-    for (size_t i = 0; i < session->run->plan->steps.count; i++)
+    for (size_t i = 0; i < current->run->plan->steps.count; i++)
         summarise_times(&result->steps[i], times_us + i * wanted, count);
     return true;
 }
 
-static bool send_pointers(Session *session, Error *error) {
-    uint32_t count = session->run->plan->buffers.count;
-    if (!session->run->uses_pointers)
+static bool send_pointers(DeviceRun *current, Error *error) {
+    uint32_t count = current->run->plan->buffers.count;
+    if (!current->run->uses_pointers)
         return true;
-    session->addresses = ARENA_NEW(&session->arena, uint64_t, count);
+    current->addresses = ARENA_NEW(&current->arena, uint64_t, count);
     for (uint32_t i = 0; i < count; i++)
-        session->addresses[i] = session->backend->address_of(session->state, i);
-    return pointers_send(session->run, session->addresses, &session->arena, error);
+        current->addresses[i] = current->backend->address_of(current->state, i);
+    return pointers_send(current->run, current->addresses, &current->arena, error);
 }
 
 static bool run_work(void *context, Isolation *isolation, Error *error) {
-    Session *session = context;
-    session->isolation = isolation;
+    DeviceRun *current = context;
+    current->isolation = isolation;
     isolate_stage(isolation, "opening the device");
-    session->state = session->backend->open(session->run, session->settings->device, &session->arena, error);
-    return session->state && send_pointers(session, error) && prepare_steps(session, error) &&
-           run_rounds(session, error);
+    current->state = current->backend->open(current->run, current->settings->device, &current->arena, error);
+    return current->state && send_pointers(current, error) && prepare_steps(current, error) &&
+           run_rounds(current, error);
 }
 
 bool run_on_device(Run *run, const RunSettings *settings, Error *error) {
-    Session session = {.run = run, .settings = settings, .backend = backends[run->result->device.api]};
+    DeviceRun current = {.run = run, .settings = settings, .backend = backends[run->result->device.api]};
     run->uses_pointers = pointers_are_used(run);
-    return pointers_check(run, error) && isolate_run(run_work, &session, settings->limit_seconds, error);
+    return pointers_check(run, error) && isolate_run(run_work, &current, settings->limit_seconds, error);
 }

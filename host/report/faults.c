@@ -50,20 +50,20 @@ void report_faults(Report *report, const Plan *plan) {
 }
 
 void report_verdict(Report *report, const Plan *plan) {
-    PlanTally tally = plan_tally(plan);
-    const char *counts = report_finding_counts(report, tally.errors, tally.warnings);
-    Tone tone = tally.errors ? TONE_BAD : counts ? TONE_WARNING : TONE_GOOD;
+    PlanTotals totals = plan_totals(plan);
+    const char *counts = report_finding_counts(report, totals.errors, totals.warnings);
+    Tone tone = totals.errors ? TONE_BAD : counts ? TONE_WARNING : TONE_GOOD;
     report_format(report, "\n");
     report_paint(report, tone, "%s", counts ? counts : "No findings");
-    if (tally.suppressed)
-        report_format(report, " (%u suppressed)", tally.suppressed);
+    if (totals.suppressed)
+        report_format(report, " (%u suppressed)", totals.suppressed);
     report_format(report, "%s.",
                   plan->steps.items[0]->outcome.is_checked ? "" : ", with only bounds and hangs checked");
-    if (tally.failed)
-        report_paint(report, TONE_BAD, " %u of %s failed.", tally.failed,
-                     report_plural(report, tally.failed + tally.held, "expectation"));
-    else if (tally.held)
-        report_paint(report, TONE_GOOD, " %s held.", report_plural(report, tally.held, "expectation"));
+    if (totals.failed)
+        report_paint(report, TONE_BAD, " %u of %s failed.", totals.failed,
+                     report_plural(report, totals.failed + totals.held, "expectation"));
+    else if (totals.held)
+        report_paint(report, TONE_GOOD, " %s held.", report_plural(report, totals.held, "expectation"));
     report_format(report, "%s\n", plan_is_complete(plan) ? "" : " The run did not finish.");
 }
 

@@ -199,7 +199,7 @@ json_t *report_json(Report *report, const Plan *plan) {
     json_t *root = report_json_empty();
     json_object_update_new(root, json_pack("{s{sf sf} so si s[] s[] s[]}", "host_seconds", "compile",
                                            compile_seconds, "simulate", simulate_seconds, "counters",
-                                           total_counters(plan), "suppressed", plan_tally(plan).suppressed,
+                                           total_counters(plan), "suppressed", plan_totals(plan).suppressed,
                                            "expectations", "warnings", "launches"));
     LIST_EACH (warning, plan->warnings)
         json_array_append_new(json_object_get(root, "warnings"), report_json_text(*warning));

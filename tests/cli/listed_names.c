@@ -39,7 +39,8 @@ TEST(an_element_of_a_descriptor_array_goes_by_its_listed_name) {
                                              "expect banks[1][1] = 5\n"));
     ck_assert_status(run, 1);
     ck_assert(json_is_true(test_json(run.json, "expectations.0.holds")));
-    ck_assert_contains(test_json_string(run.json, "expectations.1.message"), "banks[1][1] is 4, not 5");
+    ck_assert_contains(test_json_string(run.json, "expectations.1.message"),
+                       "banks[1][0].word[1] is 4, not 5");
 }
 
 TEST(every_kernel_of_an_hlsl_file_is_listed) {

@@ -37,7 +37,7 @@ Plan *test_plan_pass(const char *path, const LaunchOptions *options) {
         LIST_EACH (verdict, (*step)->verdicts)
             ck_assert_msg(verdict->holds, "%s", verdict->message);
     }
-    ck_assert_uint_gt(plan_tally(plan).held, 0);
+    ck_assert_uint_gt(plan_totals(plan).held, 0);
     return plan;
 }
 

@@ -143,6 +143,15 @@ TEST(an_unset_buffer_stays_so_until_it_is_written) {
     ck_assert_holds(TEST_SIMT_RUN(path, "--buffer", "a[2]=4", "--expect", "out=5"));
 }
 
+TEST_TIMES(an_unchecked_launch_sets_exactly_what_it_writes, 2) {
+    TestCommand run = TEST_SIMT_RUN(linked_launch(
+        test_format("buffer a = int[3]=unset\nbuffer a[0] = 1\nbuffer in = int[3]\nkernel = halo\n"
+                    "[launch]\nno-check = yes\narg = in+1\narg = a+%d\n[launch]\narg = a+1\narg = int[1]",
+                    2 - _i)));
+    ck_assert_status(run, 0);
+    ck_assert_uint_eq(json_array_size(test_json(run.json, "findings")), _i);
+}
+
 TEST(a_buffer_may_exceed_4_gib) {
     ck_assert_holds(RUN_LINKED("halo", "1", "--max-memory", "6000", "--buffer", "a=int[1200000000]=unset",
                                "--buffer", "a[1199999997]=3", "--buffer", "a[1199999999]=4", "--arg",

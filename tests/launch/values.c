@@ -73,7 +73,7 @@ static const char *const refusals[][2] = {
     {"float[4]=iota:inf", "'inf' is not a finite number"},
     {"float[4]=random:nan:1", "'nan' is not a finite number"},
     {"float[1000000]", "4000000 bytes, past the limit of 1 MiB"},
-    {"double[4294967296,4294967296]", "limit of 4294967040 bytes"},
+    {"double[4294967296,4294967296]", "past the limit of 1 MiB"},
     {"@missing.npy", "cannot read missing.npy: No such file"},
 };
 

@@ -4,6 +4,7 @@
 #include <stdatomic.h>
 
 #include "tests/library/support.h"
+#include "tests/support/scarcity.h"
 
 static const char kernels[] =
     "__global__ void add(int *x, int n) { x[blockIdx.x * blockDim.x + threadIdx.x] += n; }\n"
@@ -228,6 +229,30 @@ TEST(the_callers_rounding_mode_neither_counts_nor_changes) {
         LAUNCH(client.stream, kernel_of(client, "third"), 1, BUFFER(client_wrap(client, &x, sizeof x, 0))));
     ck_assert_int_eq(fegetround(), FE_DOWNWARD);
     ck_assert_float_eq(x, 0x1.555556p-2F);
+}
+
+// Each attempt has more room than the last, and so gets further before it fails.
+TEST_TIMES(running_out_of_memory_is_an_error_and_the_context_goes_on, TEST_CAN_LIMIT_MEMORY) {
+    Client client = client_open("tiny", NULL);
+    simt_kernel *add = kernel_of(client, "add");
+    static int x[1 << 16];
+    simt_argument arguments[] = {BUFFER(client_wrap(client, x, sizeof x, 0)), VALUE(int, 1)};
+    simt_status status = SIMT_ERROR_OUT_OF_MEMORY;
+    unsigned attempt_count = 0;
+    for (size_t spare_bytes = 16 << 10; status == SIMT_ERROR_OUT_OF_MEMORY;
+         spare_bytes *= 2, attempt_count++) {
+        simt_launch *launch = NULL;
+        const simt_result *result;
+        test_limit_memory(spare_bytes);
+        status = simt_launch_kernel(client.stream, add, &(simt_grid){.global = {COUNT_OF(x)}}, arguments, 2,
+                                    &launch);
+        status = status == SIMT_OK ? simt_launch_result(launch, &result) : status;
+        simt_launch_release(launch);
+        test_lift_memory_limit();
+    }
+    ck_assert_ok(status);
+    ck_assert_uint_gt(attempt_count, 1);
+    ck_assert_int_ge(x[COUNT_OF(x) - 1], 1);
 }
 
 typedef struct {

@@ -119,9 +119,14 @@ void simt_context_destroy(simt_context *context) {
         return;
     if (context->device)
         stop_work(context);
-    // A handle holds only older ones, so the newest is held by the caller alone.
-    while (context->newest)
-        handle_drop(context->newest);
+    // A handle holds only older ones. With one more hold each, none of those goes before its turn.
+    for (Handle *handle = context->newest; handle; handle = handle->older)
+        handle->hold_count++;
+    for (Handle *handle = context->newest, *older; handle; handle = older) {
+        older = handle->older;
+        handle->destroy(handle);
+        free(handle);
+    }
     device_destroy(context->device);
     pthread_cond_destroy(&context->command_ended);
     pthread_mutex_destroy(&context->lock);

@@ -51,7 +51,7 @@ struct simt_context {
 void *handle_create(simt_context *context, size_t size_bytes, void (*destroy)(Handle *handle));
 void handle_hold(Handle *handle);
 // Accepts NULL. It is a void pointer so that it can serve as a Cleanup's action.
-void handle_drop(void *handle);
+void handle_drop(void *object);
 bool context_has_variable(simt_context *context, const MemoryAllocation *allocation);
 
 // ---- streams.c

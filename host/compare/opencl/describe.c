@@ -38,7 +38,7 @@ typedef struct {
     OpenclDevice device;
     Arena arena;
     Answers *answers;
-} Inquiry;
+} Query;
 
 static const char *const scalar_names[] = {"char", "uchar", "short", "ushort", "int",
                                            "uint", "long",  "ulong", "float",  "double"};
@@ -68,9 +68,9 @@ static bool ask_param(const OpenclApi *api, cl_kernel kernel, cl_uint index, Par
     return true;
 }
 
-static bool ask_kernel(Inquiry *inquiry, cl_program program, const char *name, Error *error) {
-    const OpenclApi *api = &inquiry->device.api;
-    Answers *answers = inquiry->answers;
+static bool ask_kernel(Query *query, cl_program program, const char *name, Error *error) {
+    const OpenclApi *api = &query->device.api;
+    Answers *answers = query->answers;
     if (answers->kernel_count == MAX_KERNELS)
         return error_set(error, "the source has more than %d kernels", MAX_KERNELS);
     Kernel *answer = &answers->kernels[answers->kernel_count++];
@@ -80,7 +80,7 @@ static bool ask_kernel(Inquiry *inquiry, cl_program program, const char *name, E
     if (!opencl_check(status, "find a kernel", error))
         return false;
     api->GetKernelInfo(kernel, CL_KERNEL_NUM_ARGS, sizeof answer->param_count, &answer->param_count, NULL);
-    api->GetKernelWorkGroupInfo(kernel, inquiry->device.id, CL_KERNEL_COMPILE_WORK_GROUP_SIZE,
+    api->GetKernelWorkGroupInfo(kernel, query->device.id, CL_KERNEL_COMPILE_WORK_GROUP_SIZE,
                                 sizeof answer->required_local_size, answer->required_local_size, NULL);
     if (answer->param_count > MAX_PARAMS - answers->param_count)
         return error_set(error, "the source's kernels have more than %d parameters", MAX_PARAMS);
@@ -91,18 +91,18 @@ static bool ask_kernel(Inquiry *inquiry, cl_program program, const char *name, E
     return true;
 }
 
-static bool ask_kernels(Inquiry *inquiry, Error *error) {
-    const OpenclDevice *device = &inquiry->device;
-    cl_program program = opencl_build_source(device, inquiry->source.bytes, inquiry->options.bytes, error);
+static bool ask_kernels(Query *query, Error *error) {
+    const OpenclDevice *device = &query->device;
+    cl_program program = opencl_build_source(device, query->source.bytes, query->options.bytes, error);
     size_t length = 0;
     if (!program ||
         !opencl_check(device->api.GetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, 0, NULL, &length),
                       "list the kernels", error))
         return false;
-    char *names = arena_alloc(&inquiry->arena, length + 1, 1);
+    char *names = arena_alloc(&query->arena, length + 1, 1);
     device->api.GetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, length, names, NULL);
     for (const char *name; (name = strsep(&names, ";")) && *name;) {
-        if (!ask_kernel(inquiry, program, name, error))
+        if (!ask_kernel(query, program, name, error))
             return false;
     }
     return true;
@@ -151,19 +151,18 @@ static bool run_probe(const OpenclDevice *device, cl_program program, cl_uint *w
 }
 
 // A driver gives a typedef's or a struct's name and no more, so its compiler is asked what that stands for.
-static bool resolve_types(Inquiry *inquiry, Error *error) {
-    Answers *answers = inquiry->answers;
+static bool resolve_types(Query *query, Error *error) {
+    Answers *answers = query->answers;
     bool is_needed = false;
     for (uint32_t i = 0; i < answers->param_count; i++)
         is_needed |= needs_probe(&answers->params[i]);
     if (!is_needed)
         return true;
-    write_probe(&inquiry->source, answers);
-    cl_uint(*words)[2] = arena_alloc(&inquiry->arena, answers->param_count, sizeof *words);
+    write_probe(&query->source, answers);
+    cl_uint(*words)[2] = arena_alloc(&query->arena, answers->param_count, sizeof *words);
     cl_program program =
-        opencl_build_source(&inquiry->device, inquiry->source.bytes, inquiry->options.bytes, error);
-    if (!program ||
-        !run_probe(&inquiry->device, program, *words, answers->param_count * sizeof *words, error))
+        opencl_build_source(&query->device, query->source.bytes, query->options.bytes, error);
+    if (!program || !run_probe(&query->device, program, *words, answers->param_count * sizeof *words, error))
         return false;
     for (uint32_t i = 0; i < answers->param_count; i++) {
         cl_uint plain = words[i][1] - 1;
@@ -176,10 +175,10 @@ static bool resolve_types(Inquiry *inquiry, Error *error) {
 }
 
 static bool inquire(void *context, Isolation *isolation, Error *error) {
-    Inquiry *inquiry = context;
+    Query *query = context;
     isolate_stage(isolation, "describing the kernels");
-    return opencl_open(&inquiry->device, inquiry->wanted, error) && ask_kernels(inquiry, error) &&
-           resolve_types(inquiry, error);
+    return opencl_open(&query->device, query->wanted, error) && ask_kernels(query, error) &&
+           resolve_types(query, error);
 }
 
 static IsaLayout layout_of(const Param *param, Arena *arena) {
@@ -238,16 +237,16 @@ static LaunchModule *module_of(const Answers *answers, Arena *arena) {
 }
 
 LaunchModule *opencl_describe(const SourceRequest *request, const RunSettings *settings, Error *error) {
-    Inquiry inquiry = {.wanted = settings->device, .answers = isolate_share(sizeof(Answers), error)};
-    text_format(&inquiry.options, "-cl-kernel-arg-info");
+    Query query = {.wanted = settings->device, .answers = isolate_share(sizeof(Answers), error)};
+    text_format(&query.options, "-cl-kernel-arg-info");
     bool is_answered =
-        inquiry.answers && source_check_options(source_language(SOURCE_OPENCL_C), request->options, error) &&
-        source_text_for_driver(request->path, request->options, &inquiry.source, &inquiry.options, error) &&
-        isolate_run(inquire, &inquiry, settings->limit_seconds, error);
-    LaunchModule *module = is_answered ? module_of(inquiry.answers, &inquiry.arena) : NULL;
-    isolate_unshare(inquiry.answers, sizeof(Answers));
-    text_release(&inquiry.source);
-    text_release(&inquiry.options);
-    arena_release(&inquiry.arena);
+        query.answers && source_check_options(source_language(SOURCE_OPENCL_C), request->options, error) &&
+        source_text_for_driver(request->path, request->options, &query.source, &query.options, error) &&
+        isolate_run(inquire, &query, settings->limit_seconds, error);
+    LaunchModule *module = is_answered ? module_of(query.answers, &query.arena) : NULL;
+    isolate_unshare(query.answers, sizeof(Answers));
+    text_release(&query.source);
+    text_release(&query.options);
+    arena_release(&query.arena);
     return module;
 }

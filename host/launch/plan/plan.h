@@ -181,10 +181,10 @@ bool plan_bound_holds(const PlanBound *bound, double value);
 typedef struct {
     uint32_t errors, warnings, suppressed; // findings
     uint32_t held, failed;                 // expectations
-} PlanTally;
+} PlanTotals;
 
 // Over the steps that have run.
-PlanTally plan_tally(const Plan *plan);
+PlanTotals plan_totals(const Plan *plan);
 bool plan_expectations_hold(const Plan *plan);
 bool plan_has_error_finding(const Plan *plan);
 // An error finding or a failed expectation.

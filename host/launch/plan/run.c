@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "host/launch/plan/draft.h"
+#include "sim/memory/marks.h"
 
 // Takes the message.
 static void add_verdict(Plan *plan, PlanStep *step, bool holds, OptionValue origin, Text *message) {
@@ -115,6 +116,26 @@ bool plan_begin_step(Plan *plan, PlanStep *step, Error *error) {
     return plan_write_variables(plan, step, error);
 }
 
+static bool has_unset_bytes(const Plan *plan) {
+    LIST_EACH (buffer, plan->buffers) {
+        if ((*buffer)->allocation && !memory_is_all_set((*buffer)->allocation))
+            return true;
+    }
+    return false;
+}
+
+// Only the checks note which bytes a launch sets. A later launch may have them on where this one has not, so
+// its writes are then logged.
+static bool run_launch(const Plan *plan, PlanStep *step, Launch launch, Error *error) {
+    if (!launch.settings.no_check || step == LIST_LAST(plan->steps) || !has_unset_bytes(plan))
+        return device_launch(plan->device, &launch, &step->outcome, error);
+    launch.snapshot = memory_snapshot_create(MEMORY_UNDO_LOG, NULL);
+    bool has_run = device_launch(plan->device, &launch, &step->outcome, error);
+    memory_snapshot_mark_set(launch.snapshot);
+    memory_snapshot_destroy(launch.snapshot);
+    return has_run;
+}
+
 bool plan_run_step(Plan *plan, PlanStep *step, ExecProgress *progress, Error *error) {
     Launch launch = step->launch;
     launch.progress = progress;
@@ -122,7 +143,7 @@ bool plan_run_step(Plan *plan, PlanStep *step, ExecProgress *progress, Error *er
         return false;
     launch_outcome_release(&step->outcome);
     step->verdicts.count = 0;
-    step->has_run = device_launch(plan->device, &launch, &step->outcome, error);
+    step->has_run = run_launch(plan, step, launch, error);
     if (!step->has_run)
         return false;
     step->suppressed_count = findings_suppress(&step->outcome.result.findings, &step->suppressions);
@@ -143,16 +164,16 @@ bool plan_run(Plan *plan, ExecProgress *progress, Error *error) {
     return plan_run_range(plan, 0, plan->steps.count, progress, error);
 }
 
-PlanTally plan_tally(const Plan *plan) {
-    PlanTally tally = {0};
+PlanTotals plan_totals(const Plan *plan) {
+    PlanTotals totals = {0};
     LIST_EACH (step, plan->steps) {
         LIST_EACH (finding, (*step)->outcome.result.findings.list)
-            ++*(finding->is_warning ? &tally.warnings : &tally.errors);
+            ++*(finding->is_warning ? &totals.warnings : &totals.errors);
         LIST_EACH (verdict, (*step)->verdicts)
-            ++*(verdict->holds ? &tally.held : &tally.failed);
-        tally.suppressed += (*step)->suppressed_count;
+            ++*(verdict->holds ? &totals.held : &totals.failed);
+        totals.suppressed += (*step)->suppressed_count;
     }
-    return tally;
+    return totals;
 }
 
 bool plan_is_complete(const Plan *plan) {
@@ -180,9 +201,9 @@ bool plan_is_at_fault(const Plan *plan) {
 }
 
 bool plan_expectations_hold(const Plan *plan) {
-    return !plan_tally(plan).failed;
+    return !plan_totals(plan).failed;
 }
 
 bool plan_has_error_finding(const Plan *plan) {
-    return plan_tally(plan).errors > 0;
+    return plan_totals(plan).errors > 0;
 }
