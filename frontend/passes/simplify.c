@@ -37,9 +37,20 @@ static bool read_constant_memory(IrFunction *function, IrInstr *load) {
     return true;
 }
 
+// An increment that wraps only where any integer does is a sum, which NVIDIA's compiler can merge over a
+// warp.
+static void simplify_atomic(IrFunction *function, IrInstr *atomic) {
+    if (atomic->atomic != ISA_ATOMIC_INCREMENT || !ir_equals(atomic->src[ISA_SRC_DATA], UINT32_MAX))
+        return;
+    atomic->atomic = ISA_ATOMIC_ADD;
+    atomic->src[ISA_SRC_DATA] = ir_constant(function, IR_WORD, 1);
+}
+
 static bool simplify(IrFunction *function, IrInstr *instr) {
     if (instr->op == OP_LOAD)
         return read_constant_memory(function, instr);
+    if (instr->op == OP_ATOMIC)
+        simplify_atomic(function, instr);
     IrBuilder builder = ir_builder_before(function, instr);
     IrValue *simpler = NULL;
     if (instr->op == OP_PHI)

@@ -11,7 +11,7 @@
     X(simt) X(simt_atomics) X(simt_host) X(simt_intrinsics) X(simt_library) X(simt_math) X(simt_refused) \
     X(simt_simd) X(simt_special) X(simt_threads) X(simt_vectors) X(atomic) X(bf16) X(complex) X(constants) \
     X(fp16) X(group_algorithms) X(groups) X(hip) X(int128) X(libraries) X(mma) X(random) X(random_jumps) \
-    X(samples) X(stand_in) X(thrust) X(torch)
+    X(fp8) X(narrow_functions) X(narrow_types) X(samples) X(stand_in) X(thrust) X(torch)
 
 #define X(name) EMBED_TEXT(cuda_header_##name, "frontend/source/cuda/" #name ".cuh");
 HEADERS(X)
@@ -29,6 +29,7 @@ static const SourceHeader headers[] = {
     {"math_constants.h", "#include <simt/constants.cuh>"},
     {"cuda_fp16.h", "#include <simt/fp16.cuh>"},
     {"cuda_bf16.h", "#include <simt/bf16.cuh>"},
+    {"cuda_fp8.h", "#include <simt/fp8.cuh>"},
     {"cuda/atomic", "#include <simt/atomic.cuh>"},
     {"mma.h", "#include <simt/mma.cuh>"},
     {"cooperative_groups.h", "#include <simt/groups.cuh>"},

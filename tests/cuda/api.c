@@ -1,10 +1,12 @@
 // Every documented device function, against what a real GPU gives; see kernels/api/digest.cuh.
 #include "sim/check/check.h"
+#include "tests/support/command.h"
 #include "tests/support/kernel.h"
 
 enum { BLOCKS = 16, BLOCK_THREADS = 256, MAX_LINES = 512 };
 
-static const char *const files[] = {"groups", "integers", "math", "random"};
+static const char *const files[] = {"bf16", "fp16",   "fp8",    "groups",  "integers",
+                                    "math", "memory", "random", "rounding"};
 
 static void check_kernel(const char *path, const IsaProgram *program, bool is_checked) {
     uint32_t wrong[MAX_LINES] = {0};
@@ -36,4 +38,71 @@ TEST_EACH(functions_give_a_gpus_values_as_written, files) {
 
 TEST_EACH(functions_give_a_gpus_values_optimized, files) {
     check_file(files[_i], true);
+}
+
+TEST(a_programs_own_versions_take_the_place_of_ours) {
+    ck_assert_status(TEST_SIMT_RUN("tests/cuda/kernels/own_versions.cu", "--grid", "1", "--block", "1",
+                                   "--arg", "int[8]", "--no-timing", "--expect", "out=1,2,3,4,5,6,7,8"),
+                     0);
+}
+
+static const struct {
+    const char *kernel, *message;
+} refused[] = {
+    {"other", "k.cu:2: cuRAND's generator MRG32k3a is not supported"},
+    {"poisson", "k.cu:3: curand_poisson is not supported"},
+    {"wide", "k.cu:4: an atomic on 128 bits is not supported"},
+};
+
+TEST_EACH(what_we_cannot_match_is_refused_by_name, refused) {
+    const char *path =
+        test_write("k.cu", "#include <curand_kernel.h>\n"
+                           "__global__ void other(int *o) { curandStateMRG32k3a s; "
+                           "curand_init(1, 2, 0, &s); *o = curand(&s); }\n"
+                           "__global__ void poisson(int *o) { curandState s; curand_init(1, "
+                           "2, 0, &s); *o = curand_poisson(&s, 2); }\n"
+                           "__global__ void wide(int *o) { atomicExch((int4 *)o, int4{}); }\n");
+    TestCommand run = TEST_SIMT_RUN(path, "--kernel", refused[_i].kernel, "--grid", "1", "--block", "1",
+                                    "--arg", "int[1]", "--no-timing");
+    ck_assert_status(run, 2);
+    ck_assert_contains(run.err, refused[_i].message);
+}
+
+TEST(the_optimiser_keeps_a_polling_load_in_its_loop) {
+    const char *path =
+        test_write("k.cu", "__global__ void k(int *flag) {\n"
+                           "    if (threadIdx.x == 32) atomicExch(flag, 1);\n"
+                           "    if (threadIdx.x == 0) { while (!__ldcv(flag)) {} flag[1] = 2; }\n}\n");
+    ck_assert_status(TEST_SIMT_RUN(path, "--grid", "1", "--block", "64", "--arg", "int[2]", "--no-check",
+                                   "--expect", "flag=1,2"),
+                     0);
+}
+
+static const struct {
+    const char *statement;
+    IsaOp op;
+    IsaAtomic atomic;
+} single[] = {
+    {"atomicInc(o, 9)", OP_ATOMIC, ISA_ATOMIC_INCREMENT},
+    {"atomicInc(o, ~0u)", OP_ATOMIC, ISA_ATOMIC_ADD},
+    {"atomicAdd((half2 *)o, ((half2 *)o)[1])", OP_ATOMIC, ISA_ATOMIC_ADD_F16X2},
+    {"*(half2 *)o = __hfma2(((half2 *)o)[1], ((half2 *)o)[2], ((half2 *)o)[3])", .op = OP_FMA_F16X2},
+    {"*o = __byte_perm(o[1], o[2], 0x1357)", .op = OP_PERMUTE},
+};
+
+TEST_EACH(one_instruction_on_a_gpu_is_one_here, single) {
+    const char *text =
+        test_format("#include <cuda_fp16.h>\n__global__ void k(unsigned *o) { %s; }\n", single[_i].statement);
+    const IsaProgram *program =
+        test_compile((TestKernel){.path = test_write("k.cu", text), .optimize = true});
+    unsigned found = 0;
+    for (uint32_t pc = 0; pc < program->instr_count; pc++) {
+        const IsaInstr *instr = &program->instrs[pc];
+        if (instr->op == OP_LOAD || instr->op == OP_STORE || instr->op == OP_EXIT || instr->op == OP_MOVE)
+            continue;
+        ck_assert_int_eq(instr->op, single[_i].op);
+        ck_assert(instr->op != OP_ATOMIC || instr->atomic == single[_i].atomic);
+        found++;
+    }
+    ck_assert_uint_eq(found, 1);
 }

@@ -1,39 +1,52 @@
-// __nv_bfloat16, the top half of a float, and __nv_bfloat162 for pairs. Arithmetic is done in float.
+// __nv_bfloat16, the top half of a float, and __nv_bfloat162 for pairs.
 #pragma once
 
+#include <simt/fp16.cuh>
+
+__SIMT_NARROW_RAW(__nv_bfloat16)
+
 struct __nv_bfloat16 {
-    unsigned short __bits;
-    __nv_bfloat16() = default;
-    // To the nearest, and to even from a tie.
-    __SIMT_BOTH __nv_bfloat16(float value) {
-        unsigned bits = __float_as_uint(value);
-        __bits = __builtin_isnan(value) ? 0x7fff : (bits + 0x7fff + (bits >> 16 & 1)) >> 16;
+    unsigned short __value;
+#define __SIMT_NARROWED(Number, type)                               \
+    static __SIMT_BOTH unsigned short __narrowed(Number x) {        \
+        return __SIMT_PTX1(unsigned short, "cvt.rn.bf16." type, x); \
     }
-    __SIMT_BOTH operator float() const { return __uint_as_float(unsigned(__bits) << 16); }
+    __SIMT_NARROWED(float, "f32")
+    __SIMT_NARROWED(double, "f64")
+    __SIMT_NARROWED(int, "s32")
+    __SIMT_NARROWED(unsigned, "u32")
+    __SIMT_NARROWED(long, "s64")
+    __SIMT_NARROWED(unsigned long, "u64")
+    __SIMT_NARROWED(long long, "s64")
+    __SIMT_NARROWED(unsigned long long, "u64")
+    __SIMT_BOTH float __widened() const { return __uint_as_float(unsigned(__value) << 16); }
+    __SIMT_NARROW_MEMBERS(__nv_bfloat16, __half)
 };
-struct __align__(4) __nv_bfloat162 {
-    __nv_bfloat16 x, y;
-};
+
+__SIMT_NARROW_PAIR(__nv_bfloat16)
+
+__SIMT_BOTH __nv_bfloat16::__nv_bfloat16(__half other) : __value(__narrowed(other.__widened())) {}
+__SIMT_BOTH __half::__half(__nv_bfloat16 other) : __value(other.__widened()) {}
+
 typedef __nv_bfloat16 nv_bfloat16;
 typedef __nv_bfloat162 nv_bfloat162;
 
-__SIMT_SAME_BITS(__bfloat16_as_ushort, unsigned short, __nv_bfloat16)
-__SIMT_SAME_BITS(__ushort_as_bfloat16, __nv_bfloat16, unsigned short)
-__SIMT_BOTH __nv_bfloat16 __float2bfloat16(float x) { return x; }
-__SIMT_BOTH __nv_bfloat16 __float2bfloat16_rn(float x) { return x; }
-__SIMT_BOTH float __bfloat162float(__nv_bfloat16 x) { return x; }
-__SIMT_BOTH __nv_bfloat162 __floats2bfloat162_rn(float low, float high) { return {low, high}; }
-__SIMT_BOTH __nv_bfloat162 __float22bfloat162_rn(float2 pair) { return {pair.x, pair.y}; }
-__SIMT_BOTH float2 __bfloat1622float2(__nv_bfloat162 pair) { return {pair.x, pair.y}; }
+#define CUDART_ZERO_BF16 __ushort_as_bfloat16(0)
+#define CUDART_NEG_ZERO_BF16 __ushort_as_bfloat16(0x8000)
+#define CUDART_MIN_DENORM_BF16 __ushort_as_bfloat16(1)
+#define CUDART_ONE_BF16 __ushort_as_bfloat16(0x3f80)
+#define CUDART_MAX_NORMAL_BF16 __ushort_as_bfloat16(0x7f7f)
+#define CUDART_INF_BF16 __ushort_as_bfloat16(0x7f80)
+#define CUDART_NAN_BF16 __ushort_as_bfloat16(0x7fff)
 
-#define __SIMT_BFLOAT_OPERATOR(name, sign)                                                                   \
-    __SIMT_BOTH __nv_bfloat16 __h##name(__nv_bfloat16 x, __nv_bfloat16 y) { return float(x) sign float(y); } \
-    __SIMT_BOTH __nv_bfloat162 __h##name##2(__nv_bfloat162 x, __nv_bfloat162 y) {                            \
-        return {__h##name(x.x, y.x), __h##name(x.y, y.y)};                                                   \
-    }                                                                                                        \
-    __SIMT_BOTH __nv_bfloat16 operator sign(__nv_bfloat16 x, __nv_bfloat16 y) { return __h##name(x, y); }    \
-    __SIMT_BOTH __nv_bfloat16 &operator sign##=(__nv_bfloat16 &x, __nv_bfloat16 y) { return x = x sign y; }
-__SIMT_BFLOAT_OPERATOR(add, +)
-__SIMT_BFLOAT_OPERATOR(sub, -)
-__SIMT_BFLOAT_OPERATOR(mul, *)
-__SIMT_BFLOAT_OPERATOR(div, /)
+#define __SIMT_NARROW __nv_bfloat16
+#define __SIMT_PAIR __nv_bfloat162
+#define __SIMT_NAMED(before, after) before##bfloat16##after
+#define __SIMT_FORMAT "bf16"
+#ifndef __CUDA_NO_BFLOAT16_OPERATORS__
+#define __SIMT_HAS_OPERATORS
+#endif
+#ifndef __CUDA_NO_BFLOAT162_OPERATORS__
+#define __SIMT_HAS_PAIR_OPERATORS
+#endif
+#include <simt/narrow_functions.cuh>

@@ -143,6 +143,9 @@ __SIMT_DEVICE __simt_tile_memory &__simt_tiles() {
 
 // A tile of several warps. They meet by counting in shared memory, as they do on a GPU.
 template <unsigned width> struct __simt_large_tile {
+#ifdef __SIMT_HIP
+    static_assert(!width, "in HIP, a tile is at most a warp");
+#endif
     __SIMT_DEVICE __simt_large_tile(unsigned part, unsigned part_count)
         : __part(part), __part_count(part_count) {}
     static __SIMT_DEVICE constexpr unsigned size() { return width; }

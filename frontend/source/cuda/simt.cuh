@@ -50,6 +50,19 @@
 // preferred.
 #define __SIMT_WEAK template <class = void>
 
+// The result of one PTX instruction. For this target clang takes no constraint but "r", and an operand keeps
+// its own type.
+#define __SIMT_PTX(Result, text, ...)                 \
+    ({                                                \
+        Result __result;                              \
+        __asm__(text : "=r"(__result) : __VA_ARGS__); \
+        __result;                                     \
+    })
+#define __SIMT_PTX1(Result, opcode, x) __SIMT_PTX(Result, opcode " %0, %1;", "r"(x))
+#define __SIMT_PTX2(Result, opcode, x, y) __SIMT_PTX(Result, opcode " %0, %1, %2;", "r"(x), "r"(y))
+#define __SIMT_PTX3(Result, opcode, x, y, z) \
+    __SIMT_PTX(Result, opcode " %0, %1, %2, %3;", "r"(x), "r"(y), "r"(z))
+
 // Ends the declaration of a function that kernels cannot use. A file's other kernels still load.
 #define __SIMT_REFUSED(what) __asm__("__simt_unsupported:" what)
 

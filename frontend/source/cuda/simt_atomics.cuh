@@ -49,19 +49,26 @@ __SIMT_ATOMIC(atomicExch, float, Exchange)
     }
 __SIMT_SCOPES(__SIMT_VECTOR_SUMS, atomicAdd)
 
-// Where SPIR-V has no instruction: `next` is an expression of `old` and `operand`; `Bits` is what is swapped.
-#define __SIMT_RETRIED(name, scope, Value, Bits, next)                                              \
-    __device__ Bits __spirv_AtomicLoad(Bits *, int, int);                                           \
-    __SIMT_DEVICE Value name(Value *address, Value operand) {                                       \
-        Bits *cell = reinterpret_cast<Bits *>(address);                                             \
-        Bits found = __spirv_AtomicLoad(cell, scope, __simt_relaxed), expected;                     \
-        do {                                                                                        \
-            expected = found;                                                                       \
-            Value old = __builtin_bit_cast(Value, expected);                                        \
-            found = __spirv_AtomicCompareExchange(cell, scope, __simt_relaxed, __simt_relaxed,      \
-                                                  __builtin_bit_cast(Bits, Value(next)), expected); \
-        } while (found != expected);                                                                \
-        return __builtin_bit_cast(Value, found);                                                    \
+// Where SPIR-V has no instruction. `Bits` is the integer that holds the value.
+#define __SIMT_PTX_UPDATE(operation) \
+    __asm__ volatile("atom." operation " %0, [%1], %2;" : "=r"(old) : "r"(address), "r"(operand) : "memory")
+#define __SIMT_PTX_ATOMIC(name, scope, Value, Bits, operation)          \
+    __SIMT_WEAK __SIMT_DEVICE Value name(Value *address, Value value) { \
+        Bits old, operand = __builtin_bit_cast(Bits, value);            \
+        if (scope == __simt_block_scope)                                \
+            __SIMT_PTX_UPDATE("cta." operation);                        \
+        else                                                            \
+            __SIMT_PTX_UPDATE(operation);                               \
+        return __builtin_bit_cast(Value, old);                          \
     }
-__SIMT_SCOPES(__SIMT_RETRIED, atomicInc, unsigned, unsigned, old >= operand ? 0 : old + 1)
-__SIMT_SCOPES(__SIMT_RETRIED, atomicDec, unsigned, unsigned, old == 0 || old > operand ? operand : old - 1)
+__SIMT_SCOPES(__SIMT_PTX_ATOMIC, atomicInc, unsigned, unsigned, "inc.u32")
+__SIMT_SCOPES(__SIMT_PTX_ATOMIC, atomicDec, unsigned, unsigned, "dec.u32")
+
+__device__ void __simt_atomic_128() __SIMT_REFUSED("an atomic on 128 bits");
+#define __SIMT_WIDE_ATOMIC(name, ...)                                                          \
+    template <class Value, class... Operands, char(*)[sizeof(Value) == 16 ? 1 : -1] = nullptr> \
+    __SIMT_DEVICE Value name(Value *, Value value, Operands...) {                              \
+        return __simt_atomic_128(), value;                                                     \
+    }
+__SIMT_SCOPES(__SIMT_WIDE_ATOMIC, atomicExch)
+__SIMT_SCOPES(__SIMT_WIDE_ATOMIC, atomicCAS)

@@ -1,4 +1,4 @@
-// Fast math, conversions, integer intrinsics and loads with cache hints.
+// Fast math, roundings, conversions, integer intrinsics, cache hints and address spaces.
 #pragma once
 
 __SIMT_UNARY(__sinf, float, native_sin)
@@ -11,7 +11,7 @@ __SIMT_UNARY(__log2f, float, native_log2)
 __SIMT_UNARY(__log10f, float, native_log10)
 __SIMT_BINARY(__powf, float, native_powr)
 __SIMT_BINARY(__fdividef, float, native_divide)
-__SIMT_WEAK __SIMT_DEVICE float __tanhf(float x) { return tanhf(x); }
+__SIMT_WEAK __SIMT_DEVICE float __tanhf(float x) { return __SIMT_PTX1(float, "tanh.approx.f32", x); }
 __SIMT_DEVICE float fdividef(float x, float y) { return x / y; }
 __SIMT_DEVICE float __saturatef(float x) { return fminf(fmaxf(x, 0), 1); }
 __SIMT_DEVICE void __sincosf(float x, float *sine, float *cosine) { *sine = __sinf(x), *cosine = __cosf(x); }
@@ -30,6 +30,38 @@ __SIMT_ROUNDED(d, double)
 __SIMT_DEVICE float __frsqrt_rn(float x) { return rsqrt(double(x)); }
 __SIMT_DEVICE float __fmaf_rn(float x, float y, float z) { return fmaf(x, y, z); }
 __SIMT_DEVICE double __fma_rn(double x, double y, double z) { return fma(x, y, z); }
+
+enum cudaRoundMode { cudaRoundNearest, cudaRoundZero, cudaRoundPosInf, cudaRoundMinInf };
+
+// `form` is a macro of a rounding's suffix in CUDA, its name in PTX, and whatever else it needs.
+#define __SIMT_DIRECTED_ROUNDINGS(form, ...) \
+    form(_rz, "rz", __VA_ARGS__)             \
+    form(_ru, "rp", __VA_ARGS__)             \
+    form(_rd, "rm", __VA_ARGS__)
+#define __SIMT_ROUNDINGS(form, ...) \
+    form(_rn, "rn", __VA_ARGS__)    \
+    __SIMT_DIRECTED_ROUNDINGS(form, __VA_ARGS__)
+
+#define __SIMT_DIRECTED1(suffix, mode, name, Real, opcode, type) \
+    __SIMT_DEVICE Real name##suffix(Real x) { return __SIMT_PTX1(Real, opcode "." mode type, x); }
+#define __SIMT_DIRECTED2(suffix, mode, name, Real, opcode, type) \
+    __SIMT_DEVICE Real name##suffix(Real x, Real y) { return __SIMT_PTX2(Real, opcode "." mode type, x, y); }
+#define __SIMT_DIRECTED3(suffix, mode, name, Real, type)      \
+    __SIMT_DEVICE Real name##suffix(Real x, Real y, Real z) { \
+        return __SIMT_PTX3(Real, "fma." mode type, x, y, z);  \
+    }
+#define __SIMT_DIRECTED(suffix, mode, letter, Real, type)              \
+    __SIMT_DIRECTED2(suffix, mode, __##letter##add, Real, "add", type) \
+    __SIMT_DIRECTED2(suffix, mode, __##letter##sub, Real, "sub", type) \
+    __SIMT_DIRECTED2(suffix, mode, __##letter##mul, Real, "mul", type) \
+    __SIMT_DIRECTED2(suffix, mode, __##letter##div, Real, "div", type) \
+    __SIMT_DIRECTED1(suffix, mode, __##letter##rcp, Real, "rcp", type) \
+    __SIMT_DIRECTED1(suffix, mode, __##letter##sqrt, Real, "sqrt", type)
+__SIMT_DIRECTED_ROUNDINGS(__SIMT_DIRECTED, f, float, ".f32")
+__SIMT_DIRECTED_ROUNDINGS(__SIMT_DIRECTED, d, double, ".f64")
+__SIMT_DIRECTED_ROUNDINGS(__SIMT_DIRECTED3, __fmaf, float, ".f32")
+__SIMT_DIRECTED_ROUNDINGS(__SIMT_DIRECTED3, __fma, double, ".f64")
+__SIMT_ROUNDINGS(__SIMT_DIRECTED3, __fmaf_ieee, float, ".f32")
 
 // The four roundings of one conversion, such as __float2int_rz.
 #define __SIMT_CONVERSION_AS(name, To, From, instruction) \
@@ -77,27 +109,10 @@ __SIMT_DEVICE double __hiloint2double(int high, int low) {
 __SIMT_BIT_COUNTS(, unsigned)
 __SIMT_BIT_COUNTS(ll, unsigned long long)
 
-// OpBitReverse would make llvm-spirv declare the module a shader.
-__SIMT_DEVICE unsigned __simt_swap(unsigned x, unsigned low, int shift) {
-    return (x & low) << shift | (x >> shift & low);
-}
-__SIMT_DEVICE unsigned __brev(unsigned x) {
-    x = __simt_swap(__simt_swap(__simt_swap(x, 0x55555555, 1), 0x33333333, 2), 0x0f0f0f0f, 4);
-    return __simt_swap(__simt_swap(x, 0x00ff00ff, 8), 0x0000ffff, 16);
-}
-__SIMT_DEVICE unsigned long long __brevll(unsigned long long x) {
-    return __simt_join(__brev(x), __brev(x >> 32));
-}
-
-// The position of the set bit that is `offset` such bits from `base`, counting one at `base` itself.
+__SIMT_DEVICE unsigned __brev(unsigned x) { return __SIMT_PTX1(unsigned, "brev.b32", x); }
+__SIMT_DEVICE unsigned long long __brevll(unsigned long long x) { return __SIMT_PTX1(size_t, "brev.b64", x); }
 __SIMT_DEVICE unsigned __fns(unsigned mask, unsigned base, int offset) {
-    if (offset == 0)
-        return mask >> base & 1 ? base : ~0u;
-    for (int step = offset < 0 ? -1 : 1; base < 32; base += step) {
-        if (mask >> base & 1 && (offset -= step) == 0)
-            return base;
-    }
-    return ~0u;
+    return __SIMT_PTX3(unsigned, "fns.b32", mask, base, offset);
 }
 
 __SIMT_BINARY(__mulhi, int, s_mul_hi)
@@ -115,42 +130,38 @@ __SIMT_DEVICE unsigned __umul24(unsigned x, unsigned y) { return (x & 0xffffff) 
 __SIMT_DEVICE unsigned __sad(int x, int y, unsigned sum) { return sum + max(x, y) - min(x, y); }
 __SIMT_DEVICE unsigned __usad(unsigned x, unsigned y, unsigned sum) { return sum + max(x, y) - min(x, y); }
 
-#define __SIMT_FUNNEL_SHIFTS(suffix, amount)                                                      \
-    __SIMT_DEVICE unsigned __funnelshift_l##suffix(unsigned low, unsigned high, unsigned shift) { \
-        return __simt_join(high, low) << (amount) >> 32;                                          \
-    }                                                                                             \
-    __SIMT_DEVICE unsigned __funnelshift_r##suffix(unsigned low, unsigned high, unsigned shift) { \
-        return __simt_join(high, low) >> (amount);                                                \
+#define __SIMT_FUNNEL_SHIFT(suffix, modifiers)                                                   \
+    __SIMT_DEVICE unsigned __funnelshift_##suffix(unsigned low, unsigned high, unsigned shift) { \
+        return __SIMT_PTX3(unsigned, "shf." modifiers ".b32", low, high, shift);                 \
     }
-__SIMT_FUNNEL_SHIFTS(, shift & 31)
-__SIMT_FUNNEL_SHIFTS(c, min(shift, 32U))
+__SIMT_FUNNEL_SHIFT(l, "l.wrap")
+__SIMT_FUNNEL_SHIFT(r, "r.wrap")
+__SIMT_FUNNEL_SHIFT(lc, "l.clamp")
+__SIMT_FUNNEL_SHIFT(rc, "r.clamp")
 
-__SIMT_DEVICE unsigned __simt_byte(size_t bytes, unsigned index) { return bytes >> 8 * (index & 7) & 0xff; }
+// The instruction would take the top bit of a digit as a request for the byte's sign.
 __SIMT_DEVICE unsigned __byte_perm(unsigned low, unsigned high, unsigned selector) {
-    size_t bytes = __simt_join(high, low);
-    return __simt_byte(bytes, selector) | __simt_byte(bytes, selector >> 4) << 8 |
-           __simt_byte(bytes, selector >> 8) << 16 | __simt_byte(bytes, selector >> 12) << 24;
+    return __SIMT_PTX3(unsigned, "prmt.b32", low, high, selector & 0x7777);
 }
-
 __SIMT_WEAK __SIMT_DEVICE unsigned short __nv_bswap16(unsigned short x) { return __byte_perm(x, 0, 0x4401); }
 __SIMT_WEAK __SIMT_DEVICE unsigned __nv_bswap32(unsigned x) { return __byte_perm(x, 0, 0x0123); }
 __SIMT_WEAK __SIMT_DEVICE unsigned long long __nv_bswap64(unsigned long long x) {
     return __simt_join(__nv_bswap32(x), __nv_bswap32(x >> 32));
 }
 
-#define __SIMT_DOT_PRODUCT(name, Integer, First, Second, products)                     \
-    __SIMT_WEAK __SIMT_DEVICE Integer name(First x, Second y, Integer sum) {           \
-        return unsigned(sum) + products;                                               \
-    }                                                                                  \
-    __SIMT_WEAK __SIMT_DEVICE Integer name(Integer x, Integer y, Integer sum) {        \
-        return name(__builtin_bit_cast(First, x), __builtin_bit_cast(Second, y), sum); \
+#define __SIMT_DOT_PRODUCT(name, Integer, First, Second, opcode)                          \
+    __SIMT_WEAK __SIMT_DEVICE Integer name(Integer x, Integer y, Integer sum) {           \
+        return __SIMT_PTX3(Integer, opcode, x, y, sum);                                   \
+    }                                                                                     \
+    __SIMT_WEAK __SIMT_DEVICE Integer name(First x, Second y, Integer sum) {              \
+        return name(__builtin_bit_cast(Integer, x), __builtin_bit_cast(Integer, y), sum); \
     }
-#define __SIMT_DOT_PRODUCTS(Integer, Shorts, Bytes)                                                 \
-    __SIMT_DOT_PRODUCT(__dp4a, Integer, Bytes, Bytes, x.x *y.x + x.y * y.y + x.z * y.z + x.w * y.w) \
-    __SIMT_DOT_PRODUCT(__dp2a_lo, Integer, Shorts, Bytes, x.x *y.x + x.y * y.y)                     \
-    __SIMT_DOT_PRODUCT(__dp2a_hi, Integer, Shorts, Bytes, x.x *y.z + x.y * y.w)
-__SIMT_DOT_PRODUCTS(int, short2, char4)
-__SIMT_DOT_PRODUCTS(unsigned, ushort2, uchar4)
+#define __SIMT_DOT_PRODUCTS(Integer, Shorts, Bytes, types)                 \
+    __SIMT_DOT_PRODUCT(__dp4a, Integer, Bytes, Bytes, "dp4a" types)        \
+    __SIMT_DOT_PRODUCT(__dp2a_lo, Integer, Shorts, Bytes, "dp2a.lo" types) \
+    __SIMT_DOT_PRODUCT(__dp2a_hi, Integer, Shorts, Bytes, "dp2a.hi" types)
+__SIMT_DOT_PRODUCTS(int, short2, char4, ".s32.s32")
+__SIMT_DOT_PRODUCTS(unsigned, ushort2, uchar4, ".u32.u32")
 
 // The hints change no value, and the timing model ignores them. A program may have a template of its own that
 // splits any type into those that nvcc's functions take; the attribute prefers ours, or that would call
@@ -187,3 +198,21 @@ template <class Value> __SIMT_DEVICE Value __ldcv(const Value *address) {
     Bits bits = *reinterpret_cast<const volatile Bits *>(address);
     return __builtin_bit_cast(Value, bits);
 }
+
+#define __SIMT_SPACE(Name, name, space)                                                                  \
+    __SIMT_DEVICE unsigned __is##Name(const void *address) {                                             \
+        return __SIMT_PTX(unsigned, "{ .reg .pred p; isspacep." space " p, %1; selp.u32 %0, 1, 0, p; }", \
+                          "r"(address));                                                                 \
+    }                                                                                                    \
+    __SIMT_DEVICE size_t __cvta_generic_to_##name(const void *address) {                                 \
+        return __SIMT_PTX1(size_t, "cvta.to." space ".u64", address);                                    \
+    }                                                                                                    \
+    __SIMT_DEVICE void *__cvta_##name##_to_generic(size_t address) {                                     \
+        return __SIMT_PTX1(void *, "cvta." space ".u64", address);                                       \
+    }
+__SIMT_SPACE(Global, global, "global")
+__SIMT_SPACE(Shared, shared, "shared")
+__SIMT_SPACE(Constant, constant, "const")
+__SIMT_SPACE(Local, local, "local")
+// A parameter whose address is taken is a thread's own copy here, which cannot be told from a variable.
+__device__ unsigned __isGridConstant(const void *) __SIMT_REFUSED("__isGridConstant");

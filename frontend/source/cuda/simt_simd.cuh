@@ -1,96 +1,119 @@
-// Functions that treat a word as two or four integers, and Hopper's for dynamic programming.
+// Functions that treat a word as two or four integers, and Hopper's for dynamic programming. Every file pays
+// for parsing these, so each is one call of a shared template.
 #pragma once
 
-// Each part of the result is `formula` of the parts a, b and c of the words x, y and z. These are templates
-// only so that clang need not check the bodies of those that go unused.
-#define __SIMT_PARTWISE(name, Type, parameters, y, z, formula)            \
-    template <class Part = Type> __SIMT_DEVICE unsigned name parameters { \
-        unsigned result = 0;                                              \
-        for (unsigned at = 0; at < 32; at += 8 * sizeof(Part)) {          \
-            Part a = x >> at, b = y >> at, c = z >> at;                   \
-            result += formula;                                            \
-        }                                                                 \
-        return result;                                                    \
-    }
-#define __SIMT_PLACED(formula) __simt_placed<Part>(formula, at)
-#define __SIMT_SIMD1(name, formula)                                             \
-    __SIMT_PARTWISE(name##2, short, (unsigned x), 0, 0, __SIMT_PLACED(formula)) \
-    __SIMT_PARTWISE(name##4, signed char, (unsigned x), 0, 0, __SIMT_PLACED(formula))
-#define __SIMT_SIMD_SUM(name, sign, formula)                                      \
-    __SIMT_PARTWISE(name##2, sign short, (unsigned x, unsigned y), y, 0, formula) \
-    __SIMT_PARTWISE(name##4, sign char, (unsigned x, unsigned y), y, 0, formula)
-#define __SIMT_SIMD2(name, sign, formula) __SIMT_SIMD_SUM(name, sign, __SIMT_PLACED(formula))
-#define __SIMT_SIMD_SIGNS(name, formula)   \
-    __SIMT_SIMD2(name##s, signed, formula) \
-    __SIMT_SIMD2(name##u, unsigned, formula)
-
-template <class Part> __SIMT_DEVICE unsigned __simt_placed(unsigned value, unsigned at) {
-    return (value & ~0u >> (32 - 8 * sizeof(Part))) << at;
-}
-template <class Part> __SIMT_DEVICE int __simt_saturated(int value) {
+template <class Part> __SIMT_BOTH int __simt_saturated(int value) {
     constexpr int count = 1 << 8 * sizeof(Part), least = Part(-1) < 0 ? -count / 2 : 0;
     return min(max(value, least), least + count - 1);
 }
 
-__SIMT_SIMD1(__vabs, abs(a))
-__SIMT_SIMD1(__vneg, -a)
-__SIMT_SIMD1(__vabsss, __simt_saturated<Part>(abs(a)))
-__SIMT_SIMD1(__vnegss, __simt_saturated<Part>(-a))
-__SIMT_SIMD2(__vadd, unsigned, a + b)
-__SIMT_SIMD2(__vsub, unsigned, a - b)
-__SIMT_SIMD2(__vaddss, signed, __simt_saturated<Part>(a + b))
-__SIMT_SIMD2(__vaddus, unsigned, __simt_saturated<Part>(a + b))
-__SIMT_SIMD2(__vsubss, signed, __simt_saturated<Part>(a - b))
-__SIMT_SIMD2(__vsubus, unsigned, __simt_saturated<Part>(a - b))
-__SIMT_SIMD2(__vhaddu, unsigned, (a + b) >> 1)
-__SIMT_SIMD_SIGNS(__vavg, (a + b + (a + b >= 0)) >> 1)
-__SIMT_SIMD_SIGNS(__vabsdiff, abs(a - b))
-__SIMT_SIMD_SIGNS(__vmax, max(a, b))
-__SIMT_SIMD_SIGNS(__vmin, min(a, b))
-__SIMT_SIMD_SUM(__vsads, signed, abs(a - b))
-__SIMT_SIMD_SUM(__vsadu, unsigned, abs(a - b))
+// What an operation makes of the parts a, b and c. Where a comparison holds, __vset gives 1, and __vcmp ones.
+// clang-format off
+#define __SIMT_PART_OPERATIONS(X) \
+    X(abs, abs(a)) X(absss, __simt_saturated<Part>(abs(a))) X(neg, -a) X(negss, __simt_saturated<Part>(-a)) \
+    X(add, a + b) X(adds, __simt_saturated<Part>(a + b)) X(sub, a - b) X(subs, __simt_saturated<Part>(a - b)) \
+    X(hadd, (a + b) >> 1) X(avg, (a + b + (a + b >= 0)) >> 1) X(absdiff, abs(a - b)) X(sad, abs(a - b)) \
+    X(max, max(a, b)) X(max3, max(max(a, b), c)) X(addmax, max(Part(unsigned(a) + b), c)) \
+    X(min, min(a, b)) X(min3, min(min(a, b), c)) X(addmin, min(Part(unsigned(a) + b), c)) \
+    X(seteq, a == b) X(setne, a != b) X(setlt, a < b) X(setle, a <= b) X(setgt, a > b) X(setge, a >= b) \
+    X(cmpeq, -(a == b)) X(cmpne, -(a != b)) X(cmplt, -(a < b)) X(cmple, -(a <= b)) X(cmpgt, -(a > b)) \
+    X(cmpge, -(a >= b))
+// clang-format on
+#define __SIMT_PART_NAME(name, formula) __simt_v##name,
+#define __SIMT_PART_CASE(name, formula)        \
+    if constexpr (operation == __simt_v##name) \
+        part = formula;
+enum { __SIMT_PART_OPERATIONS(__SIMT_PART_NAME) };
 
-// Where a comparison holds, __vcmp gives a part of ones, and __vset gives 1.
-#define __SIMT_SIMD_TESTS(prefix, truth)              \
-    __SIMT_SIMD2(prefix##eq, unsigned, truth(a == b)) \
-    __SIMT_SIMD2(prefix##ne, unsigned, truth(a != b)) \
-    __SIMT_SIMD_SIGNS(prefix##lt, truth(a < b))       \
-    __SIMT_SIMD_SIGNS(prefix##le, truth(a <= b))      \
-    __SIMT_SIMD_SIGNS(prefix##gt, truth(a > b))       \
-    __SIMT_SIMD_SIGNS(prefix##ge, truth(a >= b))
-__SIMT_SIMD_TESTS(__vcmp, -)
-__SIMT_SIMD_TESTS(__vset, +)
+template <int operation, class Part, bool is_relu = false>
+__SIMT_DEVICE unsigned __simt_partwise(unsigned x, unsigned y = 0, unsigned z = 0) {
+    constexpr unsigned bits = 8 * sizeof(Part), mask = ~0u >> (32 - bits);
+    unsigned result = 0;
+    for (unsigned at = 0; at < 32; at += bits) {
+        Part a = x >> at, b = y >> at, c = z >> at;
+        int part;
+        __SIMT_PART_OPERATIONS(__SIMT_PART_CASE)
+        part = is_relu ? max(part, 0) : part;
+        result += operation == __simt_vsad ? part : (part & mask) << at;
+    }
+    return result;
+}
 
-#define __SIMT_DPX_WORD(name, Type, formula) \
-    template <class Part = Type> __SIMT_DEVICE Type name(Type a, Type b, Type c) { return formula; }
-#define __SIMT_DPX_PAIR(name, Type, formula) \
-    __SIMT_PARTWISE(name, Type, (unsigned x, unsigned y, unsigned z), y, z, __SIMT_PLACED(formula))
-#define __SIMT_DPX_TYPES(name, formula)                    \
-    __SIMT_DPX_WORD(name##_s32, int, formula)              \
-    __SIMT_DPX_WORD(name##_u32, unsigned, formula)         \
-    __SIMT_DPX_WORD(name##_s32_relu, int, max(formula, 0)) \
-    __SIMT_DPX_PAIR(name##_s16x2, short, formula)          \
-    __SIMT_DPX_PAIR(name##_u16x2, unsigned short, formula) \
-    __SIMT_DPX_PAIR(name##_s16x2_relu, short, max(formula, 0))
+// With a parameter of its own, a function does not instantiate the shared template until it is used.
+#define __SIMT_PARTS1(function, name, Type)                                    \
+    template <class Part = Type> __SIMT_DEVICE unsigned function(unsigned x) { \
+        return __simt_partwise<__simt_v##name, Part>(x);                       \
+    }
+#define __SIMT_PARTS2(function, name, Type, ...)                                           \
+    template <class Part = Type> __SIMT_DEVICE unsigned function(unsigned x, unsigned y) { \
+        return __simt_partwise<__simt_v##name, Part, ##__VA_ARGS__>(x, y);                 \
+    }
+#define __SIMT_PARTS3(function, name, Word, Type, is_relu)                             \
+    template <class Part = Type> __SIMT_DEVICE Word function(Word x, Word y, Word z) { \
+        return __simt_partwise<__simt_v##name, Part, is_relu>(x, y, z);                \
+    }
+#define __SIMT_SIMD1(name)                   \
+    __SIMT_PARTS1(__v##name##2, name, short) \
+    __SIMT_PARTS1(__v##name##4, name, signed char)
+#define __SIMT_SIMD2(name, suffix, sign)                  \
+    __SIMT_PARTS2(__v##name##suffix##2, name, sign short) \
+    __SIMT_PARTS2(__v##name##suffix##4, name, sign char)
+#define __SIMT_SIMD_SIGNS(name)   \
+    __SIMT_SIMD2(name, s, signed) \
+    __SIMT_SIMD2(name, u, unsigned)
+#define __SIMT_SIMD_TESTS(kind)        \
+    __SIMT_SIMD2(kind##eq, , unsigned) \
+    __SIMT_SIMD2(kind##ne, , unsigned) \
+    __SIMT_SIMD_SIGNS(kind##lt)        \
+    __SIMT_SIMD_SIGNS(kind##le)        \
+    __SIMT_SIMD_SIGNS(kind##gt)        \
+    __SIMT_SIMD_SIGNS(kind##ge)
+#define __SIMT_SIMD_SUMS(name)                             \
+    __SIMT_SIMD2(name, , unsigned)                         \
+    __SIMT_SIMD2(name##s, s, signed)                       \
+    __SIMT_PARTS2(__v##name##us2, name##s, unsigned short) \
+    __SIMT_PARTS2(__v##name##us4, name##s, unsigned char)
+__SIMT_SIMD1(abs)
+__SIMT_SIMD1(absss)
+__SIMT_SIMD1(neg)
+__SIMT_SIMD1(negss)
+__SIMT_SIMD_SUMS(add)
+__SIMT_SIMD_SUMS(sub)
+__SIMT_SIMD2(hadd, u, unsigned)
+__SIMT_SIMD_SIGNS(avg)
+__SIMT_SIMD_SIGNS(absdiff)
+__SIMT_SIMD_SIGNS(sad)
+__SIMT_SIMD_SIGNS(max)
+__SIMT_SIMD_SIGNS(min)
+__SIMT_SIMD_TESTS(set)
+__SIMT_SIMD_TESTS(cmp)
+
+#define __SIMT_DPX_TYPES(name)                                          \
+    __SIMT_PARTS3(__vi##name##_s32, name, int, int, false)              \
+    __SIMT_PARTS3(__vi##name##_s32_relu, name, int, int, true)          \
+    __SIMT_PARTS3(__vi##name##_u32, name, unsigned, unsigned, false)    \
+    __SIMT_PARTS3(__vi##name##_s16x2, name, unsigned, short, false)     \
+    __SIMT_PARTS3(__vi##name##_s16x2_relu, name, unsigned, short, true) \
+    __SIMT_PARTS3(__vi##name##_u16x2, name, unsigned, unsigned short, false)
 // These also say whether the first operand was chosen.
 #define __SIMT_DPX_CHOICE(pick, letter, sign)                                                               \
     __SIMT_WEAK __SIMT_DEVICE sign int __vib##pick##_##letter##32(sign int a, sign int b, bool *is_first) { \
         *is_first = pick(a, b) == a;                                                                        \
         return pick(a, b);                                                                                  \
     }                                                                                                       \
-    __SIMT_WEAK __SIMT_DEVICE unsigned __vib##pick##_##letter##16x2(                                        \
-        unsigned x, unsigned y, bool *is_high_first, bool *is_low_first) {                                  \
-        unsigned chosen = __v##pick##letter##2(x, y);                                                       \
+    template <class Part = sign short>                                                                      \
+    __SIMT_DEVICE unsigned __vib##pick##_##letter##16x2(unsigned x, unsigned y, bool *is_high_first,        \
+                                                        bool *is_low_first) {                               \
+        unsigned chosen = __simt_partwise<__simt_v##pick, Part>(x, y);                                      \
         *is_high_first = (chosen ^ x) >> 16 == 0, *is_low_first = (chosen ^ x) << 16 == 0;                  \
         return chosen;                                                                                      \
     }
-#define __SIMT_DPX(pick)                                                            \
-    __SIMT_DPX_TYPES(__vi##pick##3, pick(pick(a, b), c))                            \
-    __SIMT_DPX_TYPES(__viadd##pick, pick(Part(unsigned(a) + b), c))                 \
-    __SIMT_DPX_CHOICE(pick, s, signed)                                              \
-    __SIMT_DPX_CHOICE(pick, u, unsigned)                                            \
-    __SIMT_PARTWISE(__vi##pick##_s16x2_relu, short, (unsigned x, unsigned y), y, 0, \
-                    __SIMT_PLACED(max(pick(a, b), 0)))                              \
+#define __SIMT_DPX(pick)                                      \
+    __SIMT_DPX_TYPES(pick##3)                                 \
+    __SIMT_DPX_TYPES(add##pick)                               \
+    __SIMT_DPX_CHOICE(pick, s, signed)                        \
+    __SIMT_DPX_CHOICE(pick, u, unsigned)                      \
+    __SIMT_PARTS2(__vi##pick##_s16x2_relu, pick, short, true) \
     __SIMT_WEAK __SIMT_DEVICE int __vi##pick##_s32_relu(int a, int b) { return max(pick(a, b), 0); }
 __SIMT_DPX(max)
 __SIMT_DPX(min)

@@ -121,6 +121,9 @@ __SIMT_DEVICE int __uni_sync(__simt_mask mask, int predicate) {
 __SIMT_DEVICE unsigned __simt_read(unsigned value, unsigned lane) {
     return __spirv_GroupNonUniformShuffle(__simt_warp_scope, value, lane);
 }
+__SIMT_DEVICE unsigned short __simt_read(unsigned short value, unsigned lane) {
+    return __simt_read(unsigned(value), lane);
+}
 __SIMT_DEVICE size_t __simt_read(size_t value, unsigned lane) {
     return __simt_join(__simt_read(unsigned(value >> 32), lane), __simt_read(unsigned(value), lane));
 }

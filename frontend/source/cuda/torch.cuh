@@ -33,11 +33,11 @@ using namespace at;
         __VA_ARGS__();             \
     }
 #define __SIMT_DISPATCH_REALS(...) __SIMT_DISPATCH(float, __VA_ARGS__) __SIMT_DISPATCH(double, __VA_ARGS__)
-#define __SIMT_DISPATCH_INTEGERS(...)                                           \
-    __SIMT_DISPATCH(uint8_t, __VA_ARGS__)                                       \
-    __SIMT_DISPATCH(int8_t, __VA_ARGS__)                                        \
-    __SIMT_DISPATCH(int16_t, __VA_ARGS__) __SIMT_DISPATCH(int32_t, __VA_ARGS__) \
-        __SIMT_DISPATCH(int64_t, __VA_ARGS__)
+#define __SIMT_DISPATCH_INTEGERS(...)     \
+    __SIMT_DISPATCH(uint8_t, __VA_ARGS__) \
+    __SIMT_DISPATCH(int8_t, __VA_ARGS__)  \
+    __SIMT_DISPATCH(int16_t, __VA_ARGS__) \
+    __SIMT_DISPATCH(int32_t, __VA_ARGS__) __SIMT_DISPATCH(int64_t, __VA_ARGS__)
 
 #define AT_DISPATCH_FLOATING_TYPES(type, name, ...) \
     { __SIMT_DISPATCH_REALS(__VA_ARGS__) }

@@ -30,6 +30,8 @@ KERNEL(xorwow) {
     SAME(0xc391c970, curand(&state));
     SAME(0xd1987a21,
          (curand_init(ul, thread() < 32 ? vl : 0, thread() < 32 ? ul : 0, &state), curand(&state)));
+    NEAR(2.1302454, (curand_log_normal(&state, 1, 0.25f), curand_log_normal(&state, 3, 1)));
+    NEAR(3.0452235, (curand_log_normal_double(&state, 1, 0.25), curand_log_normal_double(&state, 3, 1)));
 }
 
 KERNEL(philox) {
@@ -64,6 +66,8 @@ KERNEL(philox) {
     SAME(0x17beb12f, curand(&state));
     SAME(0x1593cb13,
          (curand_init(ul, thread() < 32 ? vl : 0, thread() < 32 ? ul : 0, &state), curand(&state)));
+    NEAR(2.9153266, (curand_log_normal(&state, 1, 0.25f), curand_log_normal(&state, 3, 1)));
+    NEAR(3.509036, (curand_log_normal_double(&state, 1, 0.25), curand_log_normal_double(&state, 3, 1)));
 }
 
 int main() {
