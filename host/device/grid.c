@@ -94,15 +94,18 @@ static bool check_group(const ExecGrid *grid, const IsaSignature *signature, con
                          required[0], required[1], required[2], local[0], local[1], local[2]);
     double group_size = (double)local[0] * local[1] * local[2];
     if (group_size > gpu_max_group_size(gpu))
-        return error_set(error, "a %s of %u x %u x %u = %.0f %s is too large: %s allows %u", group, local[0],
-                         local[1], local[2], group_size, items, gpu->name, gpu_max_group_size(gpu));
+        return error_set_as(error, ERROR_LIMIT, "a %s of %u x %u x %u = %.0f %s is too large: %s allows %u",
+                            group, local[0], local[1], local[2], group_size, items, gpu->name,
+                            gpu_max_group_size(gpu));
     if (group_size > launch_max_group_size(signature, gpu))
-        return error_set(error, "a block of %.0f threads is too large: the __launch_bounds__ of %s allow %u",
-                         group_size, signature->name, signature->max_group_size);
+        return error_set_as(error, ERROR_LIMIT,
+                            "a block of %.0f threads is too large: the __launch_bounds__ of %s allow %u",
+                            group_size, signature->name, signature->max_group_size);
     for (unsigned axis = 0; axis < 3; axis++) {
         if (local[axis] > gpu_max_group_axis(gpu, axis))
-            return error_set(error, "a %s of %u %s along %c is too large: %s allows %u", group, local[axis],
-                             items, "xyz"[axis], gpu -> name, gpu_max_group_axis(gpu, axis));
+            return error_set_as(error, ERROR_LIMIT, "a %s of %u %s along %c is too large: %s allows %u",
+                                group, local[axis], items, "xyz"[axis], gpu -> name,
+                                gpu_max_group_axis(gpu, axis));
     }
     return true;
 }
