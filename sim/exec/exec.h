@@ -154,7 +154,7 @@ void exec_run_ahead(ExecMachine *machine, const ExecHeadStart *start);
 // Destroys the machine, even if it unwinds. The caller releases the result, before the memory space goes.
 ExecResult exec_finish(ExecMachine *machine);
 // Destroys a machine without a result, even with groups under way. It suits a Cleanup; see base/unwind.h.
-void exec_abandon(void *machine);
+void exec_abandon(void *abandoned);
 void exec_result_release(ExecResult *result);
 
 // In place of exec_run_all, a caller may decide itself when groups run. `worker` is the pool's number for the

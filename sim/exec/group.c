@@ -176,15 +176,17 @@ void exec_trim_spares(ExecWorker *worker, uint64_t frame_count, uint64_t group_c
 }
 
 void exec_release_groups(ExecMachine *machine) {
-    while (machine->newest_group) {
-        ExecGroup *group = (ExecGroup *)(machine->newest_group + 1);
+    for (GroupLinks *links = machine->newest_group, *older; links; links = older) {
+        ExecGroup *group = (ExecGroup *)(links + 1);
+        older = links->older;
         for (uint32_t i = 0; i < machine->warps_per_group; i++) {
             if (group->warps[i].frame)
                 destroy_frame(group->warps[i].frame);
         }
         exec_release_samples(group);
         text_release(&group->printed);
-        destroy_group(group);
+        free(group->local_memory);
+        free(links);
     }
 }
 

@@ -238,8 +238,9 @@ MemoryAllocation *memory_allocate_window(MemorySpace *space, MemoryAllocation *p
 }
 
 static void shrink_quarantine(MemorySpace *space, uint64_t count) {
-    while (space->quarantine.count > count) {
-        MemoryRecord *record = space->quarantine.oldest;
+    for (MemoryRecord *record = space->quarantine.oldest, *newer; record && space->quarantine.count > count;
+         record = newer) {
+        newer = record->newer;
         dequeue(&space->quarantine, record);
         record->is_in_quarantine = false;
         release_unused(record);

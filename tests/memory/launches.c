@@ -243,6 +243,18 @@ TEST(one_fault_in_many_allocations_is_one_finding_on_any_threads) {
     ck_assert_uint_eq(result->touches.count, 1 + COUNT / 4 * 3);
 }
 
+TEST(a_warp_that_reaches_many_allocations_takes_the_same_time_on_any_threads) {
+    enum { COUNT = 4096 };
+    MemoryAllocation *table = ints("table", UINT64_C(2) * COUNT);
+    for (int i = 0; i < COUNT; i++)
+        ((uint64_t *)table->bytes)[i] = ints(NULL, 2)->address;
+    ExecLaunch launch = launch_of("spread", true, COUNT, 64, TEST_ARGS(WHOLE(table)));
+    const TimingCounters *alone = &timed(launch)->counters;
+    ck_assert_uint_eq(alone->global_store_sectors, COUNT);
+    launch.pool = test_pool(4);
+    ck_assert_double_eq(timed(launch)->counters.time_us, alone->time_us);
+}
+
 TEST(a_list_of_many_allocations_is_walked_checked_and_timed) {
     enum { COUNT = 20000 };
     MemoryAllocation *sum = ints("sum", 1);

@@ -2,6 +2,7 @@
 
 #include <assert.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/thread.h"
 #include "sim/check/race/roles.h"
@@ -140,7 +141,7 @@ void race_map_end_screen(RaceMap *map) {
 
 void race_map_move_to(RaceMap *map, const ExecMachine *machine) {
     map->machine = machine;
-    map->reached_regions = (StableArray){0};
+    memset(&map->reached_regions, 0, sizeof map->reached_regions);
 }
 
 void race_map_destroy(RaceMap *map) {
