@@ -63,7 +63,8 @@ typedef struct {
 // Whether the lanes have a cell each, side by side, and there is no gap among them.
 static bool fills_cells(CellAccess request) {
     uint64_t mask = request.access->mask;
-    return request.access->is_contiguous && request.last_byte + 1 == 1U << request.shift &&
+    return request.access->is_contiguous && !request.skew_bytes &&
+           request.last_byte + 1 == 1U << request.shift &&
            !(request.access->offsets[lowest_bit(mask)] & request.last_byte) && watch_is_unbroken(mask);
 }
 
@@ -100,15 +101,32 @@ static inline uint64_t after_global(uint64_t old, Summary group, Summary item) {
     return (uint64_t)groups << 32 | (groups >= MANY_GROUPS ? 0 : after_item((Summary)old, item));
 }
 
+// Returns whether this access has changed the cell and left it suspect.
+static inline bool update_global(_Atomic uint64_t *cell, Summary group, Summary item) {
+    uint64_t old = atomic_load_explicit(cell, memory_order_relaxed), next;
+    do {
+        next = after_global(old, group, item);
+        if (next == old)
+            return false;
+    } while (
+        !atomic_compare_exchange_weak_explicit(cell, &old, next, memory_order_relaxed, memory_order_relaxed));
+    return old && (is_suspect((Summary)(next >> 32), MANY_GROUPS) || is_suspect((Summary)next, MANY_ITEMS));
+}
+
+static void record_global_row(CellAccess request, _Atomic uint64_t *cells) {
+    uint64_t mask = request.access->mask, first = request.access->offsets[lowest_bit(mask)] >> request.shift;
+    Summary item = request.first_item + lowest_bit(mask) * request.lane_step;
+    for (uint64_t cell = first, end = first + count_bits(mask); cell < end;
+         cell++, item += request.lane_step) {
+        if (update_global(&cells[cell], request.group, item))
+            race_flag_cell(request.map, request.block, request.first_cell + cell, CELL_SUSPECT);
+    }
+}
+
 static void record_global(CellAccess request, _Atomic uint64_t *cells) {
     EACH_CELL (cell, lane, request) {
-        Summary item = request.first_item + (Summary)lane * request.lane_step;
-        uint64_t old = atomic_load_explicit(&cells[cell], memory_order_relaxed), next;
-        do
-            next = after_global(old, request.group, item);
-        while (next != old && !atomic_compare_exchange_weak_explicit(
-                                  &cells[cell], &old, next, memory_order_relaxed, memory_order_relaxed));
-        if (is_suspect((Summary)(next >> 32), MANY_GROUPS) || is_suspect((Summary)next, MANY_ITEMS))
+        if (update_global(&cells[cell], request.group,
+                          request.first_item + (Summary)lane * request.lane_step))
             race_flag_cell(request.map, request.block, request.first_cell + cell, CELL_SUSPECT);
     }
 }
@@ -136,7 +154,8 @@ static inline void record(RaceMap *map, const RaceRegion *region, ScreenGroup *g
                           const ExecAccess *access, Summary kind) {
     CellAccess request = cell_access_of(map, region, group, warp, access, kind);
     if (access->space != ISA_LOCAL)
-        record_global(request, region->block->summaries + request.first_cell);
+        (fills_cells(request) ? record_global_row
+                              : record_global)(request, region->block->summaries + request.first_cell);
     else if (fills_cells(request))
         record_local_row(request, group->local_cells + request.first_cell);
     else
