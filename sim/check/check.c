@@ -244,9 +244,10 @@ static void take_back(void *context) {
     memory_snapshot_revert(checker->launch.snapshot);
 }
 
-static bool check_adapted(const ExecLaunch *launch, ExecResult *result, Error *error) {
+bool check_run(const ExecLaunch *launch, ExecResult *result, Error *error) {
     Checker checker = {.given = launch, .launch = *launch, .result = result, .error = error};
     Cleanup owned, unfinished;
+    *result = (ExecResult){0};
     checker.launch.snapshot = memory_snapshot_create(MEMORY_UNDO_LOG, launch->snapshot);
     checker.launch.reports_touches = true;
     cleanup_push(&owned, release_checker, &checker);
@@ -258,17 +259,5 @@ static bool check_adapted(const ExecLaunch *launch, ExecResult *result, Error *e
         memory_snapshot_mark_set(checker.launch.snapshot);
     (has_run ? cleanup_pop : cleanup_run)(&unfinished);
     cleanup_run(&owned);
-    return has_run;
-}
-
-bool check_run(const ExecLaunch *launch, ExecResult *result, Error *error) {
-    ExecAdaptor adaptor;
-    ExecLaunch touching = *launch;
-    touching.reports_touches = true;
-    *result = (ExecResult){0};
-    if (!exec_adaptor_begin(&adaptor, &touching, error))
-        return false;
-    bool has_run = check_adapted(&adaptor.launch, result, error);
-    exec_adaptor_end(&adaptor, result);
     return has_run;
 }

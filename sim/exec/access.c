@@ -17,7 +17,7 @@ static bool is_inside(Place place, uint32_t size_bytes) {
 }
 
 static Place place_in(const ExecRegion *region, uint64_t base, uint64_t distance) {
-    return (Place){region, (int64_t)(exec_offset_in(region, base) + distance)};
+    return (Place){region, (int64_t)(base - region->address + distance)};
 }
 
 static bool may_adjoin(const ExecRegion *region) {

@@ -32,7 +32,7 @@ static ExecAddress decode_address(ExecMachine *machine, const IsaInstr *instr) {
             (uint64_t)constant_value(machine, base.high) << 32 | constant_value(machine, base.low);
         if (!region->index)
             region = exec_find_region(machine, machine->workers, pointer);
-        uint64_t offset_bytes = exec_offset_in(region, pointer);
+        uint64_t offset_bytes = pointer - region->address;
         if (!region->index || offset_bytes + FARTHEST_BASE_BYTES > 2 * FARTHEST_BASE_BYTES)
             return (ExecAddress){.region = machine->regions};
         region = exec_find_part(machine, machine->workers, region, offset_bytes);

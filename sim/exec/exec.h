@@ -31,15 +31,6 @@ typedef struct {
     uint32_t local[3];
 } ExecGrid;
 
-typedef MemorySpan ExecSpan;
-
-// What is known of a buffer beyond one launch. Only the checks look at it.
-typedef struct ExecHistory {
-    uint8_t *is_set;        // for each byte, whether anything has written it; NULL if all are set
-    bool is_write_only;     // the host promised that kernels do not read it
-    ExecSpan read, written; // by the launch
-} ExecHistory;
-
 // A value has its bytes, as the parameter's layout has them; local memory has a size; and a buffer or an
 // image has an address, which may be null or lie anywhere in an allocation. The bounds are those of the
 // allocation.
@@ -48,7 +39,6 @@ typedef struct {
     uint64_t size_bytes;
     bool is_read_only;
     const IsaImage *image; // for an image: how its texels lie in the bytes
-    ExecHistory *history;  // only for a launch without `memory`; see adaptor.h
     uint64_t address;
 } ExecArgument;
 
@@ -83,15 +73,14 @@ typedef struct {
     ExecGrid grid;
     const ExecArgument *arguments; // one for each parameter
     MemorySpace *memory;
-    MemoryVariables *variables;      // of the program's module, in that space
-    MemorySnapshot *snapshot;        // optional: global memory is read and written through it
-    bool reports_touches;            // see ExecResult
-    bool is_rehearsal;               // what a checked run writes is not to count as set afterwards
-    uint8_t *const *variable_memory; // only for a launch without `memory`
-    uint32_t warp_size;              // a power of two, up to ISA_MAX_LANES
-    bool is_independent;             // the lanes of a warp can wait for each other; otherwise, a stack
-    bool barrier_skips_exited;       // work-items may return while others go on to a work-group barrier
-    uint64_t resident_groups;        // how many groups the GPU holds at once
+    MemoryVariables *variables;  // of the program's module, in that space
+    MemorySnapshot *snapshot;    // optional: global memory is read and written through it
+    bool reports_touches;        // see ExecResult
+    bool is_rehearsal;           // what a checked run writes is not to count as set afterwards
+    uint32_t warp_size;          // a power of two, up to ISA_MAX_LANES
+    bool is_independent;         // the lanes of a warp can wait for each other; otherwise, a stack
+    bool barrier_skips_exited;   // work-items may return while others go on to a work-group barrier
+    uint64_t resident_groups;    // how many groups the GPU holds at once
     uint64_t instruction_budget; // a group that executes more warp instructions has hung; 0 for the default
     bool renews_budget;    // a counted loop that is getting on renews it, as is always so with the default
     bool is_known_to_hang; // so groups need not advance in step

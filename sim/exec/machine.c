@@ -1,4 +1,5 @@
 // Sets a launch up, and gathers its results.
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -133,9 +134,7 @@ static bool shows_warps(const IsaProgram *program) {
 static bool set_up(ExecMachine *machine, const ExecLaunch *launch, Error *error) {
     static const ExecObserver nobody;
     const IsaProgram *program = launch->program;
-    if (!exec_adaptor_begin(&machine->adaptor, launch, error))
-        return false;
-    machine->launch = machine->adaptor.launch;
+    machine->launch = *launch;
     if (!launch->instruction_budget) {
         machine->launch.instruction_budget = EXEC_DEFAULT_BUDGET;
         machine->launch.renews_budget = true;
@@ -173,6 +172,7 @@ static bool set_up(ExecMachine *machine, const ExecLaunch *launch, Error *error)
 }
 
 ExecMachine *exec_create(const ExecLaunch *launch, Error *error) {
+    assert(launch->memory && launch->variables);
     if (!check_launch(launch, error))
         return NULL;
     ExecMachine *machine = alloc_zeroed(1, sizeof *machine);
@@ -220,7 +220,6 @@ void exec_abandon(void *abandoned) {
     exec_release_groups(machine);
     exec_release_loop_tests(machine->loop_tests);
     exec_release_regions(machine);
-    exec_adaptor_end(&machine->adaptor, NULL);
     pthread_mutex_destroy(&machine->groups_lock);
     free(machine->workers);
     free(machine->constants);

@@ -89,12 +89,6 @@ const ExecRegion *exec_find_part(ExecMachine *machine, ExecWorker *worker, const
                                  uint64_t offset_bytes);
 void exec_release_regions(ExecMachine *machine);
 
-static inline uint64_t exec_offset_in(const ExecRegion *first, uint64_t pointer) {
-    return first->variable && isa_pointer_region(pointer) == first->index
-               ? (uint64_t)isa_pointer_offset(pointer)
-               : pointer - first->address;
-}
-
 // The region of the parameter that an access's address is known to come from, or else the null region.
 static inline const ExecRegion *exec_param_region(const ExecMachine *machine, const IsaInstr *instr) {
     return &machine->regions[instr->access.param ? machine->param_regions[instr->access.param - 1] : 0];

@@ -36,7 +36,7 @@ static const ExecRegion *region_at(const Printer *printer, uint64_t pointer) {
 // The caller frees it. It ends with its region at the latest.
 static char *string_at(const Printer *printer, uint64_t pointer) {
     const ExecRegion *region = region_at(printer, pointer);
-    uint64_t start = exec_offset_in(region, pointer), end = start;
+    uint64_t start = pointer - region->address, end = start;
     if (region->is_freed || start >= region->whole_bytes)
         return alloc_string("(null)");
     const uint8_t *bytes = exec_memory(printer->warp, region, printer->lane);
@@ -54,7 +54,7 @@ static bool find_argument(Printer *printer, uint8_t size_bytes) {
         return printer->argument < printer->arguments_end;
     uint64_t address = round_up(printer->packed_address, size_bytes);
     const ExecRegion *region = region_at(printer, address);
-    uint64_t start = exec_offset_in(region, address);
+    uint64_t start = address - region->address;
     if (region->is_freed || start >= region->whole_bytes || start + size_bytes > region->whole_bytes)
         return false;
     exec_prepare_read(region, (MemorySpan){start, start + size_bytes});

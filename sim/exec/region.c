@@ -240,10 +240,7 @@ const ExecRegion *exec_find_region(ExecMachine *machine, ExecWorker *worker, uin
     if (leader)
         return choose_alias(leader, pointer);
     uint32_t tag = isa_pointer_region(pointer);
-    return &machine->regions[tag < machine->region_count &&
-                                     !(machine->regions[tag].allocation && machine->regions[tag].param)
-                                 ? tag
-                                 : 0];
+    return &machine->regions[tag < machine->region_count && !machine->regions[tag].allocation ? tag : 0];
 }
 
 const ExecRegion *exec_find_part(ExecMachine *machine, ExecWorker *worker, const ExecRegion *first,

@@ -5,7 +5,6 @@
 
 #include "base/alloc.h"
 #include "base/bits.h"
-#include "sim/exec/adaptor.h"
 #include "sim/exec/region.h"
 
 typedef struct ExecWarp ExecWarp;
@@ -142,7 +141,6 @@ struct ExecMachine {
     bool tracks_writes; // its local or private memory is too large to clear whole
     ExecWorker *workers;
     unsigned worker_count;
-    ExecAdaptor adaptor;
     Arena arena;
     atomic_uint_fast64_t first_stopped_group; // groups from this one on do not go on
     atomic_uint_fast64_t printed_bytes;

@@ -58,23 +58,29 @@ static bool is_cheap_to_run(const IsaProgram *program) {
     return size_bytes <= MAX_RUN_BYTES;
 }
 
-static ExecArgument argument_for(Arena *arena, const IsaParam *param) {
+static ExecArgument argument_for(Arena *arena, MemorySpace *space, const IsaParam *param) {
     static const IsaImage image = {{ISA_ORDER_RGBA, ISA_CHANNEL_UNORM8}, {4, 1, 1}, {16, 16}};
     uint32_t size_bytes = isa_param_is_memory(param) ? BUFFER_BYTES : param->layout.size_bytes;
     uint8_t *bytes = arena_alloc(arena, size_bytes, 1);
     for (uint32_t i = 0; i < size_bytes; i += 4)
         bytes[i] = (uint8_t)(5 + i / 4 % 3);
-    return (ExecArgument){.bytes = bytes, .size_bytes = size_bytes, .image = &image};
+    MemoryRequest request = {.size_bytes = size_bytes, .host_bytes = bytes};
+    uint64_t address =
+        isa_param_is_memory(param) ? memory_allocate(space, &request, &(Error){0})->address : 0;
+    return (ExecArgument){.bytes = bytes, .size_bytes = size_bytes, .image = &image, .address = address};
 }
 
 static void run(const IsaProgram *program) {
     Arena arena = {0};
+    MemorySpace *space = memory_space_create();
     ExecArgument *arguments = ARENA_NEW(&arena, ExecArgument, program->signature.param_count);
     for (uint32_t i = 0; i < program->signature.param_count; i++)
-        arguments[i] = argument_for(&arena, &program->signature.params[i]);
+        arguments[i] = argument_for(&arena, space, &program->signature.params[i]);
     ExecLaunch launch = {.program = program,
                          .grid = {.dimensions = 1, .global = {ITEMS, 1, 1}, .local = {ITEMS, 1, 1}},
                          .arguments = arguments,
+                         .memory = space,
+                         .variables = memory_variables_create(space),
                          .warp_size = 4,
                          .is_independent = program->instr_count % 2,
                          .resident_groups = 1,
@@ -86,6 +92,8 @@ static void run(const IsaProgram *program) {
         ExecResult result = exec_finish(machine);
         exec_result_release(&result);
     }
+    memory_variables_destroy(launch.variables);
+    memory_space_destroy(space);
     arena_release(&arena);
 }
 
