@@ -106,3 +106,15 @@ TEST_EACH(one_instruction_on_a_gpu_is_one_here, single) {
     }
     ck_assert_uint_eq(found, 1);
 }
+
+TEST_TIMES(only_the_unset_half_of_a_pair_is_reported, 2) {
+    const char *text =
+        test_format("#include <cuda_fp16.h>\n"
+                    "__global__ void k(float *o) { half2 p; p.x = *o; *o = __hmax2(p * p + p, p).%c; }\n",
+                    "xy"[_i]);
+    TestCommand run = TEST_SIMT_RUN(test_write("k.cu", text), "--grid", "1", "--block", "1", "--arg",
+                                    "float[1]=2", "--no-timing");
+    ck_assert_status(run, _i);
+    if (_i)
+        ck_assert_contains(run.err, "it comes from 'p.y'");
+}

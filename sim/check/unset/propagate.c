@@ -15,6 +15,11 @@ static uint64_t carried(uint64_t unset) {
     return unset | -unset;
 }
 
+// An operation on a pair of 16-bit floats keeps the two apart.
+static uint64_t whole_halves(uint64_t unset) {
+    return (unset & 0xffff ? 0xffff : 0) | (unset & 0xffff0000 ? 0xffff0000 : 0);
+}
+
 static uint64_t unset_in_product(Bits a, Bits b) {
     return is_zero(a) || is_zero(b) ? 0 : carried(a.unset | b.unset);
 }
@@ -25,6 +30,7 @@ typedef enum {
     RULE_KEEP,
     RULE_REARRANGE,
     RULE_CARRY,
+    RULE_HALVES,
     RULE_SHIFT,
     RULE_AND,
     RULE_OR,
@@ -49,6 +55,8 @@ static const uint8_t rules[OP_COUNT] = {
     [OP_UMAD_WIDE] = RULE_PRODUCT, [OP_SMAD_WIDE] = RULE_PRODUCT,
     BOTH(EQ, RULE_EQUALITY),       BOTH(NE, RULE_EQUALITY),       BOTH(SELECT, RULE_SELECT),
     [OP_PERMUTE] = RULE_PERMUTE,
+    [OP_ADD_F16X2] = RULE_HALVES,  [OP_ADD_BF16X2] = RULE_HALVES,
+    [OP_FMA_F16X2] = RULE_HALVES,  [OP_FMA_BF16X2] = RULE_HALVES,
 };
 // clang-format on
 
@@ -58,6 +66,7 @@ static uint64_t unset_in_result(IsaOp op, Bits a, Bits b, Bits c) {
     case RULE_KEEP: return either;
     case RULE_REARRANGE: return isa_evaluate(op, a.unset, b.unset, 0);
     case RULE_CARRY: return carried(either);
+    case RULE_HALVES: return whole_halves(either | c.unset);
     case RULE_SHIFT: return b.unset ? UINT64_MAX : isa_evaluate(op, a.unset, b.value, 0);
     case RULE_AND: return either & (a.value | a.unset) & (b.value | b.unset);
     case RULE_OR: return either & (~a.value | a.unset) & (~b.value | b.unset);
