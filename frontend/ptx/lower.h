@@ -178,6 +178,8 @@ uint32_t ptx_take_vector(PtxLowering *l);
 IrValue *ptx_unpack_float(IrBuilder *b, IrValue *value, PtxType type, unsigned index, bool flushes);
 // One element of the type, from an f32 or an f64.
 IrValue *ptx_round_float(IrBuilder *b, IrValue *number, PtxType type, IsaRounding rounding);
+// .ftz for a result that was rounded, given the same operation's result for twice the exact value.
+IrValue *ptx_flush_by_double(IrBuilder *b, IrValue *result, IrValue *twice, PtxType type);
 // Into [0, 1], with 0 for NaN.
 IrValue *ptx_saturate(IrBuilder *b, IrValue *number);
 // Compares by the modifier: .eq, .lt, .geu and the rest.

@@ -72,7 +72,6 @@ static const struct {
 static const char *const refused_starts[] = {"%clock",
                                              "%globaltimer",
                                              "%pm",
-                                             "%envreg",
                                              "%gridid",
                                              "%total_smem_size",
                                              "%aggr_smem_size",
@@ -100,6 +99,8 @@ IrValue *ptx_special_register(PtxLowering *l, const PtxOperand *operand) {
         default: return ir_word(b, specials[i].value);
         }
     }
+    if (starts_with(operand->name, "%envreg")) // the driver sets these only for a cooperative launch
+        return ir_word(b, 0);
     for (size_t i = 0; i < COUNT_OF(refused_starts); i++) {
         if (starts_with(operand->name, refused_starts[i]))
             ptx_fail(l, "the special register '%s' is not supported", operand->name);

@@ -53,10 +53,9 @@ static IrValue *without_negatives(IrBuilder *b, IrValue *x) {
 }
 
 // An infinity becomes the code below it.
-static IrValue *kept_finite(IrBuilder *b, IrValue *code, uint32_t infinity, uint32_t sign_bit,
-                            uint32_t step) {
-    IrValue *is_infinite = ir_with(b, OP_EQ32, ir_with(b, OP_AND32, code, sign_bit - 1), infinity);
-    return ir_select(b, is_infinite, ir_with(b, OP_SUB32, code, step), code);
+static IrValue *kept_finite(IrBuilder *b, IrValue *half, uint32_t infinity) {
+    IrValue *is_infinite = ir_with(b, OP_EQ32, ir_with(b, OP_AND32, half, 0x7fff), infinity);
+    return ir_select(b, is_infinite, ir_with(b, OP_SUB32, half, 1), half);
 }
 
 // A tf32 is an f32 whose low 13 bits are zero.
@@ -71,7 +70,10 @@ static IrValue *round_to_tf32(PtxLowering *l, IrValue *x) {
     IrValue *rounded =
         ir_select(b, IR2(b, FNE, x, x), rounding == AWAY ? x : ir_word(b, INT32_MAX), IR2(b, ADD, x, bias));
     rounded = ir_with(b, OP_AND32, rounded, (uint32_t)-STEP);
-    return ptx_take(l, "satfinite") ? kept_finite(b, rounded, 0x7f800000, 0x80000000, STEP) : rounded;
+    if (!ptx_take(l, "satfinite"))
+        return rounded;
+    IrValue *is_finite = ir_with(b, OP_ULT32, IR1(b, FABS, rounded), 0x7f800000);
+    return ir_select(b, is_finite, rounded, ir_with(b, OP_SUB32, rounded, STEP));
 }
 
 // The modifiers of a conversion to a float.
@@ -95,11 +97,15 @@ static IrValue *narrow(IrBuilder *b, IrValue *x, PtxType to, const Narrowing *ho
     x = how->saturates ? ptx_saturate(b, x) : how->drops_negatives ? without_negatives(b, x) : x;
     if (BYTE_PAIRS >> to & 1)
         return ir_unary(b, to == PTX_E4M3X2 ? OP_F32_TO_E4M3 : OP_F32_TO_E5M2, x);
-    x = ptx_round_float(b, x, to, MAX(how->rounding, ISA_TO_NEAREST));
+    IsaRounding rounding = MAX(how->rounding, ISA_TO_NEAREST);
+    IrValue *twice = how->flushes && to == PTX_F32 && x->width == IR_WIDE
+                         ? ptx_round_float(b, IR2(b, FADD, x, x), to, rounding)
+                         : NULL;
+    x = ptx_round_float(b, x, to, rounding);
     if (to == PTX_F32)
-        return how->flushes ? ir_unary(b, OP_FLUSH32, x) : x;
+        return twice ? ptx_flush_by_double(b, x, twice, to) : how->flushes ? ir_unary(b, OP_FLUSH32, x) : x;
     return how->stays_finite && to != PTX_F64
-               ? kept_finite(b, x, ptx_types[to].kind == ISA_BFLOAT ? 0x7f80 : 0x7c00, 0x8000, 1)
+               ? kept_finite(b, x, ptx_types[to].kind == ISA_BFLOAT ? 0x7f80 : 0x7c00)
                : x;
 }
 
@@ -144,7 +150,7 @@ static void lower_convert(PtxLowering *l) {
         return;
     }
     bool flushes = ptx_take(l, "ftz");
-    x = ptx_unpack_float(l->b, x, from, 0, flushes && from == PTX_F32);
+    x = ptx_unpack_float(l->b, x, from, 0, flushes && from == PTX_F32 && l->type != PTX_F16);
     if (ptx_is_float(l->type)) {
         Narrowing how = take_narrowing(l, flushes);
         ptx_result(l, l->type, narrow(l->b, x, l->type, &how));

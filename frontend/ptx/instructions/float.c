@@ -115,6 +115,32 @@ static IrValue *clamped(IrBuilder *b, IrValue *value, PtxType type, bool saturat
     return whole;
 }
 
+static IrValue *compute(IrBuilder *b, Arithmetic which, IrValue *const *x, PtxType type, int rounding) {
+    return element_bits(type) == 16    ? on_halves(b, which, x, type)
+           : rounding > ISA_TO_NEAREST ? directed(b, which, x, rounding)
+                                       : nearest(b, which, x);
+}
+
+static IrValue *doubled(IrBuilder *b, IrValue *x, PtxType type) {
+    return x ? compute(b, SUM, (IrValue *[]){x, x}, type, ISA_TO_NEAREST) : NULL;
+}
+
+// The hardware rounds as if exponents had no lower end, and flushes what is then too small. So it flushes
+// some results that would have rounded up to the least normal number. Twice the result, computed anew, shows
+// which.
+IrValue *ptx_flush_by_double(IrBuilder *b, IrValue *result, IrValue *twice, PtxType type) {
+    unsigned bits = element_bits(type);
+    IrValue *kept = NULL;
+    for (unsigned at = 0; at < ptx_bits(type); at += bits) {
+        uint32_t upper_exponent = type == PTX_F32 ? 0x7f000000 : (is_bfloat(type) ? 0x7f00U : 0x7800U) << at;
+        IrValue *is_tiny = ir_with(b, OP_EQ32, ir_with(b, OP_AND32, twice, upper_exponent), 0);
+        IrValue *mask = IR3(b, SELECT, is_tiny, ir_word(b, 1U << (at + bits - 1)),
+                            ir_word(b, (uint32_t)low_bits(bits) << at));
+        kept = kept ? IR2(b, OR, kept, mask) : mask;
+    }
+    return IR2(b, AND, result, kept);
+}
+
 static void lower_arithmetic(PtxLowering *l) {
     IrBuilder *b = l->b;
     Arithmetic which = l->row->variant;
@@ -124,9 +150,12 @@ static void lower_arithmetic(PtxLowering *l) {
     IrValue *x[3] = {0};
     for (uint32_t i = 0; i < (which == MULTIPLY_ADD ? 3 : 2); i++)
         x[i] = flushed_source(l, 1 + i, flushes);
-    IrValue *result = is_half                     ? on_halves(b, which, x, l->type)
-                      : rounding > ISA_TO_NEAREST ? directed(b, which, x, rounding)
-                                                  : nearest(b, which, x);
+    IrValue *result = compute(b, which, x, l->type, rounding);
+    if (flushes && which >= PRODUCT) {
+        x[0] = doubled(b, x[0], l->type);
+        x[2] = doubled(b, x[2], l->type);
+        result = ptx_flush_by_double(b, result, compute(b, which, x, l->type, rounding), l->type);
+    }
     result = flush(b, result, l->type, flushes);
     ptx_result(l, l->type, clamp < 0 ? result : clamped(b, result, l->type, clamp == 0));
 }
@@ -140,6 +169,11 @@ static IrValue *upper_word(IrBuilder *b, IrValue *x) {
     return ir_binary(b, OP_PACK, ir_word(b, 0), ir_unary(b, OP_HIGH, x));
 }
 
+static IrValue *rounded_quotient(IrBuilder *b, IrValue *x, IrValue *y, int rounding) {
+    return rounding ? ir_ternary(b, IR_LIKE(FDIV_ROUND, x), x, y, ir_word(b, (uint32_t)rounding))
+                    : IR2(b, FDIV, x, y);
+}
+
 // `variant` tells whether it is a reciprocal.
 static void lower_divide(PtxLowering *l) {
     enum { APPROXIMATE, FULL };
@@ -151,13 +185,15 @@ static void lower_divide(PtxLowering *l) {
             *x = is_reciprocal ? build_float_like(b, y, 1) : flushed_source(l, 1, flushes);
     IrValue *quotient;
     if (mode < 0)
-        quotient = rounding ? ir_ternary(b, IR_LIKE(FDIV_ROUND, x), x, y, ir_word(b, (uint32_t)rounding))
-                            : IR2(b, FDIV, x, y);
+        quotient = rounded_quotient(b, x, y, rounding);
     else if (l->type == PTX_F64)
         quotient = upper_word(b, native(b, OP_FDIV64, x, upper_word(b, y)));
     else
         quotient =
             mode == APPROXIMATE && !is_reciprocal ? build_fast_divide(b, x, y) : native(b, OP_FDIV32, x, y);
+    if (flushes && mode < 0 && l->type == PTX_F32)
+        quotient = ptx_flush_by_double(b, quotient, rounded_quotient(b, doubled(b, x, PTX_F32), y, rounding),
+                                       PTX_F32);
     ptx_result(l, l->type, flush(b, quotient, l->type, flushes));
 }
 
