@@ -29,6 +29,17 @@ static IrValue *dynamic_shared_bytes(IrBuilder *b) {
                : ir_word(b, 0);
 }
 
+// For a cooperative launch, the driver puts the address of the grid's barrier in registers 1 and 2. Any launch
+// counts as one here, as it does for CUDA source.
+static IrValue *environment_register(PtxLowering *l, const char *number) {
+    bool is_high = strcmp(number, "1") == 0;
+    if (!is_high && strcmp(number, "2") != 0)
+        return ir_word(l->b, 0);
+    if (!l->grid_barrier)
+        l->grid_barrier = build_variable(l->b->function, (IsaVariable){.name = "grid barrier", .space = ISA_GLOBAL}, 8);
+    return ir_unary(l->b, is_high ? OP_HIGH : OP_LOW, ir_address(l->b->function, l->grid_barrier, 0));
+}
+
 typedef enum {
     SPECIAL_AXIS,
     SPECIAL_CONSTANT,
@@ -99,8 +110,8 @@ IrValue *ptx_special_register(PtxLowering *l, const PtxOperand *operand) {
         default: return ir_word(b, specials[i].value);
         }
     }
-    if (starts_with(operand->name, "%envreg")) // the driver sets these only for a cooperative launch
-        return ir_word(b, 0);
+    if (starts_with(operand->name, "%envreg"))
+        return environment_register(l, operand->name + strlen("%envreg"));
     for (size_t i = 0; i < COUNT_OF(refused_starts); i++) {
         if (starts_with(operand->name, refused_starts[i]))
             ptx_fail(l, "the special register '%s' is not supported", operand->name);
