@@ -165,7 +165,8 @@ IrValue *build_pointer_space(IrBuilder *b, IrValue *pointer);
 // Between a pointer to local memory and the 32-bit address by which PTX knows it. Arithmetic on either kind
 // carries over to the other. See passes/resolve_windows.c.
 IrValue *build_to_window(IrBuilder *b, IrValue *pointer);
-IrValue *build_from_window(IrBuilder *b, IrValue *address);
+// That of private memory is just the pointer's low word.
+IrValue *build_from_window(IrBuilder *b, IrValue *address, IsaSpace space);
 
 // One value for each field, in as few accesses as the alignment allows.
 void build_load(IrBuilder *b, BuildPointer from, const IsaField *fields, uint32_t count, IrValue **values);

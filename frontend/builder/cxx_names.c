@@ -20,6 +20,9 @@ const char *cxx_declaration(Arena *arena, const char *symbol) {
         unwind_out_of_memory();
     if (!declaration)
         return symbol;
+    // No source spells these. Numba's hold a hundred letters of its settings.
+    for (char *tag, *end; (tag = strstr(declaration, "[abi:")) && (end = strchr(tag, ']'));)
+        memmove(tag, end + 1, strlen(end));
     bool states_result = strncmp(declaration, "void ", 5) == 0; // as only templates do
     const char *kept = arena_string(arena, declaration + (states_result ? 5 : 0));
     free(declaration);

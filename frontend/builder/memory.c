@@ -60,9 +60,11 @@ IrValue *build_to_window(IrBuilder *b, IrValue *pointer) {
     return append_unary(b, OP_TO_WINDOW, pointer, IR_WORD);
 }
 
-IrValue *build_from_window(IrBuilder *b, IrValue *address) {
-    assert(address->width == IR_WORD);
-    return append_unary(b, OP_FROM_WINDOW, address, IR_WIDE);
+IrValue *build_from_window(IrBuilder *b, IrValue *address, IsaSpace space) {
+    assert(address->width == IR_WORD && (space == ISA_LOCAL || space == ISA_PRIVATE));
+    IrValue *pointer = append_unary(b, OP_FROM_WINDOW, address, IR_WIDE);
+    pointer->def->access.space = (uint8_t)space;
+    return pointer;
 }
 
 // One access for as many adjacent fields as the alignment lets hardware move at once.

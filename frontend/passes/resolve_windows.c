@@ -4,6 +4,9 @@
 // An access needs the variable back. Mostly the number can be followed to the variable that it was computed
 // from, and then any overrun is blamed on that one. Where it cannot, as when it was loaded from memory, it is
 // compared with each window's start at run time.
+//
+// A 32-bit address of private memory is only an offset, so there it must be followed, unless the kernel has
+// just one such variable.
 #include "base/bits.h"
 #include "frontend/ir/build.h"
 #include "frontend/passes/passes.h"
@@ -26,9 +29,9 @@ typedef struct {
 
 typedef struct {
     IrFunction *function;
-    LIST(Window) windows;
+    LIST(Window) windows;       // those of private variables come last
     uint32_t *variable_windows; // by id, plus one
-    uint32_t first_param_window;
+    uint32_t first_param_window, local_count;
     Origin *origins;
 } Resolver;
 
@@ -40,6 +43,25 @@ static void add_window(Resolver *resolver, IrValue *base, uint32_t size_bytes, u
     uint64_t start = round_up(*end, alignment);
     *end = start + size_bytes + GAP_BYTES;
     LIST_PUSH(&resolver->function->scratch, resolver->windows, (Window){base, (uint32_t)start});
+}
+
+// Those that are still in use.
+static void add_private_variables(Resolver *resolver) {
+    IrFunction *function = resolver->function;
+    EACH_BLOCK (block, function) {
+        EACH_INSTR (instr, block) {
+            for (uint32_t i = 0; i < instr->src_count; i++) {
+                IrVariable *variable =
+                    instr->src[i] && instr->src[i]->kind == IR_ADDRESS ? instr->src[i]->variable : NULL;
+                if (!variable || variable->declared.space != ISA_PRIVATE ||
+                    resolver->variable_windows[variable->id])
+                    continue;
+                LIST_PUSH(&function->scratch, resolver->windows,
+                          (Window){ir_address(function, variable, 0), 0});
+                resolver->variable_windows[variable->id] = resolver->windows.count;
+            }
+        }
+    }
 }
 
 static void lay_out_windows(Resolver *resolver) {
@@ -59,6 +81,8 @@ static void lay_out_windows(Resolver *resolver) {
         if (param->kind == ISA_PARAM_LOCAL)
             add_window(resolver, ir_launch_word(function, IR_WIDE, param->first_word), DYNAMIC_BYTES, &end);
     }
+    resolver->local_count = resolver->windows.count;
+    add_private_variables(resolver);
 }
 
 static Origin origin_of(const Resolver *resolver, const IrValue *value) {
@@ -66,7 +90,7 @@ static Origin origin_of(const Resolver *resolver, const IrValue *value) {
         return resolver->origins[value->id];
     if (value->kind == IR_ADDRESS && resolver->variable_windows[value->variable->id])
         return (Origin){POINTER, resolver->variable_windows[value->variable->id] - 1};
-    for (uint32_t i = resolver->first_param_window; value->kind == IR_LAUNCH && i < resolver->windows.count;
+    for (uint32_t i = resolver->first_param_window; value->kind == IR_LAUNCH && i < resolver->local_count;
          i++) {
         if (resolver->windows.items[i].base->bits == value->bits)
             return (Origin){POINTER, i};
@@ -165,7 +189,7 @@ static IrValue *folded(IrBuilder *b, IsaOp op, IrValue *x, IrValue *y, IrValue *
 
 static IrValue *to_window(const Resolver *resolver, IrBuilder *b, IrValue *pointer, Origin origin) {
     IrValue *start = ir_word(b, origin.kind == POINTER ? resolver->windows.items[origin.window].start : 0);
-    for (uint32_t i = 1; origin.kind != POINTER && origin.kind != IN_WINDOW && i < resolver->windows.count;
+    for (uint32_t i = 1; origin.kind != POINTER && origin.kind != IN_WINDOW && i < resolver->local_count;
          i++) {
         const Window *window = &resolver->windows.items[i];
         IrValue *distance =
@@ -191,8 +215,8 @@ static IrValue *from_window(const Resolver *resolver, IrBuilder *b, IrValue *add
     if (origin.kind == POINTER || origin.kind == IN_WINDOW)
         return ir_with(b, OP_ADD64, offset_from(b, windows[origin.window].base, address),
                        origin.kind == POINTER ? 0 : -(uint64_t)windows[origin.window].start);
-    IrValue *base = resolver->windows.count ? windows[0].base : ir_wide(b, 0);
-    for (uint32_t i = 1; i < resolver->windows.count; i++) {
+    IrValue *base = resolver->local_count ? windows[0].base : ir_wide(b, 0);
+    for (uint32_t i = 1; i < resolver->local_count; i++) {
         IrValue *is_reached =
             folded(b, OP_SLE32, ir_word(b, windows[i].start - GAP_BYTES / 2), address, NULL);
         base = folded(b, OP_SELECT64, is_reached,
@@ -220,6 +244,19 @@ static void fold_low_words(const Resolver *resolver) {
     }
 }
 
+static Origin operand_origin(const Resolver *resolver, const IrInstr *conversion) {
+    Origin origin = origin_of(resolver, conversion->src[0]);
+    bool is_known = origin.kind == POINTER || origin.kind == IN_WINDOW,
+         is_private = conversion->access.space == ISA_PRIVATE;
+    if (is_known && is_private == (origin.window >= resolver->local_count))
+        return origin;
+    if (is_private && resolver->windows.count != resolver->local_count + 1)
+        FAIL(resolver->function->failure,
+             "%s:%u: a 32-bit .local address that cannot be followed to its variable is not supported",
+             resolver->function->files.items[conversion->location.file], conversion->location.line);
+    return is_private ? (Origin){POINTER, resolver->local_count} : (Origin){.kind = MIXED};
+}
+
 typedef struct {
     IrInstr *instr;
     Origin origin; // of its operand
@@ -239,7 +276,7 @@ void pass_resolve_windows(IrFunction *function) {
     lay_out_windows(&resolver);
     find_origins(&resolver);
     LIST_EACH (conversion, conversions)
-        conversion->origin = origin_of(&resolver, conversion->instr->src[0]);
+        conversion->origin = operand_origin(&resolver, conversion->instr);
     for (unsigned round = 0; round < 2; round++) {
         LIST_EACH (conversion, conversions) {
             IrInstr *instr = conversion->instr;

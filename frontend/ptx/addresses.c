@@ -1,5 +1,6 @@
 // Variables, parameters and the operands that point at them. An address in global, constant or local memory
-// is the generic pointer itself. One in shared memory has 32 bits; see build_to_window.
+// is the generic pointer itself. One in shared memory has 32 bits; see build_to_window. Triton cuts those of
+// local memory to 32 bits too.
 #include "frontend/ptx/lower.h"
 
 enum { FUNCTION_SPACING = 16, LEAST_REUSED_BYTES = 1024 };
@@ -112,8 +113,10 @@ BuildPointer ptx_pointer(PtxLowering *l, const PtxOperand *operand, IsaSpace spa
             ptx_fail(l, "'%s' is not in the state space of '%s'", symbol->name, l->statement->opcode);
         pointer.address = ir_with(l->b, OP_ADD64, ptx_symbol_address(l, symbol), inner->bits);
     } else {
-        pointer.address = space == ISA_LOCAL ? build_from_window(l->b, ptx_read(l, inner, PTX_U32))
-                                             : ptx_read(l, inner, PTX_U64);
+        bool is_short =
+            space == ISA_LOCAL || (space == ISA_PRIVATE && symbol && ptx_bits(symbol->type) == 32);
+        pointer.address = is_short ? build_from_window(l->b, ptx_read(l, inner, PTX_U32), space)
+                                   : ptx_read(l, inner, PTX_U64);
     }
     return pointer;
 }

@@ -90,7 +90,7 @@ static IrValue *read_address(PtxLowering *l, const PtxOperand *operand, PtxType 
     const PtxSymbol *symbol = operand->symbol;
     bool is_shared = symbol->kind == PTX_VARIABLE && symbol->space == ISA_LOCAL;
     IrValue *address = ptx_symbol_address(l, symbol);
-    if (ptx_bits(type) < (is_shared ? 32 : 64))
+    if (ptx_bits(type) < (symbol->kind == PTX_VARIABLE && symbol->space >= ISA_LOCAL ? 32 : 64))
         ptx_fail(l, "a %u-bit address of '%s' is not supported", ptx_bits(type), symbol->name);
     return is_shared ? build_to_window(l->b, address) : address;
 }

@@ -67,6 +67,16 @@ TEST_EACH(an_overrun_of_a_shared_address_names_its_variable, slips) {
     ck_assert_int_eq(test_json_number(run.json, "findings.0.line"), line_of("// slip"));
 }
 
+TEST(a_launch_has_memory_for_a_grid_barrier) {
+    ck_assert_status(TEST_SIMT_RUN(PROGRAMS, "--kernel", "last_block", "--grid", "3", "--block", "1", "--arg",
+                                   "int[1]", "--expect", "out=3"),
+                     0);
+}
+
+TEST(a_name_loses_its_tags_and_a_null_pointer_can_be_freed) {
+    ck_assert_status(RUN("__main__::tagged", "1", "--no-timing"), 0);
+}
+
 TEST(a_missing_instruction_refuses_only_its_kernel) {
     TestCommand run = RUN("hopper", "1", "--no-timing");
     ck_assert_status(run, 2);

@@ -161,11 +161,15 @@ static IsaSpace take_named_space(PtxLowering *l) {
 }
 
 static void lower_convert_address(PtxLowering *l) {
-    bool to_space = ptx_take(l, "to"), is_shared = take_named_space(l) == ISA_LOCAL;
-    IrValue *address = ptx_source(l, 1, is_shared && !to_space ? PTX_U32 : PTX_U64);
-    if (is_shared)
-        address = to_space ? ir_resize(l->b, build_to_window(l->b, address), IR_WIDE)
-                           : build_from_window(l->b, address);
+    bool to_space = ptx_take(l, "to");
+    IsaSpace space = take_named_space(l);
+    IrValue *address = ptx_source(l, 1, PTX_U64);
+    const IrInstr *pack = ir_made_by(address, OP_PACK);
+    bool is_short = space == ISA_LOCAL || (space == ISA_PRIVATE && pack && ir_equals(pack->src[1], 0));
+    if (to_space && space == ISA_LOCAL)
+        address = ir_resize(l->b, build_to_window(l->b, address), IR_WIDE);
+    else if (!to_space && is_short)
+        address = build_from_window(l->b, ir_unary(l->b, OP_LOW, address), space);
     ptx_result(l, PTX_U64, address);
 }
 
