@@ -72,12 +72,21 @@
     X(FNLT##N,  "nlt.f" #N,   COMPARE,   PRED, F, F,    NONE, !(a < b)) \
     X(FNLE##N,  "nle.f" #N,   COMPARE,   PRED, F, F,    NONE, !(a <= b))
 
+// c, plus the products of a's N parts with as many of b's bytes. The letters tell which of the two are signed.
+#define ISA_DOT_OPS(X, N) \
+    X(DOT##N##_UU, "dot" #N ".uu", INT_MULTIPLY, U32, U32, U32, U32, c + isa_dot(a, b, N, false, false)) \
+    X(DOT##N##_US, "dot" #N ".us", INT_MULTIPLY, U32, U32, U32, U32, c + isa_dot(a, b, N, false, true)) \
+    X(DOT##N##_SU, "dot" #N ".su", INT_MULTIPLY, U32, U32, U32, U32, c + isa_dot(a, b, N, true, false)) \
+    X(DOT##N##_SS, "dot" #N ".ss", INT_MULTIPLY, U32, U32, U32, U32, c + isa_dot(a, b, N, true, true))
+
 // These run on all lanes at once, in host vector instructions.
 #define ISA_VECTOR_OPS(X) \
     ISA_INTEGER_OPS(X, 32, U32, S32, INT, INT_MULTIPLY) \
     ISA_INTEGER_OPS(X, 64, U64, S64, LONG, LONG_MULTIPLY) \
     ISA_FLOAT_OPS(X, 32, F32, U32, FLOAT, FLOAT_COMPARE, FLOAT_DIVIDE, FLOAT_SQRT, f) \
     ISA_FLOAT_OPS(X, 64, F64, U64, DOUBLE, DOUBLE, DOUBLE_DIVIDE, DOUBLE_DIVIDE, ) \
+    ISA_DOT_OPS(X, 2) \
+    ISA_DOT_OPS(X, 4) \
     X(MOVE,       "mov",         MOVE,         U32, U32, NONE, NONE, a) \
     X(MAD32,      "mad.32",      INT_MULTIPLY, U32, U32, U32,  U32,  a * b + c) \
     X(UMAD_WIDE,  "mad.wide.u",  INT_MULTIPLY, U64, U32, U32,  U64,  (uint64_t)a * b + c) \
@@ -94,6 +103,10 @@
     X(SEXT,       "sext",        INT,          S64, S32, NONE, NONE, a) \
     X(SEXT_BITS,  "sext.bits",   INT,          S32, U32, U32,  NONE, (int32_t)(a << (-b & 31)) >> (-b & 31)) \
     X(PERMUTE,    "permute",     INT,          U32, U32, U32,  U32,  isa_permute(a, b, c)) \
+    X(MIN_F16X2,  "min.f16x2",   FLOAT_COMPARE, U32, U32, U32, NONE, isa_extreme_x2(a, b, 0x7c00, false)) \
+    X(MAX_F16X2,  "max.f16x2",   FLOAT_COMPARE, U32, U32, U32, NONE, isa_extreme_x2(a, b, 0x7c00, true)) \
+    X(MIN_BF16X2, "min.bf16x2",  FLOAT_COMPARE, U32, U32, U32, NONE, isa_extreme_x2(a, b, 0x7f80, false)) \
+    X(MAX_BF16X2, "max.bf16x2",  FLOAT_COMPARE, U32, U32, U32, NONE, isa_extreme_x2(a, b, 0x7f80, true)) \
     X(FLUSH32,    "flush.f32",   MOVE,         U32, U32, NONE, NONE, a & 0x7f800000 ? a : a & 0x80000000) \
     X(INCREMENT,  "inc.wrap",    INT,          U32, U32, U32,  NONE, a >= b ? 0 : a + 1) \
     X(DECREMENT,  "dec.wrap",    INT,          U32, U32, U32,  NONE, a - 1 >= b ? b : a - 1) \

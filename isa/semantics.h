@@ -85,6 +85,30 @@ ISA_INLINE uint32_t isa_permute(uint32_t low, uint32_t high, uint32_t selector) 
     return result;
 }
 
+ISA_INLINE uint32_t isa_part(uint32_t word, unsigned index, unsigned bits, bool is_signed) {
+    uint32_t at_top = word << (32 - bits * (index + 1));
+    return is_signed ? (uint32_t)((int32_t)at_top >> (32 - bits)) : at_top >> (32 - bits);
+}
+
+ISA_INLINE uint32_t isa_dot(uint32_t a, uint32_t b, unsigned count, bool a_is_signed, bool b_is_signed) {
+    uint32_t sum = 0;
+    for (unsigned i = 0; i < count; i++)
+        sum += isa_part(a, i, 32 / count, a_is_signed) * isa_part(b, i, 8, b_is_signed);
+    return sum;
+}
+
+// Of each pair of 16-bit floats. A number wins over NaN, and -0 is less than 0.
+ISA_INLINE uint32_t isa_extreme_x2(uint32_t a, uint32_t b, uint32_t infinity, bool is_greatest) {
+    uint32_t result = 0;
+    for (unsigned at = 0; at < 32; at += 16) {
+        uint32_t x = a >> at & 0xffff, y = b >> at & 0xffff;
+        bool x_is_nan = (x & 0x7fff) > infinity, y_is_nan = (y & 0x7fff) > infinity;
+        bool x_is_less = (x ^ (x >> 15 ? 0xffff : 0x8000)) < (y ^ (y >> 15 ? 0xffff : 0x8000));
+        result |= (x_is_nan ? (y_is_nan ? 0x7fff : y) : y_is_nan | (x_is_less != is_greatest) ? x : y) << at;
+    }
+    return result;
+}
+
 int64_t isa_saturate_s64(double value);
 uint64_t isa_saturate_u64(double value);
 uint64_t isa_reverse(uint64_t bits);

@@ -19,6 +19,7 @@ static void fuse_addition(IrFunction *function, IrInstr *add, const uint32_t *us
         if (!is_shift && (!product || product->op != OP_MUL32))
             continue;
         add->op = OP_MAD32;
+        add->flags &= product->flags | ~(unsigned)ISA_FOLDED; // it takes time if either did
         add->src_count = 3;
         add->src[2] = add->src[!side];
         add->src[0] = product->src[0];

@@ -262,6 +262,11 @@ static void lower_extreme(PtxLowering *l) {
     bool flushes = ptx_take(l, "ftz"), keeps_nan = ptx_take(l, "NaN"),
          mixes_signs = ptx_take(l, "xorsign") && ptx_take_one(l, "abs") == 0;
     IrValue *first = ptx_source(l, 1, l->type), *second = ptx_source(l, 2, l->type), *result = NULL;
+    if (element_bits(l->type) == 16 && !flushes && !keeps_nan && !mixes_signs) {
+        static const IsaOp ops[2][2] = {{OP_MIN_F16X2, OP_MAX_F16X2}, {OP_MIN_BF16X2, OP_MAX_BF16X2}};
+        ptx_result(l, l->type, ir_binary(b, ops[is_bfloat(l->type)][l->row->variant], first, second));
+        return;
+    }
     for (unsigned i = 0; i < ptx_types[l->type].count; i++) {
         IrValue *x = ptx_unpack_float(b, first, l->type, i, flushes),
                 *y = ptx_unpack_float(b, second, l->type, i, flushes);

@@ -178,17 +178,13 @@ static void lower_pair(PtxLowering *l) {
 
 // `variant` is the number of products.
 static void lower_dot_product(PtxLowering *l) {
-    IrBuilder *b = l->b;
-    unsigned count = (unsigned)l->row->variant,
-             first_byte = count == 2 ? 2U * (unsigned)ptx_take_one(l, "lo hi") : 0;
-    PtxType second_type = ptx_take_type(l, PTX_INT32_TYPES);
-    IrValue *x = ptx_source(l, 1, PTX_B32), *y = ptx_source(l, 2, PTX_B32), *sum = ptx_source(l, 3, PTX_B32);
-    for (unsigned i = 0; i < count; i++)
-        sum = IR2(b, ADD,
-                  IR2(b, MUL, field_of(b, x, 32 / count * i, 32 / count, ptx_is_signed(l->type)),
-                      field_of(b, y, 8 * (first_byte + i), 8, ptx_is_signed(second_type))),
-                  sum);
-    ptx_result(l, PTX_B32, sum);
+    static const IsaOp ops[2][2][2] = {{{OP_DOT2_UU, OP_DOT2_US}, {OP_DOT2_SU, OP_DOT2_SS}},
+                                       {{OP_DOT4_UU, OP_DOT4_US}, {OP_DOT4_SU, OP_DOT4_SS}}};
+    bool has_four = l->row->variant == 4, takes_upper_bytes = !has_four && ptx_take_one(l, "lo hi");
+    IsaOp op = ops[has_four][ptx_is_signed(l->type)][ptx_is_signed(ptx_take_type(l, PTX_INT32_TYPES))];
+    IrValue *x = ptx_source(l, 1, PTX_B32),
+            *y = ir_with(l->b, OP_USHR32, ptx_source(l, 2, PTX_B32), takes_upper_bytes ? 16 : 0);
+    ptx_result(l, PTX_B32, ir_ternary(l->b, op, x, y, ptx_source(l, 3, PTX_B32)));
 }
 
 const PtxRow ptx_integer_rows[] = {
@@ -197,8 +193,7 @@ const PtxRow ptx_integer_rows[] = {
     {"addc", lower_add, PTX_LARGE_INT_TYPES, 3, 3, PTX_SIMPLE, TAKES_CARRY},
     {"subc", lower_add, PTX_LARGE_INT_TYPES, 3, 3, PTX_SIMPLE, SUBTRACTS | TAKES_CARRY},
     {"mul", lower_multiply, PTX_INT_TYPES, 3, 3, PTX_SIMPLE, 0},
-    // pass_fuse makes one instruction of these two.
-    {"mad", lower_multiply, PTX_INT_TYPES, 4, 4, PTX_PURE, ADDS_THIRD},
+    {"mad", lower_multiply, PTX_INT_TYPES, 4, 4, PTX_SIMPLE, ADDS_THIRD},
     {"madc", lower_multiply, PTX_LARGE_INT_TYPES, 4, 4, PTX_SIMPLE, ADDS_THIRD | TAKES_CARRY},
     {"mul24", lower_multiply24, PTX_INT32_TYPES, 3, 3, PTX_PURE, 0},
     {"mad24", lower_multiply24, PTX_INT32_TYPES, 4, 4, PTX_PURE, ADDS_THIRD},
