@@ -123,7 +123,7 @@ static void guard_instructions(const char *module, Text *out) {
 
 static bool find_opaque_pointer(void *is_found, const LlvmLine *line, Text *out) {
     (void)out;
-    *(bool *)is_found |= llvm_is_instruction(line) && llvm_find(line, 0, "ptr") < line->tokens.count;
+    *(bool *)is_found |= llvm_is_instruction(line) && llvm_is(line, llvm_find(line, 0, "ptr"), "ptr");
     return true;
 }
 
