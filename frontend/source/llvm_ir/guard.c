@@ -53,9 +53,10 @@ static bool locates_variable(const LlvmLine *line) {
 // A bool in memory can hold any byte.
 static bool drop_range(const LlvmLine *line, Text *out) {
     uint32_t at = llvm_find(line, 0, "!range");
-    if (at < line->tokens.count)
-        llvm_write_replacing(out, line, (LlvmRange){at - 1, at + 2}, "");
-    return at < line->tokens.count;
+    if (!llvm_is(line, at, "!range"))
+        return false;
+    llvm_write_replacing(out, line, (LlvmRange){at - 1, at + 2}, "");
+    return true;
 }
 
 static bool rename_signed_result(const LlvmLine *line, unsigned number, Text *out) {
@@ -123,7 +124,7 @@ static void guard_instructions(const char *module, Text *out) {
 
 static bool find_opaque_pointer(void *is_found, const LlvmLine *line, Text *out) {
     (void)out;
-    *(bool *)is_found |= llvm_is_instruction(line) && llvm_is(line, llvm_find(line, 0, "ptr"), "ptr");
+    *(bool *)is_found |= llvm_is_instruction(line) && llvm_has(line, "ptr");
     return true;
 }
 
@@ -160,7 +161,7 @@ static bool unguard_instruction(void *context, const LlvmLine *line, Text *out) 
     if (!llvm_is_instruction(line))
         return false;
     if (llvm_starts(line, 0, NO_SIGNED_WRAP) && llvm_is_among(line, line->opcode, " add sub mul ") &&
-        llvm_find(line, 0, "nsw") == line->tokens.count) {
+        !llvm_has(line, "nsw")) {
         llvm_write_replacing(out, line, (LlvmRange){line->opcode + 1, line->opcode + 1}, "nsw ");
         return true;
     }

@@ -81,6 +81,10 @@ uint32_t llvm_find(const LlvmLine *line, uint32_t index, const char *word) {
     return index;
 }
 
+bool llvm_has(const LlvmLine *line, const char *word) {
+    return llvm_is(line, llvm_find(line, 0, word), word);
+}
+
 static uint32_t skip_brackets(const LlvmLine *line, uint32_t opening) {
     return llvm_find(line, opening + 1, "") + 1;
 }
@@ -114,7 +118,7 @@ uint32_t llvm_callee(const LlvmLine *line) {
 
 LlvmText llvm_debug_location(const LlvmLine *line) {
     uint32_t at = llvm_find(line, 0, "!dbg");
-    return llvm_span(line, at < line->tokens.count ? (LlvmRange){at - 1, at + 2} : (LlvmRange){0});
+    return llvm_span(line, llvm_is(line, at, "!dbg") ? (LlvmRange){at - 1, at + 2} : (LlvmRange){0});
 }
 
 void llvm_write_replacing(Text *out, const LlvmLine *line, LlvmRange range, const char *replacement) {

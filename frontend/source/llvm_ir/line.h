@@ -43,6 +43,8 @@ bool llvm_is_among(const LlvmLine *line, uint32_t index, const char *words);
 // The first such token from `index` on that no brackets enclose; otherwise the bracket that closes the list,
 // or the number of tokens.
 uint32_t llvm_find(const LlvmLine *line, uint32_t index, const char *word);
+// Whether the line has such a token outside any brackets.
+bool llvm_has(const LlvmLine *line, const char *word);
 // The token after the type that starts at `index`.
 uint32_t llvm_skip_type(const LlvmLine *line, uint32_t index);
 

@@ -69,8 +69,12 @@ struct Tagged {
     Number number;
 };
 
-__device__ void put(Tagged *to, const Tagged &from) { *to = from; }
-__device__ Tagged pass(Tagged value) { return value; }
+__device__ void put(Tagged *to, const Tagged &from) {
+    *to = from;
+}
+__device__ Tagged pass(Tagged value) {
+    return value;
+}
 
 kernel void part_of_a_union(Tagged *out, Number *numbers, int *raw) { // launch 32 32
     __shared__ Tagged tile[32];
@@ -190,7 +194,8 @@ kernel void array_not_full(List *out) {
 kernel void plain_numbers_copied(float *out) {
     __shared__ __align__(16) float tile[256];
     tile[4 * L] = tile[4 * L + 1] = tile[4 * L + 2] = 1;
-    ((float4 *)out)[I] = ((float4 *)tile)[L]; // ! uninitialized "out[3] in global memory; it comes from tile[3]"
+    ((float4 *)out)[I] =
+        ((float4 *)tile)[L]; // ! uninitialized "out[3] in global memory; it comes from tile[3]"
 }
 
 struct Range {
@@ -208,7 +213,8 @@ kernel void filler(Range *out, int *raw) {
 struct Empty {};
 struct Base {
     Base() = default;
-    __device__ Base(int wide) : wide(wide), narrow(1) {}
+    __device__ Base(int wide) : wide(wide), narrow(1) {
+    }
     long wide;
     char narrow;
 };

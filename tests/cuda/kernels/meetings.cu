@@ -21,32 +21,36 @@ namespace cg = cooperative_groups;
         CHECK(even);                            \
     }
 
-KERNEL(shuffles) {
-    IN_TWO_ARMS(__shfl_xor_sync(ALL, LANE, 1) == 10 * (LANE ^ 1), __shfl_xor_sync(ALL, 10 * LANE, 1) == (LANE ^ 1))
-    IN_TWO_ARMS(__shfl_sync(ALL, 1.5f, 4) == 4, __shfl_sync(ALL, float(LANE), 7) == 1.5f)
-    IN_TWO_ARMS(__shfl_up_sync(ALL, -LANE, 1) == LANE - 1, __shfl_up_sync(ALL, LANE, 1) == (LANE ? 1 - LANE : 0))
-    IN_TWO_ARMS(__shfl_down_sync(ALL, 7, 1, 8) == (LANE % 8 == 7 ? 7 : 9), __shfl_down_sync(ALL, 9, 3, 8) == (LANE % 8 == 6 ? 9 : 7))
-    IN_TWO_ARMS(__shfl_xor_sync(ALL, 3ll << 40 | 5, 1) == -2, __shfl_xor_sync(ALL, -2ll, 1) == (3ll << 40 | 5))
-    IN_TWO_ARMS(__shfl_xor_sync(ALL, 0.1, 1) == 0.7, __shfl_xor_sync(ALL, 0.7, 1) == 0.1)
-    IN_TWO_ARMS(float(__shfl_xor_sync(ALL, __half(2.f), 1)) == 3, float(__shfl_xor_sync(ALL, __half(3.f), 1)) == 2)
+KERNEL(shuffles){
+    IN_TWO_ARMS(__shfl_xor_sync(ALL, LANE, 1) == 10 * (LANE ^ 1),
+                __shfl_xor_sync(ALL, 10 * LANE, 1) == (LANE ^ 1))
+        IN_TWO_ARMS(__shfl_sync(ALL, 1.5f, 4) == 4, __shfl_sync(ALL, float(LANE), 7) == 1.5f)
+            IN_TWO_ARMS(__shfl_up_sync(ALL, -LANE, 1) == LANE - 1,
+                        __shfl_up_sync(ALL, LANE, 1) == (LANE ? 1 - LANE : 0))
+                IN_TWO_ARMS(__shfl_down_sync(ALL, 7, 1, 8) == (LANE % 8 == 7 ? 7 : 9),
+                            __shfl_down_sync(ALL, 9, 3, 8) == (LANE % 8 == 6 ? 9 : 7))
+                    IN_TWO_ARMS(__shfl_xor_sync(ALL, 3ll << 40 | 5, 1) == -2,
+                                __shfl_xor_sync(ALL, -2ll, 1) == (3ll << 40 | 5))
+                        IN_TWO_ARMS(__shfl_xor_sync(ALL, 0.1, 1) == 0.7, __shfl_xor_sync(ALL, 0.7, 1) == 0.1)
+                            IN_TWO_ARMS(float(__shfl_xor_sync(ALL, __half(2.f), 1)) == 3,
+                                        float(__shfl_xor_sync(ALL, __half(3.f), 1)) == 2)
     // The even lanes only give.
-    IN_TWO_ARMS(__shfl_sync(ALL, 0, 6) == 60, (__shfl_sync(ALL, 10 * LANE, 0), true))
-}
+    IN_TWO_ARMS(__shfl_sync(ALL, 0, 6) == 60, (__shfl_sync(ALL, 10 * LANE, 0), true))}
 
-KERNEL(votes) {
-    IN_TWO_ARMS(__ballot_sync(ALL, LANE < 8) == 0x555555ff, __ballot_sync(ALL, 1) == 0x555555ff)
-    IN_TWO_ARMS(__any_sync(ALL, 0), __any_sync(ALL, LANE == 4))
-    IN_TWO_ARMS(!__all_sync(ALL, 1), !__all_sync(ALL, LANE != 4))
-    IN_TWO_ARMS(!__uni_sync(ALL, 1), !__uni_sync(ALL, 0))
-    IN_TWO_ARMS(__uni_sync(ALL, 1), __uni_sync(ALL, one))
-}
+KERNEL(votes){IN_TWO_ARMS(__ballot_sync(ALL, LANE < 8) == 0x555555ff, __ballot_sync(ALL, 1) == 0x555555ff)
+                  IN_TWO_ARMS(__any_sync(ALL, 0), __any_sync(ALL, LANE == 4))
+                      IN_TWO_ARMS(!__all_sync(ALL, 1), !__all_sync(ALL, LANE != 4))
+                          IN_TWO_ARMS(!__uni_sync(ALL, 1), !__uni_sync(ALL, 0))
+                              IN_TWO_ARMS(__uni_sync(ALL, 1), __uni_sync(ALL, one))}
 
 KERNEL(matches_and_reductions) {
     int same;
-    IN_TWO_ARMS(__match_any_sync(ALL, LANE / 4) == 15u << (LANE & 28), __match_any_sync(ALL, LANE >> 2) == 15u << (LANE & 28))
+    IN_TWO_ARMS(__match_any_sync(ALL, LANE / 4) == 15u << (LANE & 28),
+                __match_any_sync(ALL, LANE >> 2) == 15u << (LANE & 28))
     IN_TWO_ARMS(__match_any_sync(ALL, 1ll << 40) == 0xaaaaaaaa, __match_any_sync(ALL, 0ll) == 0x55555555)
     IN_TWO_ARMS(!__match_all_sync(ALL, 1, &same) && !same, !__match_all_sync(ALL, 2, &same) && !same)
-    IN_TWO_ARMS(__match_all_sync(ALL, 1, &same) == ALL && same, __match_all_sync(ALL, one, &same) == ALL && same)
+    IN_TWO_ARMS(__match_all_sync(ALL, 1, &same) == ALL && same,
+                __match_all_sync(ALL, one, &same) == ALL && same)
     IN_TWO_ARMS(__reduce_add_sync(ALL, LANE) == 1856, __reduce_add_sync(ALL, 100) == 1856)
     IN_TWO_ARMS(__reduce_min_sync(ALL, -LANE) == -31, __reduce_min_sync(ALL, 5) == -31)
     IN_TWO_ARMS(__reduce_max_sync(ALL, 1u) == -2u, __reduce_max_sync(ALL, -2u) == -2u)
@@ -55,14 +59,16 @@ KERNEL(matches_and_reductions) {
 
 KERNEL(syncwarp_orders_memory) {
     __shared__ int cells[64];
-    IN_TWO_ARMS((cells[RANK] = 1, __syncwarp(), cells[RANK ^ 1] == 2), (cells[RANK] = 2, __syncwarp(), cells[RANK ^ 1] == 1))
+    IN_TWO_ARMS((cells[RANK] = 1, __syncwarp(), cells[RANK ^ 1] == 2),
+                (cells[RANK] = 2, __syncwarp(), cells[RANK ^ 1] == 1))
 }
 
 KERNEL(groups) {
     auto tile = cg::tiled_partition<8>(cg::this_thread_block());
     IN_TWO_ARMS(tile.shfl_xor(LANE, 1) == -1, tile.shfl_xor(-1, 1) == LANE + 1)
     IN_TWO_ARMS(tile.ballot(0) == 0x55, tile.ballot(1) == 0x55)
-    IN_TWO_ARMS(cg::reduce(tile, 1.f, cg::plus<float>()) == 12, cg::reduce(tile, 2.f, cg::plus<float>()) == 12)
+    IN_TWO_ARMS(cg::reduce(tile, 1.f, cg::plus<float>()) == 12,
+                cg::reduce(tile, 2.f, cg::plus<float>()) == 12)
 }
 
 KERNEL(other_call_sites) {
@@ -138,16 +144,23 @@ KERNEL(threads_return_while_others_wait) {
     }
 }
 
-template <class Index> static __device__ unsigned sum_of(const Index &index) { return index.x + index.y + index.z; }
-template <class Value> static __device__ Value larger(const Value &a, const Value &b) { return a < b ? b : a; }
-static __device__ const uint3 &own_index() { return threadIdx; }
+template <class Index> static __device__ unsigned sum_of(const Index &index) {
+    return index.x + index.y + index.z;
+}
+template <class Value> static __device__ Value larger(const Value &a, const Value &b) {
+    return a < b ? b : a;
+}
+static __device__ const uint3 &own_index() {
+    return threadIdx;
+}
 
 KERNEL(index_variables_are_values) {
     auto block = blockIdx;
     auto size = blockDim;
     auto width = warpSize;
     static_assert(std::is_same<decltype(block), uint3>::value && std::is_same<decltype(size), dim3>::value &&
-                  std::is_same<decltype(width), int>::value, "these are CUDA's types");
+                      std::is_same<decltype(width), int>::value,
+                  "these are CUDA's types");
     block.x += 5;
     size.y = 7;
     CHECK(block.x == blockIdx.x + 5 && size.x == 32 && size.y == 7 && blockDim.y == 2 && --width == 31);
@@ -158,8 +171,9 @@ KERNEL(index_variables_are_values) {
 }
 
 int main() {
-    return RUN(shuffles) | RUN(votes) | RUN(matches_and_reductions) | RUN(syncwarp_orders_memory) | RUN(groups) |
-           RUN(other_call_sites) | RUN(one_half_goes_ahead) | RUN(a_meeting_does_not_wait_for_lanes_that_spin) |
-           RUN(returned_lanes_are_not_awaited) | RUN(returned_threads_are_not_counted) |
-           RUN(threads_return_while_others_wait) | RUN(index_variables_are_values);
+    return RUN(shuffles) | RUN(votes) | RUN(matches_and_reductions) | RUN(syncwarp_orders_memory) |
+           RUN(groups) | RUN(other_call_sites) | RUN(one_half_goes_ahead) |
+           RUN(a_meeting_does_not_wait_for_lanes_that_spin) | RUN(returned_lanes_are_not_awaited) |
+           RUN(returned_threads_are_not_counted) | RUN(threads_return_while_others_wait) |
+           RUN(index_variables_are_values);
 }
