@@ -104,7 +104,8 @@ ISA_INLINE uint32_t isa_extreme_x2(uint32_t a, uint32_t b, uint32_t infinity, bo
         uint32_t x = a >> at & 0xffff, y = b >> at & 0xffff;
         bool x_is_nan = (x & 0x7fff) > infinity, y_is_nan = (y & 0x7fff) > infinity;
         bool x_is_less = (x ^ (x >> 15 ? 0xffff : 0x8000)) < (y ^ (y >> 15 ? 0xffff : 0x8000));
-        result |= (x_is_nan ? (y_is_nan ? 0x7fff : y) : y_is_nan | (x_is_less != is_greatest) ? x : y) << at;
+        bool takes_x = y_is_nan || x_is_less != is_greatest;
+        result |= (x_is_nan ? (y_is_nan ? 0x7fff : y) : takes_x ? x : y) << at;
     }
     return result;
 }

@@ -76,8 +76,8 @@ static Binding *bind_operands(PtxInline *state, const PtxInlineStatement *statem
     return bindings;
 }
 
-// `at` follows a dollar sign. LLVM writes braces and the bar as $( $) $|, the %= of C as ${:uid}, and takes
-// the register %r1 for operand 1 with a modifier, ${1:r}.
+// `at` follows a dollar sign. LLVM writes braces and the bar as $( $) $|, the %= of C as ${:uid}, and %r1 as
+// ${1:r}.
 static const char *expand_escape(const PtxInline *state, const char **at, const Binding *bindings,
                                  uint32_t count) {
     static const char *const marks[] = {"$", "{", "}", "|"}, escapes[] = "$()|";
@@ -91,13 +91,12 @@ static const char *expand_escape(const PtxInline *state, const char **at, const 
         return arena_format(state->module.arena, "%u", state->statement_count);
     }
     char *end;
-    bool is_braced = **at == '{';
-    unsigned long number = strtoul(*at + is_braced, &end, 10);
-    if (end == *at + is_braced || number >= count || (is_braced && !strchr(end, '}')))
-        ptx_fail(&state->lowering, "the text names an operand that the statement does not have");
-    *at = is_braced ? strchr(end, '}') + 1 : end;
-    return is_braced && *end == ':' ? arena_format(state->module.arena, "%%%c%lu", end[1], number)
-                                    : bindings[number].spelling;
+    unsigned long number = strtoul(*at, &end, 10);
+    if (end == *at || number >= count)
+        ptx_fail(&state->lowering, "an operand with a modifier is not supported; a register's name takes two "
+                                   "percent signs, as in %%%%r1");
+    *at = end;
+    return bindings[number].spelling;
 }
 
 static const char *expand(const PtxInline *state, const PtxInlineStatement *statement,

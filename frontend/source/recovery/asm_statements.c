@@ -29,13 +29,15 @@ static void replace_letter(Editor *editor, const char *at, const char *replaceme
     editor->has_changed = true;
 }
 
+// One letter before a digit is a modifier of that operand.
 static void correct_string(Editor *editor, const char *at, const char *end, bool is_constraint) {
     for (; at < end; at++) {
         if (is_constraint && strchr("hlfdq", *at))
             replace_letter(editor, at, "r");
         else if (!is_constraint && *at == '%' && at[1] == '%')
             at++;
-        else if (!is_constraint && *at == '%' && (isalpha((unsigned char)at[1]) || at[1] == '_'))
+        else if (!is_constraint && *at == '%' && (isalpha((unsigned char)at[1]) || at[1] == '_') &&
+                 !isdigit((unsigned char)at[2]))
             replace_letter(editor, at, "%%");
     }
 }

@@ -1,6 +1,6 @@
 // Inline PTX. Each kernel runs as one block of 64 threads, and leaves in `wrong` the line of a check that failed.
 // With nvcc this is a program that does the same on a GPU.
-#define CHECK(condition) (void)((condition) || (*wrong = __LINE__))
+#define CHECK(condition) if (!(condition)) *wrong = __LINE__
 
 __global__ void constraints(int *wrong) {
     unsigned short h = threadIdx.x;
@@ -25,9 +25,9 @@ __global__ void special_registers(int *wrong) {
 
 __device__ int sum_below(int n) {
     int sum;
-    asm("{\n\t.reg .pred %p1;\n\t.reg .s32 %r<2>;\n\tmov.s32 %0, 0; mov.s32 %r1, 0;\n"
-        "again:\n\tsetp.ge.s32 %p1, %r1, %1;\n\t@%p1 bra done;\n"
-        "add.s32 %0, %0, %r1; add.s32 %r1, %r1, 1; bra again; // a comment\n"
+    asm("{\n\t.reg .pred %%p1;\n\t.reg .s32 %%r<2>;\n\tmov.s32 %0, 0; mov.s32 %%r1, 0;\n"
+        "again:\n\tsetp.ge.s32 %%p1, %%r1, %1;\n\t@%%p1 bra done;\n"
+        "add.s32 %0, %0, %%r1; add.s32 %%r1, %%r1, 1; bra again; // a comment\n"
         "done:\n}"
         : "=&r"(sum)
         : "r"(n));
