@@ -22,7 +22,7 @@ const char *cxx_declaration(Arena *arena, const char *symbol) {
         return symbol;
     // No source spells these. Numba's hold a hundred letters of its settings.
     for (char *tag, *end; (tag = strstr(declaration, "[abi:")) && (end = strchr(tag, ']'));)
-        memmove(tag, end + 1, strlen(end));
+        memmove(tag, end + 1, strlen(end + 1) + 1);
     bool states_result = strncmp(declaration, "void ", 5) == 0; // as only templates do
     const char *kept = arena_string(arena, declaration + (states_result ? 5 : 0));
     free(declaration);

@@ -1,4 +1,5 @@
 // Parses the declarations of registers, variables and parameters, with their initial values.
+#include <assert.h>
 #include <string.h>
 
 #include "base/bits.h"
@@ -151,6 +152,7 @@ static void parse_initial_scalar(PtxParser *p, Initializer *initializer, uint64_
                                            : ptx_constant_bits(&value, symbol->type);
     while (initializer->bytes.count < offset_bytes + size_bytes)
         LIST_PUSH(p->arena, initializer->bytes, 0);
+    assert(initializer->bytes.items);
     memcpy(initializer->bytes.items + offset_bytes, &bits, size_bytes);
 }
 

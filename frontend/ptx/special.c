@@ -29,14 +29,15 @@ static IrValue *dynamic_shared_bytes(IrBuilder *b) {
                : ir_word(b, 0);
 }
 
-// For a cooperative launch, the driver puts the address of the grid's barrier in registers 1 and 2. Any launch
-// counts as one here, as it does for CUDA source.
+// For a cooperative launch, the driver puts the address of the grid's barrier in registers 1 and 2. Any
+// launch counts as one here, as it does for CUDA source.
 static IrValue *environment_register(PtxLowering *l, const char *number) {
     bool is_high = strcmp(number, "1") == 0;
     if (!is_high && strcmp(number, "2") != 0)
         return ir_word(l->b, 0);
     if (!l->grid_barrier)
-        l->grid_barrier = build_variable(l->b->function, (IsaVariable){.name = "grid barrier", .space = ISA_GLOBAL}, 8);
+        l->grid_barrier =
+            build_variable(l->b->function, (IsaVariable){.name = "grid barrier", .space = ISA_GLOBAL}, 8);
     return ir_unary(l->b, is_high ? OP_HIGH : OP_LOW, ir_address(l->b->function, l->grid_barrier, 0));
 }
 

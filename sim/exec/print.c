@@ -1,5 +1,6 @@
 // Text from kernels: failed assertions, and printf with OpenCL C's vector specifier. A conversion that is
 // malformed or has no argument prints as it stands.
+#include <assert.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -79,6 +80,7 @@ static int read_amount(Printer *printer, const char **at) {
     if (**at != '*' || !find_argument(printer, sizeof(int32_t)))
         return read_number(at);
     uint64_t bits;
+    assert(printer->slot);
     memcpy(&bits, printer->slot, sizeof bits);
     int amount = (int)sign_extend(bits, MIN(32U, 8U * printer->argument->size_bytes));
     printer->slot += (size_t)SLOT_BYTES * printer->argument->component_count;

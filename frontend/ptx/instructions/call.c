@@ -1,4 +1,5 @@
 // Calls. Each is inlined; one through a pointer tries every function whose address is taken.
+#include <assert.h>
 #include <string.h>
 
 #include "frontend/builder/cxx_names.h"
@@ -44,6 +45,7 @@ static void write_passed(PtxLowering *l, const PtxOperand *operand, PtxType type
 
 // Then caller and callee use one variable.
 static bool is_shared_with_callee(const PtxLowering *l, const PtxOperand *given, const PtxSymbol *formal) {
+    assert(given); // the lists fit
     return is_param(given) && formal->kind == PTX_PARAM && ptx_kernel_param_index(l, given->symbol) < 0;
 }
 

@@ -1,4 +1,5 @@
-// Runs the modules that tests/ptx/forms.c leaves in a folder on a real GPU, and writes their results beside them.
+// Runs the modules that tests/ptx/forms.c leaves in a folder on a real GPU, and writes their results beside
+// them.
 //     nvcc record.cu -lcuda -o record && ./record FOLDER/inputs FOLDER/*.ptx
 #include <cuda.h>
 
@@ -34,10 +35,13 @@ int main(int count, char **paths) {
         CUfunction kernel;
         check(cuModuleLoad(&module, paths[i]), paths[i]);
         std::ofstream out(std::string(paths[i]) + ".out", std::ios::binary);
-        for (int k = 0; cuModuleGetFunction(&kernel, module, ("k" + std::to_string(k)).c_str()) == CUDA_SUCCESS; k++) {
+        for (int k = 0;
+             cuModuleGetFunction(&kernel, module, ("k" + std::to_string(k)).c_str()) == CUDA_SUCCESS; k++) {
             void *arguments[] = {&inputs, &results};
             check(cuMemsetD8(results, 0, RESULT_BYTES), paths[i]);
-            check(cuLaunchKernel(kernel, CASES / GROUP_SIZE, 1, 1, GROUP_SIZE, 1, 1, 0, nullptr, arguments, nullptr), paths[i]);
+            check(cuLaunchKernel(kernel, CASES / GROUP_SIZE, 1, 1, GROUP_SIZE, 1, 1, 0, nullptr, arguments,
+                                 nullptr),
+                  paths[i]);
             check(cuMemcpyDtoH(bytes.data(), results, RESULT_BYTES), paths[i]);
             out.write(bytes.data(), RESULT_BYTES);
         }

@@ -1,6 +1,8 @@
-// Inline PTX. Each kernel runs as one block of 64 threads, and leaves in `wrong` the line of a check that failed.
-// With nvcc this is a program that does the same on a GPU.
-#define CHECK(condition) if (!(condition)) *wrong = __LINE__
+// Inline PTX. Each kernel runs as one block of 64 threads, and leaves in `wrong` the line of a check that
+// failed. With nvcc this is a program that does the same on a GPU.
+#define CHECK(condition) \
+    if (!(condition))    \
+    *wrong = __LINE__
 
 __global__ void constraints(int *wrong) {
     unsigned short h = threadIdx.x;
@@ -60,15 +62,22 @@ __global__ void vectors(int *wrong) {
     float x = threadIdx.x;
     float4 q;
     unsigned low, high;
-    asm volatile("st.global.cs.v4.f32 [%0], {%1, %2, %1, %3};" ::"l"(quads + threadIdx.x), "f"(x), "f"(-x), "f"(2.f) : "memory");
-    asm volatile("ld.global.L1::no_allocate.v4.f32 {%0, %1, %2, %3}, [%4];" : "=f"(q.x), "=f"(q.y), "=f"(q.z), "=f"(q.w) : "l"(quads + threadIdx.x) : "memory");
+    asm volatile("st.global.cs.v4.f32 [%0], {%1, %2, %1, %3};" ::"l"(quads + threadIdx.x), "f"(x), "f"(-x),
+                 "f"(2.f)
+                 : "memory");
+    asm volatile("ld.global.L1::no_allocate.v4.f32 {%0, %1, %2, %3}, [%4];"
+                 : "=f"(q.x), "=f"(q.y), "=f"(q.z), "=f"(q.w)
+                 : "l"(quads + threadIdx.x)
+                 : "memory");
     asm("mov.b64 {%0, %1}, %2;" : "=r"(low), "=r"(high) : "d"(1.0));
     CHECK(q.x == x && q.y == -x && q.z == x && q.w == 2 && low == 0 && high == 0x3ff00000);
 }
 
 __device__ unsigned shared_address(const void *pointer) {
     unsigned address;
-    asm("{ .reg .u64 wide; cvta.to.shared.u64 wide, %1; cvt.u32.u64 %0, wide; }" : "=r"(address) : "l"(pointer));
+    asm("{ .reg .u64 wide; cvta.to.shared.u64 wide, %1; cvt.u32.u64 %0, wide; }"
+        : "=r"(address)
+        : "l"(pointer));
     return address;
 }
 
@@ -89,9 +98,11 @@ __global__ void shared_addresses(int *wrong) {
     addresses[i] = shared_address(pointers[i]);
     asm volatile("bar.sync 0;" ::: "memory");
     int next = i ^ 1, wanted = next & 1 ? next : -next;
-    CHECK(load_shared<8>(shared_address(second)) == -2 && load_shared<-4>(shared_address(first + i + 1)) == i);
+    CHECK(load_shared<8>(shared_address(second)) == -2 &&
+          load_shared<-4>(shared_address(first + i + 1)) == i);
     CHECK(load_shared<0>(shared_address(first + i) ^ 4) == next);
-    CHECK(load_shared<0>(addresses[next]) == wanted && load_shared<0>(shared_address(pointers[next])) == wanted);
+    CHECK(load_shared<0>(addresses[next]) == wanted &&
+          load_shared<0>(shared_address(pointers[next])) == wanted);
     int *back;
     asm("cvta.shared.u64 %0, %1;" : "=l"(back) : "l"((size_t)addresses[next]));
     CHECK(back == pointers[next]);
@@ -100,7 +111,10 @@ __global__ void shared_addresses(int *wrong) {
 __global__ void warps(int *wrong) {
     int value = threadIdx.x, lane = threadIdx.x % 32;
     for (int step = 1; step < 32; step *= 2)
-        asm volatile("{ .reg .s32 r; .reg .pred p; shfl.sync.up.b32 r|p, %0, %1, 0, -1; @p add.s32 %0, %0, r; }" : "+r"(value) : "r"(step));
+        asm volatile(
+            "{ .reg .s32 r; .reg .pred p; shfl.sync.up.b32 r|p, %0, %1, 0, -1; @p add.s32 %0, %0, r; }"
+            : "+r"(value)
+            : "r"(step));
     CHECK(value == (lane + 1) * (2 * (int)threadIdx.x - lane) / 2);
     if (lane & 1)
         value = __shfl_xor_sync(~0u, lane, 1);
@@ -115,7 +129,8 @@ __global__ void warps(int *wrong) {
 int main() {
     int *wrong;
     cudaMallocManaged(&wrong, sizeof *wrong);
-    for (auto kernel : {constraints, special_registers, blocks_and_labels, carry_chain, vectors, shared_addresses, warps}) {
+    for (auto kernel :
+         {constraints, special_registers, blocks_and_labels, carry_chain, vectors, shared_addresses, warps}) {
         *wrong = 0;
         kernel<<<1, 64>>>(wrong);
         int status = cudaDeviceSynchronize();
