@@ -1,5 +1,6 @@
 #include "frontend/ir/failure.h"
 
+#include <locale.h>
 #include <pthread.h>
 #include <string.h>
 
@@ -24,7 +25,13 @@ static void attempt_work(void *argument) {
 }
 
 static void *run_thread(void *argument) {
+    // The process may be another's program, whose locale would change how a reader reads numbers.
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    uselocale(plain);
     unwind_catch(attempt_work, argument, ((Attempt *)argument)->failure->error);
+    uselocale(LC_GLOBAL_LOCALE);
+    if (plain)
+        freelocale(plain);
     return NULL;
 }
 

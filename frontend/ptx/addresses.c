@@ -36,6 +36,7 @@ static IrVariable *declare(PtxLowering *l, const PtxSymbol *symbol) {
                                ? arena_copy(&function->arena, symbol->initial, symbol->size_bytes, 1)
                                : symbol->initial;
     IrVariable *variable = build_variable(function, declared, symbol->size_bytes);
+    l->uses_untyped_global |= symbol->space == ISA_GLOBAL && symbol->type == PTX_B8 && !symbol->initial;
     variable->is_settable = symbol->space <= ISA_CONSTANT;
     variable->is_temporary = symbol->kind == PTX_PARAM;
     return variable;

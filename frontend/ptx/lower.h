@@ -39,6 +39,7 @@ typedef struct {
     uint16_t *file_numbers;       // for each .file, the builder's number; 0 until used
     IrSourceMap inlined_scopes;
     PtxSlot carry;
+    bool uses_untyped_global; // so far
     IrVariable *grid_barrier; // NULL until used
 
     // The instruction in hand

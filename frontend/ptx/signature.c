@@ -19,8 +19,9 @@ typedef struct {
 const char *ptx_variable_name(Arena *arena, const PtxSymbol *variable) {
     const char *name = cxx_declaration(arena, variable->name);
     // Launches know global variables by name, so those keep the function that tells them apart.
-    for (const char *scope; variable->space > ISA_CONSTANT && (scope = strstr(name, ")::"));)
-        name = scope + 3;
+    bool is_in_function = variable->space > ISA_CONSTANT && starts_with(variable->name, "_ZZ");
+    for (const char *scope; is_in_function && (scope = strstr(name, "::"));)
+        name = scope + 2;
     return name;
 }
 

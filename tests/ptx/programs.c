@@ -77,6 +77,12 @@ TEST(a_name_loses_its_tags_and_a_null_pointer_can_be_freed) {
     ck_assert_status(RUN("__main__::tagged", "1", "--no-timing"), 0);
 }
 
+TEST_TIMES(unset_bytes_may_be_copied_but_not_used, 2) {
+    TestCommand run = RUN("partly_set", "1", "--arg", "int[1]", "--arg", _i ? "1" : "0");
+    ck_assert_status(run, _i);
+    ck_assert_uint_eq(json_array_size(test_json(run.json, "findings")), _i);
+}
+
 TEST(a_missing_instruction_refuses_only_its_kernel) {
     TestCommand run = RUN("hopper", "1", "--no-timing");
     ck_assert_status(run, 2);

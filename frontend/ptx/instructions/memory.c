@@ -138,6 +138,28 @@ static void lower_load(PtxLowering *l) {
         build_end_if(l->b, after);
 }
 
+static bool is_computed(const IrValue *value) {
+    static const bool only_moves_bits[OP_COUNT] = {
+        [OP_AND32] = true, [OP_OR32] = true,  [OP_SHL32] = true,    [OP_USHR32] = true,  [OP_AND64] = true,
+        [OP_OR64] = true,  [OP_SHL64] = true, [OP_USHR64] = true,   [OP_PERMUTE] = true, [OP_PACK] = true,
+        [OP_LOW] = true,   [OP_HIGH] = true,  [OP_SELECT32] = true, [OP_SELECT64] = true};
+    return ir_is_result(value) && isa_has(value->def->op, ISA_ARITHMETIC) && !only_moves_bits[value->def->op];
+}
+
+// Compilers copy structs as integers, padding and all, and PTX does not say which stores do. So one that may
+// is allowed unset bytes, which are then reported only where they are used.
+static bool may_copy_padding(const PtxLowering *l, const Access *access, IrValue *const *values) {
+    const IsaSignature *signature = l->b->function->signature;
+    bool may_reach_structs = l->uses_untyped_global;
+    for (uint32_t i = 0; i < signature->param_count; i++)
+        may_reach_structs |=
+            signature->params[i].kind == ISA_PARAM_BUFFER && !signature->params[i].layout.field_count;
+    bool moves_any = false;
+    for (uint32_t i = 0; i < access->count; i++)
+        moves_any |= !is_computed(values[i]);
+    return l->path && !ptx_is_float(access->type) && moves_any && may_reach_structs;
+}
+
 static void lower_store(PtxLowering *l) {
     Access access = take_access(l);
     IrValue *values[MAX_ELEMENTS];
@@ -147,7 +169,12 @@ static void lower_store(PtxLowering *l) {
         ptx_fail(l, "constant memory and a kernel's parameters cannot be written");
     ptx_read_vector(l, ptx_operand(l, 1), access.type, access.count, values);
     const IrInstr *mark = l->b->block->last;
+    bool is_copy =
+        access.space != ISA_LOCAL && access.space != ISA_PRIVATE && may_copy_padding(l, &access, values);
+    to.flags |= is_copy ? build_copy_flag(l->b) : 0;
     transfer(l, &access, to, ISA_ATOMIC_STORE, values);
+    for (IrInstr *instr = l->b->block->last; instr != mark; instr = instr->prev)
+        instr->spare_bytes = instr->flags & ISA_COPY ? (uint32_t)low_bits(ISA_MAX_ACCESS_BYTES) : 0;
     ptx_guard_accesses(l, mark);
     if (after)
         build_end_if(l->b, after);
