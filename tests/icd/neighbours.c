@@ -12,7 +12,8 @@ enum { PREFIX_BYTES = 16 };
 
 // What these give out, free cannot take.
 static void *allocate_with_prefix(size_t size_bytes) {
-    return (char *)malloc(PREFIX_BYTES + size_bytes) + PREFIX_BYTES;
+    char *whole = malloc(PREFIX_BYTES + size_bytes);
+    return whole + PREFIX_BYTES;
 }
 
 static void free_with_prefix(void *bytes) {

@@ -153,5 +153,5 @@ const char *probe_version(const char *tool_path, Arena *arena) {
         if (strcasestr(line, "version"))
             return line + strspn(line, " ");
     }
-    return *first ? first : "it states no version";
+    return first && *first ? first : "it states no version";
 }

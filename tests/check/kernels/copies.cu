@@ -194,8 +194,8 @@ kernel void array_not_full(List *out) {
 kernel void plain_numbers_copied(float *out) {
     __shared__ __align__(16) float tile[256];
     tile[4 * L] = tile[4 * L + 1] = tile[4 * L + 2] = 1;
-    ((float4 *)out)[I] =
-        ((float4 *)tile)[L]; // ! uninitialized "out[3] in global memory; it comes from tile[3]"
+    float4 *to = (float4 *)out, *from = (float4 *)tile;
+    to[I] = from[L]; // ! uninitialized "out[3] in global memory; it comes from tile[3]"
 }
 
 struct Range {
