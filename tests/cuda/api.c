@@ -88,6 +88,7 @@ static const struct {
     {"atomicAdd((half2 *)o, ((half2 *)o)[1])", OP_ATOMIC, ISA_ATOMIC_ADD_F16X2},
     {"*(half2 *)o = __hfma2(((half2 *)o)[1], ((half2 *)o)[2], ((half2 *)o)[3])", .op = OP_FMA_F16X2},
     {"*o = __byte_perm(o[1], o[2], 0x1357)", .op = OP_PERMUTE},
+    {"*o = __dp4a(o[1], o[2], o[3])", .op = OP_DOT4_UU},
 };
 
 TEST_EACH(one_instruction_on_a_gpu_is_one_here, single) {
@@ -117,4 +118,17 @@ TEST_TIMES(only_the_unset_half_of_a_pair_is_reported, 2) {
     ck_assert_status(run, _i);
     if (_i)
         ck_assert_contains(run.err, "it comes from 'p.y'");
+}
+
+static const char *const standards[] = {"-std=c++11", "-std=c++20"};
+
+TEST_EACH(the_headers_compile_under_other_standards, standards) {
+    const char *path = test_write(
+        "k.cu", "#include <cooperative_groups.h>\n#include <cuda_fp8.h>\n#include <curand_kernel.h>\n"
+                "template <class F> __device__ float apply(F f, half x) { return f(x); }\n"
+                "__global__ void k(float *o) { *o = apply(__half2float, half(__nv_fp8_e4m3(*o))) + "
+                "__vsadu4(4, 0); }\n");
+    ck_assert_status(TEST_SIMT_RUN(path, "--grid", "1", "--block", "1", "--arg", "float[1]=17", "--no-timing",
+                                   "--build-options", standards[_i], "--expect", "o=20"),
+                     0);
 }

@@ -11,14 +11,13 @@ enum __nv_saturation_t { __NV_NOSAT, __NV_SATFINITE };
 enum __nv_fp8_interpretation_t { __NV_E4M3, __NV_E5M2 };
 
 // A number as a float or a double that rounds to eight bits as it does.
-template <class Number> __SIMT_BOTH auto __simt_for_fp8(Number x) {
-    if constexpr (__is_same(Number, double) || (__is_integral(Number) && sizeof x == 4))
-        return double(x);
-    else if constexpr (__is_integral(Number) && sizeof x == 8) // away from zero, for E8M0
+template <class Number> __SIMT_BOTH float __simt_for_fp8(Number x) {
+    if constexpr (__is_integral(Number) && sizeof x >= 4) // away from zero, for E8M0
         return __SIMT_PTX1(float, "cvt.rp.f32.u64", x < 0 ? 0 - size_t(x) : size_t(x)) * (x < 0 ? -1 : 1);
     else
         return float(x);
 }
+__SIMT_BOTH double __simt_for_fp8(double x) { return x; }
 __SIMT_BOTH float __simt_for_fp8(__half_raw x) { return __half(x); }
 __SIMT_BOTH float __simt_for_fp8(__nv_bfloat16_raw x) { return __nv_bfloat16(x); }
 

@@ -307,18 +307,23 @@ __SIMT_DEVICE coalesced_group binary_partition(const coalesced_group &parent, bo
     return coalesced_group(side ? chosen : parent.__lanes ^ chosen, side, 2);
 }
 template <class Group> __SIMT_DEVICE void sync(const Group &group) { group.sync(); }
-template <class Group> __SIMT_DEVICE auto thread_rank(const Group &group) { return group.thread_rank(); }
-template <class Group> __SIMT_DEVICE auto group_size(const Group &group) { return group.size(); }
+template <class Group> __SIMT_DEVICE auto thread_rank(const Group &group) -> decltype(group.thread_rank()) {
+    return group.thread_rank();
+}
+template <class Group> __SIMT_DEVICE auto group_size(const Group &group) -> decltype(group.size()) {
+    return group.size();
+}
 
 template <class Group, class Function, class... Arguments>
 __SIMT_DEVICE void invoke_one(const Group &group, Function &&function, Arguments &&...arguments) {
     if (group.thread_rank() == 0)
         function(static_cast<Arguments &&>(arguments)...);
 }
-template <class Value> __SIMT_DEVICE Value __simt_copy_of(Value);
-template <class Group, class Function, class... Arguments>
-__SIMT_DEVICE auto invoke_one_broadcast(const Group &group, Function &&function, Arguments &&...arguments) {
-    typedef decltype(__simt_copy_of(function(static_cast<Arguments &&>(arguments)...))) Result;
+template <class Value> __device__ Value &&__simt_some();
+template <class Value> __device__ Value __simt_copy_of(Value);
+template <class Group, class Function, class... Arguments,
+          class Result = decltype(__simt_copy_of(__simt_some<Function>()(__simt_some<Arguments>()...)))>
+__SIMT_DEVICE Result invoke_one_broadcast(const Group &group, Function &&function, Arguments &&...arguments) {
     // The result's type need not have a default constructor.
     struct alignas(Result) {
         char bytes[sizeof(Result)];

@@ -4,7 +4,7 @@
 //     __SIMT_NAMED(before, after)  a name with the type's name in its middle
 //     __SIMT_FORMAT                what PTX calls the type
 //
-// All are weak, since programs define many of them for older GPUs and toolkits.
+// Most are weak, since programs define many of them for older GPUs and toolkits.
 
 #define __SIMT_GIVES(Result) __SIMT_WEAK __SIMT_BOTH Result
 #define __SIMT_GIVES_NARROW __SIMT_GIVES(__SIMT_NARROW)
@@ -16,16 +16,17 @@
 
 // Conversions
 
-__SIMT_GIVES(short) __SIMT_NAMED(__, _as_short)(__SIMT_NARROW x) { return __SIMT_SHORT(x); }
-__SIMT_GIVES(unsigned short) __SIMT_NAMED(__, _as_ushort)(__SIMT_NARROW x) { return __SIMT_SHORT(x); }
-__SIMT_GIVES_NARROW __SIMT_NAMED(__short_as_, )(short bits) { return __SIMT_AS_NARROW(bits); }
-__SIMT_GIVES_NARROW __SIMT_NAMED(__ushort_as_, )(unsigned short bits) { return __SIMT_AS_NARROW(bits); }
-__SIMT_GIVES_NARROW __SIMT_NAMED(__float2, )(float x) { return x; }
-__SIMT_GIVES_NARROW __SIMT_NAMED(__float2, _rn)(float x) { return x; }
-__SIMT_GIVES_NARROW __SIMT_NAMED(__double2, )(double x) { return x; }
-__SIMT_GIVES(float) __SIMT_NAMED(__, 2float)(__SIMT_NARROW x) { return x; }
-__SIMT_GIVES(signed char) __SIMT_NAMED(__, 2char_rz)(__SIMT_NARROW x) { return x; }
-__SIMT_GIVES(unsigned char) __SIMT_NAMED(__, 2uchar_rz)(__SIMT_NARROW x) { return x; }
+// These are plain functions, since every toolkit has them and programs pass them as arguments.
+__SIMT_BOTH short __SIMT_NAMED(__, _as_short)(__SIMT_NARROW x) { return __SIMT_SHORT(x); }
+__SIMT_BOTH unsigned short __SIMT_NAMED(__, _as_ushort)(__SIMT_NARROW x) { return __SIMT_SHORT(x); }
+__SIMT_BOTH __SIMT_NARROW __SIMT_NAMED(__short_as_, )(short bits) { return __SIMT_AS_NARROW(bits); }
+__SIMT_BOTH __SIMT_NARROW __SIMT_NAMED(__ushort_as_, )(unsigned short bits) { return __SIMT_AS_NARROW(bits); }
+__SIMT_BOTH __SIMT_NARROW __SIMT_NAMED(__float2, )(float x) { return x; }
+__SIMT_BOTH __SIMT_NARROW __SIMT_NAMED(__float2, _rn)(float x) { return x; }
+__SIMT_BOTH __SIMT_NARROW __SIMT_NAMED(__double2, )(double x) { return x; }
+__SIMT_BOTH float __SIMT_NAMED(__, 2float)(__SIMT_NARROW x) { return x; }
+__SIMT_BOTH signed char __SIMT_NAMED(__, 2char_rz)(__SIMT_NARROW x) { return x; }
+__SIMT_BOTH unsigned char __SIMT_NAMED(__, 2uchar_rz)(__SIMT_NARROW x) { return x; }
 
 #define __SIMT_NARROWING(name, From, type, suffix, mode)                                                 \
     __SIMT_GIVES_NARROW __SIMT_NAMED(__##name##2, suffix)(From x) {                                      \
