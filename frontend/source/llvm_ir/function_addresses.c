@@ -77,8 +77,34 @@ static bool take_addresses_first(uint32_t *address_count, const LlvmLine *line, 
     return true;
 }
 
+// So it would in `call void @g(ptr @f)`, where f is defined later.
+static bool pass_addresses(uint32_t *address_count, const LlvmLine *line, Text *out) {
+    uint32_t callee = llvm_callee(line);
+    if (!callee || llvm_starts(line, callee, "@llvm."))
+        return false;
+    const char *copied = line->text.start;
+    Text changed = {0};
+    for (uint32_t at = callee + 2, end = llvm_find(line, at, ")"), next; at < end; at = next + 1) {
+        uint32_t type_end = llvm_skip_type(line, at), comma = llvm_find(line, at, ",");
+        next = comma < end ? comma : end;
+        if (!llvm_starts(line, next - 1, "@") || space_of(line, type_end))
+            continue;
+        LlvmText name = llvm_token(line, next - 1);
+        write_address(*address_count, llvm_span(line, (LlvmRange){at, type_end}), name, out);
+        text_format(&changed, "%.*s%%\"address %u\"", (int)(name.start - copied), copied, (*address_count)++);
+        copied = name.start + name.length;
+    }
+    if (!changed.length)
+        return false;
+    text_format(out, "%s%.*s\n", text_string(&changed), (int)(line->text.start + line->text.length - copied),
+                copied);
+    text_release(&changed);
+    return true;
+}
+
 static bool legalize_line(void *context, const LlvmLine *line, Text *out) {
-    return cast_through_integers(line, out) || take_addresses_first(context, line, out);
+    return cast_through_integers(line, out) || take_addresses_first(context, line, out) ||
+           pass_addresses(context, line, out);
 }
 
 void llvm_legalize_function_addresses(const char *module, Text *out) {
