@@ -67,11 +67,13 @@ IrValue *build_from_window(IrBuilder *b, IrValue *address, IsaSpace space) {
     return pointer;
 }
 
+static uint8_t alignment_of(BuildPointer place, const IsaField *field) {
+    return (uint8_t)(1U << lowest_bit(field->offset_bytes | place.alignment_bytes | ISA_MAX_ACCESS_BYTES));
+}
+
 // One access for as many adjacent fields as the alignment lets hardware move at once.
 static IsaAccess next_access(BuildPointer place, const IsaField *fields, uint32_t count) {
-    uint32_t size = fields->size_bytes, taken = 1;
-    uint32_t alignment =
-        1U << lowest_bit(fields->offset_bytes | place.alignment_bytes | ISA_MAX_ACCESS_BYTES);
+    uint32_t size = fields->size_bytes, taken = 1, alignment = alignment_of(place, fields);
     while (taken < MIN(count, ISA_MAX_RESULTS) && (taken + 1) * size <= alignment &&
            fields[taken].size_bytes == size &&
            fields[taken].offset_bytes == fields->offset_bytes + taken * size)
@@ -87,6 +89,7 @@ void build_load(IrBuilder *b, BuildPointer from, const IsaField *fields, uint32_
     for (uint32_t at = 0; at < count;) {
         IrInstr *load = ir_load(b, from.address, next_access(from, fields + at, count - at));
         load->flags = from.flags;
+        load->address_alignment_bytes = alignment_of(from, fields + at);
         for (uint32_t i = 0; i < load->dst_count; i++, at++)
             values[at] = fields[at].kind == ISA_BOOL ? ir_with(b, OP_NE32, load->dst[i], 0) : load->dst[i];
     }
@@ -96,10 +99,13 @@ void build_store(IrBuilder *b, BuildPointer to, const IsaField *fields, uint32_t
                  IrValue *const *values) {
     for (uint32_t at = 0; at < count;) {
         IsaAccess access = next_access(to, fields + at, count - at);
+        uint8_t alignment = alignment_of(to, fields + at);
         IrValue *data[ISA_MAX_RESULTS];
         for (uint32_t i = 0; i < access.element_count; i++, at++)
             data[i] = fields[at].kind == ISA_BOOL ? ir_resize(b, values[at], IR_WORD) : values[at];
-        ir_store(b, to.address, access, data)->flags = to.flags;
+        IrInstr *store = ir_store(b, to.address, access, data);
+        store->flags = to.flags;
+        store->address_alignment_bytes = alignment;
     }
 }
 

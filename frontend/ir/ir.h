@@ -62,6 +62,7 @@ struct IrInstr {
     IrValue *dst[ISA_MAX_RESULTS];
     IrValue **src; // NULL where absent; a phi's follow its block's preds
     IsaAccess access;
+    uint8_t address_alignment_bytes; // what the source promises, even beyond the access's size; or 0
     uint32_t object;   // from pass_trace_pointers: the variable or parameter that it accesses; 0 if unknown
     bool is_exclusive; // no other parameter points at that object
     IsaSync sync;

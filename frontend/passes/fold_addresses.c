@@ -11,8 +11,9 @@
 #include "frontend/ir/cfg.h"
 #include "frontend/ir/linear.h"
 #include "frontend/passes/passes.h"
+#include "isa/semantics.h"
 
-enum { MAX_SCALE = 1 << 20, MAX_OFFSET = 1 << 24, RECENT_COUNT = 32 };
+enum { MAX_SCALE = 1 << 20, MAX_OFFSET = 1 << 24, RECENT_COUNT = 32, MAX_INDEX_DEPTH = 6 };
 
 typedef struct {
     const IrInstr *instr;
@@ -51,6 +52,13 @@ static void sort_terms(Linear *sum) {
             sum->terms[at - 1] = sum->terms[at];
             sum->terms[at] = later;
         }
+    }
+    // A lone word before a pointer that moves would leave the loop as a 64-bit offset. Added after it, it
+    // takes one register, and still one instruction.
+    if (sum->count > 1 && is_word(&sum->terms[0]) && !is_word(&sum->terms[1])) {
+        LinearTerm word = sum->terms[0];
+        sum->terms[0] = sum->terms[1];
+        sum->terms[1] = word;
     }
 }
 
@@ -97,6 +105,39 @@ static void peel_constants(Linear *sum) {
     }
 }
 
+// The index less the constant in it, modulo 2^32: (row + 1) * 8 + x is row * 8 + x, and 8.
+static IrValue *without_constant(IrBuilder *builder, IrValue *index, uint32_t *constant, unsigned depth) {
+    *constant = ir_is_constant(index) ? (uint32_t)index->bits : 0;
+    if (ir_is_constant(index))
+        return ir_word(builder, 0);
+    const IrInstr *def = ir_is_result(index) && depth ? index->def : NULL;
+    IsaOp op = def ? def->op : OP_COUNT;
+    bool adds = op == OP_ADD32 || op == OP_SUB32;
+    if (!adds && !((op == OP_MUL32 || op == OP_SHL32) && ir_is_constant(def->src[1])))
+        return index;
+    uint32_t left, right = (uint32_t)def->src[1]->bits;
+    IrValue *a = without_constant(builder, def->src[0], &left, depth - 1);
+    IrValue *b = adds ? without_constant(builder, def->src[1], &right, depth - 1) : def->src[1];
+    *constant = (uint32_t)isa_evaluate(op, left, right, 0);
+    return a == def->src[0] && b == def->src[1] ? index : ir_binary(builder, op, a, b);
+}
+
+// In a local or private array no promise is needed. An index that lies inside is small, so what remains of it
+// without a small constant is small too, when read as signed, whatever wrapped on the way.
+static void peel_array_constants(IrBuilder *builder, Linear *sum) {
+    for (LinearTerm *term = sum->terms; term < sum->terms + sum->count; term++) {
+        if (!can_index(term) || !is_small(sum->constant))
+            continue;
+        uint32_t constant;
+        IrValue *rest = without_constant(builder, term->factors[0], &constant, MAX_INDEX_DEPTH);
+        uint64_t offset = sum->constant + (uint64_t)(int64_t)(int32_t)constant * term->coefficient;
+        if (is_small(offset)) {
+            *term = (LinearTerm){{rest}, term->coefficient, false};
+            sum->constant = offset;
+        }
+    }
+}
+
 static bool has_indexing(const IrFunction *function, const IsaAccess *access) {
     return function->target.indexed_global_access ||
            (access->space != ISA_GLOBAL && access->space != ISA_GENERIC);
@@ -105,10 +146,13 @@ static bool has_indexing(const IrFunction *function, const IsaAccess *access) {
 static void rebuild(IrBuilder *builder, IrInstr *instr, Linear sum) {
     IsaAccess *access = &instr->access;
     bool optimize = builder->function->target.optimize;
-    if (optimize)
+    bool is_array = access->space == ISA_LOCAL || access->space == ISA_PRIVATE;
+    if (optimize && is_array)
+        peel_array_constants(builder, &sum);
+    else if (optimize)
         peel_constants(&sum);
     sort_terms(&sum);
-    if (optimize && sum.count > 2 && (access->space == ISA_LOCAL || access->space == ISA_PRIVATE))
+    if (optimize && sum.count > 2 && is_array)
         combine_indices(builder, &sum);
     const LinearTerm *last = &sum.terms[sum.count - 1];
     if (has_indexing(builder->function, access) && can_index(last)) {

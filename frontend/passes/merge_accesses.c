@@ -1,5 +1,5 @@
 // Neighbouring words of a local or private array move in one access where their alignment can be proved.
-// Buffers are left alone, as GPU compilers must leave them: nothing is known of their alignment.
+// Of a buffer's alignment only the source's promise is known, which pass_join_accesses uses.
 #include <assert.h>
 
 #include "base/bits.h"

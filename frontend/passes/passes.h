@@ -30,10 +30,16 @@ void pass_hoist_invariants(IrFunction *function);
 void pass_fuse(IrFunction *function);
 // Flags the instructions that hardware would not need.
 void pass_mark_folded(IrFunction *function);
+// Does 64-bit arithmetic on extended words in 32 bits.
+void pass_narrow(IrFunction *function);
+// Makes one access of the members of a struct whose alignment the source promises. Needs pass_fold_addresses.
+void pass_join_accesses(IrFunction *function);
 // Makes vector accesses of neighbouring ones. Needs pass_fold_addresses.
 void pass_merge_accesses(IrFunction *function);
 // Gives each value the register file that suits it, whatever the caps. Needs pass_find_uniforms.
 void pass_choose_files(IrFunction *function);
+// Recomputes indices inside the loops where keeping them would spill. Needs pass_choose_files.
+void pass_rematerialize(IrFunction *function);
 // Orders each block to hide latency, within a budget of registers. Needs pass_choose_files.
 void pass_schedule(IrFunction *function);
 // Sets each branch's reconverge block from post-dominators.

@@ -202,10 +202,10 @@ static void schedule_block(Scheduler *scheduler, const IrBlock *block) {
         scheduler->uses_left[(*value)->id]--;
 }
 
-// A kernel that has already lost full occupancy may grow a little further, and then to the end of its step.
+// A kernel may grow by a share of what it needs, and then to the end of its step. So one that only just keeps
+// full occupancy gives that up, rather than wait for each load in turn.
 static uint32_t register_budget(const FrontendTarget *target, uint32_t needed) {
-    if (needed > target->cheap_registers)
-        needed += needed * target->habits.register_growth_permille / 1000;
+    needed += needed * target->habits.register_growth_permille / 1000;
     return frontend_registers_at_no_cost(target, needed);
 }
 

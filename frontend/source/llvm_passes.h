@@ -14,6 +14,8 @@
     "globaldce"
 
 // Arguments of `opt`, separated by commas. A loop whose copies fold well, as when it indexes a private array,
-// may pass the threshold.
-#define LLVM_OPTIMIZED_FLAGS \
-    "-unroll-threshold=3000", "-unroll-full-max-count=256", "-unroll-max-iteration-count-to-analyze=128"
+// may pass the threshold. Partial redundancy elimination would carry the indices that are used after a loop
+// through it, in a register each, to save an addition.
+#define LLVM_OPTIMIZED_FLAGS                                                                              \
+    "-unroll-threshold=3000", "-unroll-full-max-count=256", "-unroll-max-iteration-count-to-analyze=128", \
+        "-enable-pre=false"

@@ -5,7 +5,7 @@
 #include "host/device/habits.h"
 #include "host/device/launch.h"
 
-enum { UNLIMITED_REGISTERS = 1 << 30 };
+enum { UNLIMITED_REGISTERS = 1 << 30, DOUBTFUL_REGISTERS_PERCENT = 25 };
 
 LaunchBuilds launch_builds(const LaunchSettings *settings) {
     LaunchBuilds builds = settings->no_check ? 0 : 1U << LAUNCH_AS_WRITTEN;
@@ -90,13 +90,35 @@ static FrontendTarget target_for(const Launch *launch, LaunchBuild build) {
                             .register_step = gpu->register_step};
 }
 
+// Our count of registers is an estimate of the vendor's, and must not refuse a launch that would run. So a
+// kernel that is too large for its group is built again to fit, and that build is taken unless it spills more
+// than the estimate could be wrong by.
+static const IsaProgram *fit_to_group(const Launch *launch, FrontendTarget *target, Error *error) {
+    const IsaProgram *program = launch_module_program(launch->module, launch->kernel_index, target, error);
+    if (!program || !target->optimize || !exec_group_size(&launch->grid))
+        return program;
+    uint32_t registers = fitting_registers(launch);
+    FrontendTarget capped = *target;
+    capped.max_registers = MAX(gpu_register_budget(launch->gpu, registers), FRONTEND_MIN_REGISTERS);
+    if (isa_file_size(program, ISA_FILE_VECTOR) <= capped.max_registers)
+        return program;
+    const IsaProgram *fitted =
+        launch_module_program(launch->module, launch->kernel_index, &capped, &(Error){0});
+    if (!fitted || isa_file_size(fitted, ISA_FILE_SPILL) > registers * DOUBTFUL_REGISTERS_PERCENT / 100)
+        return program;
+    *target = capped;
+    return fitted;
+}
+
 const IsaProgram *launch_program(const Launch *launch, LaunchBuild build, Error *error) {
     FrontendTarget target = target_for(launch, build);
-    return launch_module_program(launch->module, launch->kernel_index, &target, error);
+    return fit_to_group(launch, &target, error);
 }
 
 bool launch_dump_ir(const Launch *launch, LaunchBuild build, const char *after, Text *text, Error *error) {
     FrontendTarget target = target_for(launch, build);
+    // A kernel that fails to compile is dumped too, as far as it gets.
+    fit_to_group(launch, &target, &(Error){0});
     return launch_module_dump_ir(launch->module, launch->kernel_index, &target, after, text, error);
 }
 

@@ -155,6 +155,6 @@ typedef enum { GPU_ROUND_ROBIN, GPU_GREEDY_THEN_OLDEST } GpuScheduler;
     X(Flag,  fuses_comparisons,        0, 0,       "whether a comparison can also combine its result with a predicate, and logic also test for zero", "yes") \
     X(Flag,  shuffle_finds_lane,       0, 0,       "whether a shuffle works out its source from its own lane number, an offset and a width", "yes") \
     X(Count, schedule_window,          0, 1000,    "how many instructions a load may move up past, to hide its latency; 0 keeps the order", "160") \
-    X(Count, register_growth_permille, 0, 1000,    "by how much early loads may raise the registers of a kernel that has already lost full occupancy", "125")
+    X(Count, register_growth_permille, 0, 1000,    "by how much early loads may raise the registers that a kernel needs, even at a cost in occupancy", "125")
 
 // clang-format on

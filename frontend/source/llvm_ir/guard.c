@@ -3,6 +3,7 @@
 // deletes the code that would. So the promises that clang makes on the program's behalf are taken out before
 // the optimiser runs. Arithmetic that it would evaluate by its own rules is the subject of opaque.c.
 #include "base/bits.h"
+#include "frontend/source/llvm_ir/cast_alignment.h"
 #include "frontend/source/llvm_ir/line.h"
 #include "frontend/source/llvm_ir/opaque.h"
 #include "frontend/source/llvm_ir/rewrite.h"
@@ -146,8 +147,8 @@ static void keep_pointers_opaque(const char *module, Text *out) {
 
 void llvm_guard(const char *module, Text *out) {
     llvm_run_passes(module, out,
-                    (LlvmPass *const[]){drop_promises, keep_pointers_opaque, guard_instructions,
-                                        llvm_hide_operations, NULL});
+                    (LlvmPass *const[]){drop_promises, llvm_align_vector_copies, keep_pointers_opaque,
+                                        guard_instructions, llvm_hide_operations, NULL});
 }
 
 static bool is_clearing(const LlvmLine *line) {

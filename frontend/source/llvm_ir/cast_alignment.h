@@ -1,0 +1,6 @@
+// Gives the copies of CUDA's vector types their full alignment, where clang has understated it.
+#pragma once
+
+#include "base/text.h"
+
+void llvm_align_vector_copies(const char *module, Text *out);
