@@ -25,7 +25,7 @@ static const char usage[] =
     "       simt-run [OPTION...] -- PROGRAM [ARG...]\n"
     "\n"
     "Runs a kernel on a simulated GPU, finds its bugs, and explains its speed.\n"
-    "FILE is .cl, .clcpp, .cu, .cuh, .hip, .comp, .hlsl, .spv or .spvasm.\n"
+    "FILE is .cl, .clcpp, .cu, .cuh, .hip, .ptx, .comp, .hlsl, .spv or .spvasm.\n"
     "LAUNCH_FILE is .launch, or Oclgrind's .sim. PROGRAM is any OpenCL program.\n"
     "\n"
     "  simt-run saxpy.cl --global 1024 --arg 2.5 --arg 'float[1024]=iota' --arg @y.npy\n";
