@@ -107,6 +107,7 @@
     X(MAX_F16X2,  "max.f16x2",   FLOAT_COMPARE, U32, U32, U32, NONE, isa_extreme_x2(a, b, 0x7c00, true)) \
     X(MIN_BF16X2, "min.bf16x2",  FLOAT_COMPARE, U32, U32, U32, NONE, isa_extreme_x2(a, b, 0x7f80, false)) \
     X(MAX_BF16X2, "max.bf16x2",  FLOAT_COMPARE, U32, U32, U32, NONE, isa_extreme_x2(a, b, 0x7f80, true)) \
+    X(FMA_FLUSH32, "fma.flush.f32", FLOAT,     F32, F32, F32,  F32,  isa_fma_flush(a, b, c)) \
     X(FLUSH32,    "flush.f32",   MOVE,         U32, U32, NONE, NONE, a & 0x7f800000 ? a : a & 0x80000000) \
     X(INCREMENT,  "inc.wrap",    INT,          U32, U32, U32,  NONE, a >= b ? 0 : a + 1) \
     X(DECREMENT,  "dec.wrap",    INT,          U32, U32, U32,  NONE, a - 1 >= b ? b : a - 1) \

@@ -85,6 +85,18 @@ ISA_INLINE uint32_t isa_permute(uint32_t low, uint32_t high, uint32_t selector) 
     return result;
 }
 
+ISA_INLINE float isa_flush(float x) {
+    return __builtin_fabsf(x) < 0x1p-126F ? __builtin_copysignf(0, x) : x;
+}
+
+// Without subnormal numbers. A result is too small if it would be so with unlimited exponents, which twice
+// the result shows.
+ISA_INLINE float isa_fma_flush(float a, float b, float c) {
+    float x = isa_flush(a), y = isa_flush(b), z = isa_flush(c), result = __builtin_fmaf(x, y, z);
+    bool is_tiny = __builtin_fabsf(__builtin_fmaf(x + x, y, z + z)) < 0x1p-125F;
+    return is_tiny ? __builtin_copysignf(0, result) : isa_flush(result);
+}
+
 ISA_INLINE uint32_t isa_part(uint32_t word, unsigned index, unsigned bits, bool is_signed) {
     uint32_t at_top = word << (32 - bits * (index + 1));
     return is_signed ? (uint32_t)((int32_t)at_top >> (32 - bits)) : at_top >> (32 - bits);

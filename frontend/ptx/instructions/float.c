@@ -69,11 +69,8 @@ static IrValue *flushed_source(PtxLowering *l, uint32_t index, bool flushes) {
     return flush(l->b, ptx_source(l, index, l->type), l->type, flushes);
 }
 
-static IrValue *directed(IrBuilder *b, Arithmetic which, IrValue *const *x, int rounding) {
-    static const IsaOp ops[][2] = {[ISA_TO_ZERO] = {OP_FMA_ZERO32, OP_FMA_ZERO64},
-                                   [ISA_TO_POSITIVE] = {OP_FMA_UP32, OP_FMA_UP64},
-                                   [ISA_TO_NEGATIVE] = {OP_FMA_DOWN32, OP_FMA_DOWN64}};
-    IsaOp op = ops[rounding][x[0]->width == IR_WIDE];
+// `op` is a multiply-add that rounds so.
+static IrValue *as_multiply_add(IrBuilder *b, IsaOp op, Arithmetic which, IrValue *const *x, int rounding) {
     if (which == MULTIPLY_ADD)
         return ir_ternary(b, op, x[0], x[1], x[2]);
     // This zero leaves either zero as it is, in this mode.
@@ -81,6 +78,13 @@ static IrValue *directed(IrBuilder *b, Arithmetic which, IrValue *const *x, int 
         return ir_ternary(b, op, x[0], x[1],
                           build_float_like(b, x[0], rounding == ISA_TO_NEGATIVE ? 0.0 : -0.0));
     return ir_ternary(b, op, x[1], build_float_like(b, x[0], which == SUM ? 1 : -1), x[0]);
+}
+
+static IrValue *directed(IrBuilder *b, Arithmetic which, IrValue *const *x, int rounding) {
+    static const IsaOp ops[][2] = {[ISA_TO_ZERO] = {OP_FMA_ZERO32, OP_FMA_ZERO64},
+                                   [ISA_TO_POSITIVE] = {OP_FMA_UP32, OP_FMA_UP64},
+                                   [ISA_TO_NEGATIVE] = {OP_FMA_DOWN32, OP_FMA_DOWN64}};
+    return as_multiply_add(b, ops[rounding][x[0]->width == IR_WIDE], which, x, rounding);
 }
 
 static IrValue *nearest(IrBuilder *b, Arithmetic which, IrValue *const *x) {
@@ -147,10 +151,14 @@ static void lower_arithmetic(PtxLowering *l) {
     bool is_half = element_bits(l->type) == 16, flushes = l->type != PTX_F64 && ptx_take(l, "ftz");
     int rounding = is_half ? ptx_take_any(l, "rn") : ptx_take_rounding(l),
         clamp = l->type == PTX_F64 ? -1 : ptx_take_any(l, "sat relu");
+    // Fast math makes every operation so, and the machine has one instruction that flushes by itself.
+    bool is_fast = flushes && l->type == PTX_F32 && rounding <= ISA_TO_NEAREST;
+    flushes &= !is_fast;
     IrValue *x[3] = {0};
     for (uint32_t i = 0; i < (which == MULTIPLY_ADD ? 3 : 2); i++)
         x[i] = flushed_source(l, 1 + i, flushes);
-    IrValue *result = compute(b, which, x, l->type, rounding);
+    IrValue *result = is_fast ? as_multiply_add(b, OP_FMA_FLUSH32, which, x, rounding)
+                              : compute(b, which, x, l->type, rounding);
     if (flushes && which >= PRODUCT) {
         x[0] = doubled(b, x[0], l->type);
         x[2] = doubled(b, x[2], l->type);
