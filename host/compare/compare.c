@@ -54,8 +54,8 @@ static bool has_opencl_source(const Plan *plan) {
     return false;
 }
 
-Plan *compare_load_plan(const char *path, const LaunchOptions *launch_options, const CompareOptions *options,
-                        Error *error) {
+static Plan *load_plan(const char *path, const LaunchOptions *launch_options, const CompareOptions *options,
+                       Error *error) {
     if (!options->record.text || source_language_available(source_language(SOURCE_OPENCL_C), error))
         return plan_load(path, launch_options, error);
     RunSettings settings = compare_run_settings(options);
@@ -64,6 +64,21 @@ Plan *compare_load_plan(const char *path, const LaunchOptions *launch_options, c
         return plan;
     plan_destroy(plan);
     return plan_load(path, launch_options, error);
+}
+
+Plan *compare_load_plan(const char *path, const LaunchOptions *launch_options, const CompareOptions *options,
+                        Error *error) {
+    Plan *plan = load_plan(path, launch_options, options, error);
+    bool uses_device = options->device.text || options->record.text;
+    for (uint32_t i = 0; plan && uses_device && i < plan->sources.count; i++) {
+        if (plan->sources.items[i]->language->id == SOURCE_PTX) {
+            error_set(error, "%s: PTX cannot be run on a real device; give its CUDA source",
+                      plan->sources.items[i]->path);
+            plan_destroy(plan);
+            return NULL;
+        }
+    }
+    return plan;
 }
 
 // A profile that has been changed is of no device.

@@ -83,6 +83,11 @@ TEST_TIMES(unset_bytes_may_be_copied_but_not_used, 2) {
     ck_assert_uint_eq(json_array_size(test_json(run.json, "findings")), _i);
 }
 
+TEST(a_real_device_takes_no_ptx) {
+    ck_assert_contains(RUN("calls", "6", "--arg", "int[6]", "--compare", "cpu").err,
+                       "PTX cannot be run on a real device");
+}
+
 TEST(a_missing_instruction_refuses_only_its_kernel) {
     TestCommand run = RUN("hopper", "1", "--no-timing");
     ck_assert_status(run, 2);
