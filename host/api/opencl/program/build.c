@@ -83,7 +83,8 @@ static bool make_both(Build *build, Work *work) {
     write_log(&build->log, optimized->has_failed && !as_written->has_failed ? optimized : as_written);
     for (Half *half = work->halves; half < work->halves + work->half_count; half++) {
         build->binary.code[half->which] = half->output.code;
-        text_release(&half->output.log);
+        half->output.code = (Text){0};
+        source_output_release(&half->output);
         if (!is_made)
             frontend_module_destroy(half->module);
     }
