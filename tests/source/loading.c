@@ -176,9 +176,11 @@ static Text object_of(const char *text, const SourceHeader *header) {
     SourceOutput output = {0};
     Error error;
     ck_assert_msg(source_compile_object(&request, &output, &error), "%s", error.message);
-    test_defer(free, output.code.bytes);
-    text_release(&output.log);
-    return output.code;
+    Text object = output.code;
+    test_defer(free, object.bytes);
+    output.code = (Text){0};
+    source_output_release(&output);
+    return object;
 }
 
 TEST(objects_link_into_a_program) {

@@ -40,7 +40,8 @@ static bool run_recipe(const Translation *translation, Recipe *recipe) {
     bool is_made = has_tools && cache_run(recipe, &output, error);
     text_release(translation->code);
     *translation->code = output.code;
-    text_release(&output.log);
+    output.code = (Text){0};
+    source_output_release(&output);
     arena_release(&recipe->arena);
     return is_made;
 }
