@@ -16,7 +16,7 @@ bool frontend_same_target(const FrontendTarget *a, const FrontendTarget *b) {
            a->indexed_global_access == b->indexed_global_access && a->warp_size == b->warp_size &&
            a->max_registers == b->max_registers && a->uniform_registers == b->uniform_registers &&
            a->max_warps_per_group == b->max_warps_per_group && a->cheap_registers == b->cheap_registers &&
-           a->register_step == b->register_step;
+           a->register_step == b->register_step && a->lacks_matrix_units == b->lacks_matrix_units;
 }
 
 uint32_t frontend_registers_at_no_cost(const FrontendTarget *target, uint32_t needed) {

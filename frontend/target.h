@@ -50,6 +50,7 @@ typedef struct {
     bool optimize;                // false keeps every access and branch as the source wrote it
     bool ignores_restrict;        // for a launch whose buffers overlap though the source says otherwise
     bool indexed_global_access;   // global loads and stores can add a scaled index themselves
+    bool lacks_matrix_units;      // so a kernel with matrix instructions is refused
     uint32_t max_registers;       // a work-item's; at least FRONTEND_MIN_REGISTERS
     uint32_t uniform_registers;   // a warp's; 0 where the machine has none
     uint32_t max_warps_per_group; // sizes the local memory that work-group functions use

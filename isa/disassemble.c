@@ -77,6 +77,18 @@ void isa_format_operand(Text *text, const IsaProgram *program, IsaOperand operan
     }
 }
 
+static void format_matrix(Text *text, const IsaInstr *instr) {
+    const IsaMatrix *matrix = &instr->matrix;
+    if (instr->op == OP_MMA)
+        text_format(text, ".m%un8k%u.%s.%s.%s", matrix->rows, isa_matrix_depth(matrix),
+                    isa_matrix_types[matrix->sum_type].name, isa_matrix_types[matrix->a_type].name,
+                    isa_matrix_types[matrix->b_type].name);
+    text_format(text, "%s%s%s%s%s", matrix->saturates ? ".sat" : "", matrix->uses_xor ? ".xor" : "",
+                matrix->move & ISA_MATRIX_FROM_ROWS ? ".from_rows" : "",
+                matrix->move & ISA_MATRIX_TO_ROWS ? ".to_rows" : "",
+                matrix->move & ISA_MATRIX_TRANSPOSES ? ".trans" : "");
+}
+
 void isa_format_mnemonic(Text *text, const IsaInstr *instr) {
     const IsaAccess *access = &instr->access;
     text_format(text, "%s", isa_ops[instr->op].mnemonic);
@@ -92,6 +104,8 @@ void isa_format_mnemonic(Text *text, const IsaInstr *instr) {
             scope_names[instr->op == OP_FENCE ? instr->sync.memory_scope : instr->sync.execution_scope]);
     if (isa_has_address(instr))
         text_format(text, ".%s.%u", isa_space_name(access->space), 8U * access->element_bytes);
+    if (isa_is_matrix_op(instr->op))
+        format_matrix(text, instr);
     if (access->element_count > 1)
         text_format(text, "x%u", access->element_count);
     if (instr->flags & ISA_NATIVE)

@@ -21,7 +21,8 @@
     X(DOUBLE, "double")               X(DOUBLE_DIVIDE, "double_divide") X(DOUBLE_MATH, "double_math") \
     X(CONVERT, "convert")             X(VOTE, "vote")               X(SHUFFLE, "shuffle") \
     X(REDUCE, "reduce")               X(MEMORY, "memory")           X(FENCE, "fence") \
-    X(PRINT, "print")                 X(BRANCH, "branch")           X(BARRIER, "barrier")
+    X(PRINT, "print")                 X(BRANCH, "branch")           X(BARRIER, "barrier") \
+    X(MATRIX, "matrix")
 
 // Arithmetic: X(name, mnemonic, class, result type, types of a, b and c, value). The value is a C expression
 // over one lane's a, b and c, defined for every input; its helpers are in semantics.h.
@@ -208,6 +209,8 @@
     X(SHUFFLE,   "shuffle",   SHUFFLE, ISA_CROSS_LANE,            "a of lane b; zero if that is inactive") \
     X(REDUCE,    "reduce",    REDUCE,  ISA_CROSS_LANE,            "a, combined over clusters of c lanes") \
     X(SCAN,      "scan",      REDUCE,  ISA_CROSS_LANE,            "a, combined over the lanes below; b if none") \
+    X(MMA,       "mma",       MATRIX,  ISA_CROSS_LANE,            "a times b plus c, for matrices that 32 lanes hold") \
+    X(MATRIX_MOVE, "matrix_move", SHUFFLE, ISA_CROSS_LANE,        "blocks of 8 x 8 halves, to or from rows, or transposed") \
     X(LOAD,      "load",      MEMORY,  ISA_ACCESSES,              "reads up to 16 bytes a lane") \
     X(STORE,     "store",     MEMORY,  ISA_ACCESSES | ISA_EFFECT, "writes up to 16 bytes a lane") \
     X(ATOMIC,    "atomic",    MEMORY,  ISA_ACCESSES | ISA_EFFECT, "updates a word, and gives its old value") \

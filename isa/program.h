@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #include "base/arena.h"
+#include "isa/matrix.h"
 #include "isa/opcodes.h"
 #include "isa/signature.h"
 #include "isa/source.h"
@@ -147,6 +148,7 @@ typedef struct {
     IsaOperand dst[ISA_MAX_RESULTS], src[ISA_MAX_SOURCES];
     IsaTuples tuples;
     IsaAccess access;
+    IsaMatrix matrix;
     uint8_t special;        // the IsaSpecial that OP_SPECIAL reads
     uint8_t atomic;         // the IsaAtomic that OP_ATOMIC does
     uint16_t combine;       // the IsaOp with which a reduction or scan combines lanes
@@ -222,6 +224,10 @@ static inline bool isa_is_register(IsaRow row) {
 
 static inline bool isa_has_address(const IsaInstr *instr) {
     return instr->op == OP_LOAD || instr->op == OP_STORE || instr->op == OP_ATOMIC;
+}
+
+static inline bool isa_is_matrix_op(IsaOp op) {
+    return op == OP_MMA || op == OP_MATRIX_MOVE;
 }
 
 static inline bool isa_is_compare_exchange(const IsaInstr *instr) {

@@ -78,6 +78,7 @@ IsaInstr ir_without_operands(const IrInstr *instr) {
                       .sync = instr->sync,
                       .tuples = ir_tuples(instr),
                       .access = instr->access,
+                      .matrix = instr->matrix,
                       .special = instr->special,
                       .atomic = instr->atomic,
                       .combine = instr->combine,

@@ -66,6 +66,7 @@ struct IrInstr {
     uint32_t object;   // from pass_trace_pointers: the variable or parameter that it accesses; 0 if unknown
     bool is_exclusive; // no other parameter points at that object
     IsaSync sync;
+    IsaMatrix matrix;
     // As in IsaInstr. An access's tuples follow from its shape, so read them with ir_tuples.
     IsaTuples tuples;
     uint8_t special, atomic;

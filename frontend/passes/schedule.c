@@ -43,7 +43,7 @@ static uint32_t latency(const IrInstr *instr) {
                                                                                        : FAR_CYCLES;
     IsaClass class = isa_ops[instr->op].cost_class;
     bool is_slow = ir_weight(instr) > 1 || class == ISA_CLASS_SPECIAL || class == ISA_CLASS_FLOAT_NATIVE ||
-                   class == ISA_CLASS_CONVERT || class == ISA_CLASS_SHUFFLE;
+                   class == ISA_CLASS_CONVERT || class == ISA_CLASS_SHUFFLE || class == ISA_CLASS_MATRIX;
     return is_slow ? NEAR_CYCLES : ARITHMETIC_CYCLES;
 }
 

@@ -81,6 +81,7 @@ static FrontendTarget target_for(const Launch *launch, LaunchBuild build) {
                             .habits = habits,
                             .optimize = build == LAUNCH_OPTIMIZED,
                             .ignores_restrict = build == LAUNCH_OPTIMIZED && breaks_restrict(launch),
+                            .lacks_matrix_units = !gpu->matrix_units,
                             .indexed_global_access = !is_timed || gpu->indexed_global_access,
                             .max_registers = MAX(gpu_register_budget(gpu, cap), FRONTEND_MIN_REGISTERS),
                             .warp_size = gpu->warp_size,

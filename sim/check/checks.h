@@ -18,6 +18,7 @@ Check check_barriers(const CheckSetting *setting);
 Check check_bypasses(const CheckSetting *setting);
 Check check_const_writes(const CheckSetting *setting);
 Check check_write_only(const CheckSetting *setting);
+Check check_matrices(const CheckSetting *setting);
 Check check_members(void);
 // Must come before check_unset, which it asks about divisors.
 Check check_division(const CheckSetting *setting);

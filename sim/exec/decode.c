@@ -91,6 +91,8 @@ static ExecEffort effort_of(const ExecMachine *machine, const ExecOp *op) {
     case OP_##name##64:
     switch (op->instr->op) {
     case OP_PRINT: return EXEC_EFFORT_PRINT; ISA_MATH_OPS(CASES)
+    case OP_MMA:
+    case OP_MATRIX_MOVE:
     case OP_ATOMIC: return EXEC_EFFORT_BY_LANE;
     default: break;
     }

@@ -159,7 +159,8 @@ static const Setting settings[] = {
     GPU_OPTIONAL_SETTINGS(X)
 #undef X
 #define X(name, text) {text "_cost", "pipeline, instructions, lanes a cycle and latency of the class " text, \
-                       &kind_Cost, offsetof(Gpu, costs[ISA_CLASS_##name]), GPU_LEAST_COST, GPU_MOST_COST, NULL},
+                       &kind_Cost, offsetof(Gpu, costs[ISA_CLASS_##name]), GPU_LEAST_COST, GPU_MOST_COST, \
+                       ISA_CLASS_##name == ISA_CLASS_MATRIX ? "matrix 1 8 24" : NULL},
     ISA_CLASSES(X)
 #undef X
 };

@@ -9,7 +9,7 @@
 // Each scheduler has one of each, but for the memory pipeline, which a compute unit's schedulers share.
 #define GPU_PIPELINES(X) \
     X(INT, "int") X(MULTIPLY, "multiply") X(FLOAT, "float") X(DOUBLE, "double") X(FUNCTION, "function") \
-    X(UNIFORM, "uniform") X(BRANCH, "branch") X(MEMORY, "memory")
+    X(UNIFORM, "uniform") X(BRANCH, "branch") X(MEMORY, "memory") X(MATRIX, "matrix")
 
 typedef enum {
 #define X(name, text) GPU_PIPELINE_##name,
@@ -130,6 +130,8 @@ typedef enum { GPU_ROUND_ROBIN, GPU_GREEDY_THEN_OLDEST } GpuScheduler;
     X(Count, max_constant_bytes,       0, UINT32_MAX, "all the constant variables of a source", "4294967295") \
     X(Count, max_opt_in_local_bytes,   0, 1 << 28,  "shared memory of a CUDA block whose program asks for more than max_local_bytes", "0") \
     X(Flag,  barrier_skips_exited,     0, 0,        "whether CUDA's barrier waits only for the threads that have not returned", "no") \
+    X(Flag,  matrix_units,             0, 0,        "whether it has tensor cores; without them, a kernel with matrix instructions is refused", "no") \
+    X(Cost,  matrix_double_cost, GPU_LEAST_COST, GPU_MOST_COST, "a product of 16 x 4 by 4 x 8 doubles", "matrix 1 2 34") \
     \
     X(Flag,  clamps_shift_counts,      0, 0,        "whether a shift by the width or more moves every bit out; otherwise the count wraps", "no") \
     X(Flag,  wraps_narrow_conversions, 0, 0,        "whether a float cast to 8 or 16 bits is converted to a wider integer and cut; otherwise it saturates", "no") \

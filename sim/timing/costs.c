@@ -87,6 +87,14 @@ static GpuCost with_integer_steps(const Gpu *gpu, GpuCost cost, uint32_t count) 
     return cost;
 }
 
+// A profile gives the cost of 16 rows by two blocks of depth, or by one of doubles. Others go by their size.
+static GpuCost product_cost(const Gpu *gpu, const IsaMatrix *matrix) {
+    bool is_double = matrix->a_type == ISA_MATRIX_F64;
+    GpuCost cost = is_double ? gpu->matrix_double_cost : gpu->costs[ISA_CLASS_MATRIX];
+    cost.lanes_per_cycle *= (is_double ? 2.0 : 4.0) / isa_matrix_a_count(matrix);
+    return cost;
+}
+
 static GpuCost cost_of(const Decoder *decoder, const IsaInstr *instr) {
     const Gpu *gpu = decoder->gpu;
     IsaClass class = isa_instr_class(instr);
@@ -103,6 +111,8 @@ static GpuCost cost_of(const Decoder *decoder, const IsaInstr *instr) {
     }
     if (instr->op == OP_S32_TO_F32 || instr->op == OP_U32_TO_F32)
         cost = gpu->int_to_float_cost;
+    if (instr->op == OP_MMA)
+        cost = product_cost(gpu, &instr->matrix);
     if (instr->op == OP_FENCE && instr->sync.memory_scope < ISA_SCOPE_DEVICE)
         cost.latency_cycles = gpu->local_latency;
     return cost;

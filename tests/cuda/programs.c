@@ -60,7 +60,6 @@ static const struct {
 } refused[] = {
     {"uses_ptx", "ptx", "in inline PTX: the instruction 'wgmma.fence.sync.aligned'"},
     {"uses_a_texture", "texture", "the texture function tex2D"},
-    {"uses_tensor_cores", "tensor", "the tensor-core function wmma::fill_fragment"},
     {"uses_the_heap", "heap", "malloc or new in a kernel"},
 };
 

@@ -5,7 +5,7 @@
 // time. So shadows move with their values, and a finding comes only when unset bits decide a branch, form an
 // address, are printed, or are left in global memory.
 //
-//     registers            an UnsetRow for each register row of a warp      propagate.c, meeting.c
+//     registers            an UnsetRow for each register row of a warp      propagate.c, meeting.c, matrix.c
 //     private and local    a bit for each bit, and an origin for each word  memory.c
 //     global               a bit for each byte that was ever written        sim/memory/marks.h
 //                          and a table of the unset bits copied there       copies.c
@@ -120,6 +120,9 @@ void unset_clear_results(const ExecWarp *warp, const IsaInstr *instr, uint64_t l
 
 // propagate.c: for an instruction that is about to compute a result from registers.
 void unset_propagate(UnsetGroup *group, ExecWarp *warp, uint32_t pc, uint64_t mask);
+
+// matrix.c: the same for a matrix instruction.
+void unset_propagate_matrix(UnsetGroup *group, ExecWarp *warp, const IsaInstr *instr, uint64_t mask);
 
 // meeting.c: as lanes that waited for each other meet, and in place of unset_propagate for ISA_SYNC.
 void unset_open_meeting(UnsetGroup *group, ExecWarp *warp);

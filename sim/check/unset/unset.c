@@ -104,6 +104,8 @@ static void before(void *self, void *state, ExecWarp *warp, uint32_t pc, uint64_
         unset_check_print(state, warp, pc, mask);
     } else if (instr->dst_count && instr->flags & ISA_SYNC) {
         unset_receive(state, warp, pc, mask);
+    } else if (isa_is_matrix_op(instr->op)) {
+        unset_propagate_matrix(state, warp, instr, mask);
     } else if (instr->dst_count) {
         unset_propagate(state, warp, pc, mask);
     }

@@ -144,4 +144,5 @@ LANES_INLINE uint64_t lanes_passing(const ExecWarp *warp, const ExecOp *op, Exec
 
 ExecHandler *LANES_NAME(lanes_arithmetic_handler)(IsaOp op);
 ExecHandler *LANES_NAME(lanes_math_handler)(IsaOp op);
+ExecHandler *LANES_NAME(lanes_matrix_handler)(IsaOp op);
 ExecHandler *LANES_NAME(lanes_memory_handler)(IsaOp op);

@@ -95,6 +95,8 @@ static WarpStatus run_warp(ExecWarp *warp, uint64_t fuel) {
 static ExecHandler *handler(IsaOp op) {
     if (isa_has(op, ISA_ACCESSES))
         return LANES_NAME(lanes_memory_handler)(op);
+    if (isa_is_matrix_op(op))
+        return LANES_NAME(lanes_matrix_handler)(op);
     ExecHandler *arithmetic = LANES_NAME(lanes_arithmetic_handler)(op);
     return arithmetic ? arithmetic : LANES_NAME(lanes_math_handler)(op);
 }

@@ -1,7 +1,6 @@
 // Kernels that tests run through simt-run. A comment names each line that a test looks for.
 #include <assert.h>
 #include <cublas_v2.h>
-#include <mma.h>
 
 __constant__ float weights[2] = {1, 2};
 __device__ int bias = 100;
@@ -71,11 +70,6 @@ __global__ void uses_ptx(int *out) {
 
 __global__ void uses_a_texture(int *out) {
     *out = tex2D(picture, 1, 2); // texture
-}
-
-__global__ void uses_tensor_cores(int *out) {
-    nvcuda::wmma::fragment<nvcuda::wmma::accumulator, 16, 16, 16, float> tile;
-    nvcuda::wmma::fill_fragment(tile, 0); // tensor
 }
 
 __global__ void uses_the_heap(int *out) {
