@@ -3,6 +3,7 @@
 #include "frontend/source/llvm_ir/inline_assembly.h"
 #include "frontend/source/llvm_ir/line.h"
 #include "frontend/source/llvm_ir/odd_integers.h"
+#include "frontend/source/llvm_ir/overflow.h"
 #include "frontend/source/llvm_ir/rewrite.h"
 #include "frontend/spirv/empty_array.h"
 
@@ -98,6 +99,7 @@ static void lengthen_empty_arrays(const char *module, Text *out) {
 void llvm_legalize(const char *module, Text *out) {
     llvm_run_passes(module, out,
                     (LlvmPass *const[]){legalize_lines, llvm_import_inline_assembly,
-                                        llvm_legalize_function_addresses, llvm_split_odd_integers,
-                                        llvm_drop_integer_rounding, lengthen_empty_arrays, NULL});
+                                        llvm_legalize_function_addresses, llvm_expand_checked_arithmetic,
+                                        llvm_split_odd_integers, llvm_drop_integer_rounding,
+                                        lengthen_empty_arrays, NULL});
 }
