@@ -96,10 +96,9 @@ static void clear_shared(Lowering *lowering, Place place) {
 
 static void initialize_variable(Lowering *lowering, const SpirvInstr *variable) {
     SpvStorageClass storage = variable->words[3];
-    bool is_class_table = spirv_is_class_table(lowering->module, variable);
-    if (variable->word_count <= 4 || !(lowering->module->is_shader || is_class_table))
+    if (variable->word_count <= 4 || !lowering->module->is_shader)
         return;
-    if (storage == SpvStorageClassPrivate || is_class_table)
+    if (storage == SpvStorageClassPrivate)
         lower_store(lowering, lower_place(lowering, lower_value(lowering, variable->result)),
                     lower_value(lowering, variable->words[4]));
     if (storage == SpvStorageClassWorkgroup)

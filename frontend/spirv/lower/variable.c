@@ -106,8 +106,10 @@ static void define_variable(Lowering *lowering, Place place) {
     SpvStorageClass storage = instr->words[3];
     bool is_private = storage == SpvStorageClassPrivate || storage == SpvStorageClassPushConstant ||
                       storage == SpvStorageClassUniformConstant;
-    if (lowering->module->is_shader ? is_private : spirv_is_class_table(lowering->module, instr))
+    if (lowering->module->is_shader && is_private)
         place.space = ISA_PRIVATE;
+    else if (spirv_is_class_table(lowering->module, instr))
+        place.space = ISA_CONSTANT; // so that it has one address in all kernels, and objects outlive them
     else if (place.space == ISA_PRIVATE || place.space == ISA_GENERIC)
         lower_unsupported(lowering, "a variable of storage class %u outside a function", storage);
     if (place.space == ISA_GLOBAL && spirv_decoration(lowering->module, instr->result, SpvDecorationConstant))
