@@ -204,6 +204,9 @@
 #define ISA_MACHINE_OPS(X) \
     X(UNDEFINED, "undefined", MOVE,    0,                         "zero, for a variable that was never set") \
     X(SPECIAL,   "special",   SPECIAL, 0,                         "an id of the work-item, its warp or its work-group") \
+    X(CLOCK,     "clock",     SPECIAL, ISA_EFFECT,                "advances the lane's clock, and gives it") \
+    X(MALLOC,    "malloc",    PRINT,   ISA_EFFECT,                "a block of a bytes from the heap, or null") \
+    X(FREE,      "free",      PRINT,   ISA_EFFECT,                "gives the block at a back to the heap") \
     X(SPACE,     "space",     INT,     0,                         "the address space that pointer a is in") \
     X(BALLOT,    "ballot",    VOTE,    ISA_CROSS_LANE,            "the active lanes where a holds") \
     X(SHUFFLE,   "shuffle",   SHUFFLE, ISA_CROSS_LANE,            "a of lane b; zero if that is inactive") \

@@ -11,7 +11,8 @@
     X(OUT_OF_BOUNDS, "out-of-bounds") X(MISALIGNED, "misaligned") X(READ_ONLY, "read-only") X(RACE, "race") \
     X(BARRIER_DIVERGENCE, "barrier-divergence") X(UNINITIALIZED, "uninitialized") \
     X(INACTIVE_LANE, "inactive-lane") X(DIVIDE_BY_ZERO, "divide-by-zero") X(HANG, "hang") \
-    X(ASSERTION, "assertion") X(WRITE_ONLY, "write-only") X(USE_AFTER_FREE, "use-after-free")
+    X(ASSERTION, "assertion") X(WRITE_ONLY, "write-only") X(USE_AFTER_FREE, "use-after-free") \
+    X(INVALID_FREE, "invalid-free")
 
 typedef enum {
 #define X(name, text) FINDING_##name,

@@ -237,6 +237,12 @@ IrValue *build_sum_warps(IrBuilder *b, IrValue *total);
 // The value of the one work-item where `is_source` holds.
 IrValue *build_group_broadcast(IrBuilder *b, IrValue *value, IrValue *is_source);
 
+// ---- The clock and the heap (runtime.c). Their values are 64 bits wide.
+
+IrValue *build_clock(IrBuilder *b);
+IrValue *build_malloc(IrBuilder *b, IrValue *size_bytes);
+void build_free(IrBuilder *b, IrValue *pointer);
+
 // ---- printf (print.c)
 
 typedef struct {

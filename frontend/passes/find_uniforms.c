@@ -48,6 +48,8 @@ static bool differs_by_lane(const IrInstr *instr) {
     case OP_BALLOT: return false;
     case OP_SHUFFLE: return instr->src[1]->is_divergent;
     case OP_REDUCE: return !ir_equals(instr->src[2], ISA_MAX_LANES);
+    case OP_CLOCK:
+    case OP_MALLOC:
     case OP_SCAN:
     case OP_MMA:
     case OP_MATRIX_MOVE:

@@ -24,6 +24,8 @@ void pass_mark_ordered(IrFunction *function) {
     const IrInstr *free_kind = NULL;
     EACH_BLOCK (block, function) {
         EACH_INSTR (instr, block) {
+            if (instr->op == OP_MALLOC || instr->op == OP_FREE)
+                instr->flags |= ISA_ORDERED;
             if (!is_shared_by_groups(instr))
                 continue;
             if (!free_kind && commutes(instr))

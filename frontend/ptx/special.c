@@ -47,6 +47,7 @@ typedef enum {
     SPECIAL_LANE,
     SPECIAL_WARP,
     SPECIAL_LANE_MASK,
+    SPECIAL_CLOCK,
     SPECIAL_DYNAMIC_SHARED
 } SpecialKind;
 
@@ -78,17 +79,17 @@ static const struct {
     {"%lanemask_le", SPECIAL_LANE_MASK, BUILD_LANES_LE},
     {"%lanemask_gt", SPECIAL_LANE_MASK, BUILD_LANES_GT},
     {"%lanemask_ge", SPECIAL_LANE_MASK, BUILD_LANES_GE},
+    {"%clock64", SPECIAL_CLOCK, OP_MOVE},
+    {"%clock", SPECIAL_CLOCK, OP_LOW},
+    {"%clock_hi", SPECIAL_CLOCK, OP_HIGH},
+    {"%globaltimer", SPECIAL_CLOCK, OP_MOVE},
+    {"%globaltimer_lo", SPECIAL_CLOCK, OP_LOW},
+    {"%globaltimer_hi", SPECIAL_CLOCK, OP_HIGH},
     {"%dynamic_smem_size", SPECIAL_DYNAMIC_SHARED, 0},
 };
 
-static const char *const refused_starts[] = {"%clock",
-                                             "%globaltimer",
-                                             "%pm",
-                                             "%gridid",
-                                             "%total_smem_size",
-                                             "%aggr_smem_size",
-                                             "%reserved_smem_offset",
-                                             "%current_graph_exec"};
+static const char *const refused_starts[] = {
+    "%pm", "%gridid", "%total_smem_size", "%aggr_smem_size", "%reserved_smem_offset", "%current_graph_exec"};
 
 static uint32_t axis_of(const PtxLowering *l, const PtxOperand *operand) {
     if (*operand->suffix < 'x' || *operand->suffix > 'z' || operand->suffix[1])
@@ -107,6 +108,9 @@ IrValue *ptx_special_register(PtxLowering *l, const PtxOperand *operand) {
         case SPECIAL_WARP:
             return ir_with(b, OP_USHR32, ir_special(b, ISA_SPECIAL_LOCAL_INDEX), lowest_bit(WARP_LANES));
         case SPECIAL_LANE_MASK: return lane_mask(b, specials[i].value);
+        case SPECIAL_CLOCK:
+            return specials[i].value == OP_MOVE ? build_clock(b)
+                                                : ir_unary(b, specials[i].value, build_clock(b));
         case SPECIAL_DYNAMIC_SHARED: return dynamic_shared_bytes(b);
         default: return ir_word(b, specials[i].value);
         }

@@ -12,6 +12,7 @@
 #include "host/device/source_lines.h"
 #include "host/device/state.h"
 #include "sim/check/check.h"
+#include "sim/memory/heap.h"
 
 // The memory that a run starts from, for a run whose results are not kept.
 typedef struct {
@@ -239,6 +240,8 @@ bool launch_run_all(const LaunchRuns *runs, LaunchOutcome *outcome, Error *error
         has_run = run_twice(&runner);
     if (has_run && settings->no_check && outcome->result.is_complete && outcome->result.findings.list.count)
         correct_lines(&runner);
+    if (!launch->snapshot)
+        memory_heap_settle(launch->memory, runner.live ? live.mirror.view : NULL);
     cleanup_run(&owned);
     outcome->simulate_seconds = clock_seconds() - start;
     return has_run;

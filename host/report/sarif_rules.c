@@ -43,8 +43,11 @@ static const RuleText finding_rules[FINDING_KIND_COUNT] = {
         "A kernel reads a buffer that was created with CL_MEM_WRITE_ONLY.",
         "Create the buffer with CL_MEM_READ_WRITE."},
     [FINDING_USE_AFTER_FREE] = {"Use after free",
-        "A kernel reads or writes a buffer that the host has freed.",
-        "Free the buffer only after the last launch that can reach it, even through a stored pointer."},
+        "A kernel reads or writes a buffer that the host has freed, or a block that a kernel has.",
+        "Free memory only after its last use, even through a stored pointer."},
+    [FINDING_INVALID_FREE] = {"Invalid free",
+        "A kernel frees a block twice, or a pointer that did not come from malloc or new.",
+        "Let one work-item free each block, once, by the pointer that it was given."},
 };
 
 static const struct {

@@ -111,6 +111,8 @@ static FlowMarks follow_pointers(void *context, uint32_t pc, const FlowMarks *ro
         targeting->targets[pc] = regions_of(targeting, rows, instr, ISA_SRC_BASE);
         return instr->access.element_bytes == sizeof(uint64_t) ? FLOW_REACHED : 0; // it may load a pointer
     }
+    if (instr->op == OP_MALLOC)
+        return FLOW_REACHED;
     FlowMarks marks = 0;
     for (uint32_t i = 0; i < instr->src_count; i++)
         marks |= regions_of(targeting, rows, instr, i);

@@ -73,19 +73,21 @@ static void describe_overrun(Text *text, const IsaInstr *instr, const ExecRegion
         text_format(text, ", which has %" PRIu64 " bytes", region->whole_bytes);
 }
 
-static void describe_freed(Text *text, const MemoryAllocation *allocation) {
-    if (allocation->traits.name)
+static void describe_freed(Text *text, const ExecMachine *machine, const MemoryAllocation *allocation) {
+    if (allocation->traits.heap_entry)
+        text_format(text, ", in the block");
+    else if (allocation->traits.name)
         text_format(text, ", in the buffer '%s'", allocation->traits.name);
     else
         text_format(text, ", in the buffer at 0x%" PRIx64, allocation->address);
     if (allocation->traits.origin)
         text_format(text, " from %s", allocation->traits.origin);
     text_format(text, " (%" PRIu64 " bytes), which was freed", allocation->size_bytes);
-    if (allocation->freed_at)
-        text_format(text, " at %s", allocation->freed_at);
+    exec_format_free_site(text, machine, allocation);
 }
 
-static void describe_fault(Findings *findings, Finding *finding, const IsaInstr *instr, Place place) {
+static void describe_fault(const ExecWarp *warp, Finding *finding, const IsaInstr *instr, Place place) {
+    Findings *findings = &warp->group->worker->findings;
     const ExecRegion *region = place.region;
     Text text = {0};
     if (!region->index) {
@@ -101,9 +103,12 @@ static void describe_fault(Findings *findings, Finding *finding, const IsaInstr 
         text_format(&text, "%s ", verb_of(instr));
         exec_format_element(&text, region, place.offset_bytes, isa_access_bytes(instr));
         if (finding->kind == FINDING_USE_AFTER_FREE) {
-            describe_freed(&text, region->allocation);
-            finding->advice =
-                "Free a buffer only after the last launch that can reach it, even through a stored pointer.";
+            describe_freed(&text, warp->machine, region->allocation);
+            finding->advice = region->allocation->traits.heap_entry
+                                  ? "Free a block only after its last use, with a barrier between if other "
+                                    "work-items use it."
+                                  : "Free a buffer only after the last launch that can reach it, even "
+                                    "through a stored pointer.";
         } else if (finding->kind == FINDING_READ_ONLY) {
             text_format(&text, ", which is read-only");
             finding->advice = "Write to a buffer of its own, or make this one writable.";
@@ -164,7 +169,7 @@ static void report_faults(ExecWarp *warp, const ExecOp *op, uint64_t lanes, cons
                                                              .site = exec_site(warp, op->pc, first),
                                                              .count = count_bits(alike)});
         if (finding)
-            describe_fault(findings, finding, op->instr, places[first]);
+            describe_fault(warp, finding, op->instr, places[first]);
     }
 }
 

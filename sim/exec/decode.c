@@ -56,7 +56,6 @@ static void decode_access(ExecMachine *machine, ExecOp *op) {
     const IsaInstr *instr = op->instr;
     op->address = decode_address(machine, instr);
     op->is_guarded = instr->src[ISA_SRC_GUARD].low != ISA_NO_ROW;
-    op->needs_turn = instr->flags & ISA_ORDERED;
     if (instr->op == OP_ATOMIC || instr->access.element_bytes < 4)
         return;
     const IsaOperand *data = instr->op == OP_LOAD ? instr->dst : instr->src + ISA_SRC_DATA;
@@ -90,6 +89,8 @@ static ExecEffort effort_of(const ExecMachine *machine, const ExecOp *op) {
     case OP_##name##32:  \
     case OP_##name##64:
     switch (op->instr->op) {
+    case OP_MALLOC:
+    case OP_FREE:
     case OP_PRINT: return EXEC_EFFORT_PRINT; ISA_MATH_OPS(CASES)
     case OP_MMA:
     case OP_MATRIX_MOVE:
@@ -109,6 +110,7 @@ static ExecOp decode(ExecMachine *machine, uint32_t pc) {
                  .dst = {slot_of(machine, instr->dst[0].low), slot_of(machine, instr->dst[0].high)},
                  .ending = (uint8_t)ending_of(instr),
                  .is_negated = instr->flags & ISA_NEGATED,
+                 .needs_turn = instr->flags & ISA_ORDERED,
                  .instr = instr};
     if (!op.run)
         op.run = meets ? exec_run_sync : exec_scalar_handler(instr->op);

@@ -38,6 +38,10 @@ static void start_warp(ExecWarp *warp) {
     frame->joins_in_use = frame->poll_count = frame->spin_state_count = frame->spin_count = 0;
     frame->receivers = 0;
     frame->is_loose = false;
+    if (machine->heap) {
+        memset(frame->clocks, 0, sizeof frame->clocks);
+        memset(frame->malloc_counts, 0, sizeof frame->malloc_counts);
+    }
     frame->path_count = 1;
     frame->paths[0] = (ExecPath){.mask = warp->lanes, .join = EXEC_NO_JOIN};
     warp->frame = frame;
@@ -154,6 +158,8 @@ ExecGroup *exec_group_copy(ExecMachine *machine, const ExecGroup *original) {
     group->local_dirty_bytes = original->local_dirty_bytes;
     group->warps_alive = original->warps_alive;
     group->warps_at_barrier = original->warps_at_barrier;
+    group->latest_clock = original->latest_clock;
+    group->barrier_clock = original->barrier_clock;
     group->effort = original->effort;
     group->effort_at_renewal = original->effort_at_renewal;
     group->effort_at_fault = original->effort_at_fault;
@@ -274,6 +280,7 @@ static void open_barrier(ExecGroup *group) {
     if (machine->observer->barrier)
         machine->observer->barrier(machine->observer->context, group, NULL);
     group->warps_at_barrier = 0;
+    group->barrier_clock = group->latest_clock;
     for (ExecWarp *warp = group->warps; warp < group->warps + machine->warps_per_group; warp++) {
         if (warp->is_at_barrier)
             exec_leave_barrier(warp, warp->alive);

@@ -158,6 +158,7 @@ static bool set_up(ExecMachine *machine, const ExecLaunch *launch, Error *error)
         machine->workers[i].index = i;
     if (!exec_add_fixed_regions(machine, error))
         return false;
+    exec_open_ledger(machine);
     for (unsigned i = 0; i < machine->worker_count; i++)
         machine->workers[i].known_reads = alloc_aligned(machine->region_count, sizeof(ExecKnownReads));
     machine->launch_words = make_launch_words(machine);
@@ -262,6 +263,7 @@ ExecResult exec_finish(ExecMachine *machine) {
             machine->launch.progress->groups_done += worker->groups_done - worker->groups_announced;
         exec_merge_replicas(machine, worker);
     }
+    exec_close_ledger(machine);
     if (machine->launch.reports_touches)
         exec_gather_touches(machine, &result);
     drop_findings_past_hang(machine, &result.findings);

@@ -79,6 +79,18 @@ ExecHandler *exec_scalar_handler(IsaOp op);
 void exec_print(ExecWarp *warp, const ExecOp *op, uint64_t mask);
 void exec_trap(ExecWarp *warp, const ExecOp *op, uint64_t mask);
 
+// clock.c
+void exec_read_clock(ExecWarp *warp, const ExecOp *op, uint64_t mask);
+
+// heap.c
+void exec_malloc(ExecWarp *warp, const ExecOp *op, uint64_t mask);
+void exec_free(ExecWarp *warp, const ExecOp *op, uint64_t mask);
+// At the start and the end of a launch.
+void exec_open_ledger(ExecMachine *machine);
+void exec_close_ledger(const ExecMachine *machine);
+// Appends " at FILE:LINE", where that is known of a freed allocation.
+void exec_format_free_site(Text *text, const ExecMachine *machine, const MemoryAllocation *allocation);
+
 // region.c
 enum { EXEC_LOCAL_ALIGNMENT = 16 };
 bool exec_add_fixed_regions(ExecMachine *machine, Error *error);
@@ -87,6 +99,8 @@ const ExecRegion *exec_find_region(ExecMachine *machine, ExecWorker *worker, uin
 // The part that holds an offset in the whole; the first if none does.
 const ExecRegion *exec_find_part(ExecMachine *machine, ExecWorker *worker, const ExecRegion *first,
                                  uint64_t offset_bytes);
+// Makes all regions of an allocation freed ones. No other group may be running.
+void exec_free_regions(ExecMachine *machine, const MemoryAllocation *allocation);
 void exec_release_regions(ExecMachine *machine);
 
 // The region of the parameter that an access's address is known to come from, or else the null region.

@@ -5,6 +5,7 @@
 
 #include "base/thread.h"
 #include "sim/exec/ops.h"
+#include "sim/memory/heap.h"
 #include "sim/memory/layer.h"
 #include "sim/memory/marks.h"
 
@@ -39,7 +40,7 @@ static void place_on(const ExecMachine *machine, ExecRegion *region, MemoryAlloc
     region->address = allocation->address;
     region->is_read_only |= allocation->traits.is_read_only;
     region->whole_bytes = allocation->size_bytes;
-    region->is_freed = allocation->is_freed;
+    region->is_freed = memory_is_freed_in(launch->snapshot, allocation);
     if (region->is_freed)
         return;
     region->size_bytes =
@@ -269,6 +270,14 @@ const ExecRegion *exec_find_part(ExecMachine *machine, ExecWorker *worker, const
     cleanup_run(&locked);
     key_map_set(&worker->region_cache.leaders, &worker->arena, key, part);
     return part;
+}
+
+void exec_free_regions(ExecMachine *machine, const MemoryAllocation *allocation) {
+    for (ExecRegion *region = key_map_find(&machine->reached.leaders, (uintptr_t)allocation); region;
+         region = region->next_alias) {
+        region->is_freed = true;
+        region->size_bytes = 0;
+    }
 }
 
 void exec_release_regions(ExecMachine *machine) {

@@ -71,6 +71,9 @@ static void run_fence(ExecWarp *warp, const ExecOp *op, uint64_t mask) {
 
 ExecHandler *exec_scalar_handler(IsaOp op) {
     static ExecHandler *const handlers[OP_COUNT] = {[OP_UNDEFINED] = exec_zero_results,
+                                                    [OP_CLOCK] = exec_read_clock,
+                                                    [OP_MALLOC] = exec_malloc,
+                                                    [OP_FREE] = exec_free,
                                                     [OP_SPACE] = run_space,
                                                     [OP_BALLOT] = run_ballot,
                                                     [OP_SHUFFLE] = run_shuffle,

@@ -47,6 +47,9 @@ typedef struct ExecFrame {
     uint64_t
         receivers; // lanes that have met, and have yet to execute the instruction that takes their result
     uint64_t received[ISA_MAX_LANES];
+    // By lane, and only in a machine that has a heap.
+    uint64_t clocks[ISA_MAX_LANES];
+    uint32_t malloc_counts[ISA_MAX_LANES];
     ExecPath paths[ISA_MAX_LANES]; // a stack: the running path is on top
     ExecJoin joins[ISA_MAX_LANES];
     alignas(CACHE_LINE_BYTES) uint32_t rows[];
@@ -87,6 +90,7 @@ typedef struct {
     uint64_t free_frame_count, free_group_count;
     uint64_t warp_instructions, lane_instructions;
     uint64_t groups_done, groups_announced;
+    uint64_t latest_clock;
     Findings findings; // observers add theirs here too
     LIST(ExecPrinted) printed;
     uint8_t **replicas; // by fixed region
@@ -112,6 +116,8 @@ struct ExecGroup {
     const ExecOp *ops;          // the machine's, until its loops are followed
     ExecSamples **samples;      // from then on: by warp, then by loop test
     uint64_t random;            // for a seeded schedule
+    uint64_t latest_clock;      // of all its lanes; see clock.c
+    uint64_t barrier_clock;     // what that was when its barrier last opened
     bool has_turn;
     Text printed;
     ExecGroup *next_free;
@@ -137,6 +143,8 @@ struct ExecMachine {
     uint32_t *lane_values; // rows by warp, then by the IsaSpecials that differ between lanes
     ExecOp *ops;
     _Atomic(ExecLoopTests *) loop_tests; // NULL until a group runs long
+    struct MemoryHeap *heap;             // NULL unless the program uses the heap or the clock
+    uint64_t launch_number, start_clock; // from the heap's ledger
     bool has_ordered_ops;
     bool tracks_writes; // its local or private memory is too large to clear whole
     ExecWorker *workers;

@@ -33,6 +33,11 @@ void records_reserve(MemoryRecords *records);
 void records_insert(MemoryRecords *records, uint32_t at, MemoryRecord *record);
 void records_remove(MemoryRecords *records, uint32_t at);
 
+// space.c owns the heap, which heap.c makes. It is NULL until it is needed.
+struct MemoryHeap *space_heap(MemorySpace *space, bool is_needed);
+struct MemoryHeap *heap_create(MemorySpace *space);
+void heap_destroy(struct MemoryHeap *heap);
+
 // aliasing.c: `borrowers` holds the records with borrowed bytes, in the order of those.
 void aliasing_add(MemoryRecords *borrowers, MemoryRecord *record);
 void aliasing_remove(MemoryRecords *borrowers, MemoryRecord *record);

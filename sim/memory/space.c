@@ -14,6 +14,7 @@
 #include "base/os/os.h"
 #include "base/thread.h"
 #include "sim/memory/addresses.h"
+#include "sim/memory/heap.h"
 #include "sim/memory/shadow.h"
 
 enum { PHYSICAL_ALIGNMENT_BYTES = 4096 };
@@ -30,6 +31,7 @@ struct MemorySpace {
     RecordQueue live, quarantine;
     MemoryRecords borrowers;
     uint64_t used_bytes, physical_bytes, host_visible_count;
+    _Atomic(MemoryHeap *) heap;
     bool has_asked_for_host_zone;
     uint8_t *host_zone; // NULL unless the system has given this space those very addresses
 };
@@ -53,6 +55,17 @@ MemorySpace *memory_space_create(void) {
     pthread_mutex_init(&space->lock, NULL);
     space->addresses = addresses_create();
     return space;
+}
+
+MemoryHeap *space_heap(MemorySpace *space, bool is_needed) {
+    if (is_needed) {
+        Cleanup locked;
+        thread_lock(&space->lock, &locked);
+        if (!space->heap)
+            space->heap = heap_create(space);
+        cleanup_run(&locked);
+    }
+    return space->heap;
 }
 
 // The whole zone is one mapping, since a process may have only some 65,000. The system may refuse it, or
@@ -190,8 +203,9 @@ static bool set_up_root(MemoryRecord *record, void *host_bytes, Error *error) {
         return refuse_size(size_bytes, error);
     if (!give_bytes_and_address(record, host_bytes, error))
         return false;
-    allocation->physical_address = space->physical_bytes;
-    space->physical_bytes += round_up(size_bytes, PHYSICAL_ALIGNMENT_BYTES);
+    uint64_t step_bytes = allocation->traits.heap_entry ? MEMORY_HEAP_STEP_BYTES : PHYSICAL_ALIGNMENT_BYTES;
+    allocation->physical_address = round_up(space->physical_bytes, step_bytes);
+    space->physical_bytes = allocation->physical_address + size_bytes;
     space->used_bytes += size_bytes;
     space->host_visible_count += allocation->traits.is_host_visible;
     return true;
@@ -270,6 +284,7 @@ void memory_space_destroy(MemorySpace *space) {
     while (space->live.newest)
         memory_free(space, &space->live.newest->allocation, NULL);
     shrink_quarantine(space, 0);
+    heap_destroy(space->heap);
     if (space->host_zone)
         munmap(space->host_zone, MEMORY_HOST_ZONE.end - MEMORY_HOST_ZONE.begin);
     addresses_release(&space->addresses);

@@ -32,6 +32,7 @@ typedef struct {
     bool belongs_to_program; // a host program owns it, and may do without members that a kernel leaves unset
     void *owner;             // the caller's own object
     const struct MemoryVariables *variables; // the set that it is a variable of, or NULL
+    uint32_t heap_entry; // of a block that a kernel allocated, its number in heap.h; otherwise 0
 } MemoryTraits;
 
 typedef struct {

@@ -60,7 +60,6 @@ static const struct {
 } refused[] = {
     {"uses_ptx", "ptx", "in inline PTX: the instruction 'wgmma.fence.sync.aligned'"},
     {"uses_a_texture", "texture", "the texture function tex2D"},
-    {"uses_the_heap", "heap", "malloc or new in a kernel"},
 };
 
 TEST_EACH(what_cannot_run_is_refused_by_name_and_line, refused) {

@@ -135,10 +135,9 @@ static void call_external(PtxLowering *l, const Call *call, const char *name) {
         build_trap(l->b, read_passed(l, arguments, PTX_B64));
         ptx_begin_unreachable(l);
     } else if (strcmp(name, "free") == 0 && call->arguments.count == 1) {
-        // Every virtual destructor calls it. Without malloc, only a null pointer can be freed.
-        IrBlock *after = build_begin_if(l->b, ir_with(l->b, OP_NE64, read_passed(l, arguments, PTX_B64), 0));
-        build_trap(l->b, build_string(l->b, "the pointer that is freed came from malloc"));
-        ir_enter_block(l->b, after);
+        build_free(l->b, read_passed(l, arguments, PTX_B64));
+    } else if (strcmp(name, "malloc") == 0 && call->arguments.count == 1 && call->results.count == 1) {
+        write_passed(l, call->results.parts, PTX_B64, build_malloc(l->b, read_passed(l, arguments, PTX_B64)));
     } else {
         ptx_fail(l, "a call to '%s', which is declared but not defined, is not supported",
                  cxx_declaration(&l->b->function->scratch, name));

@@ -23,15 +23,37 @@ __SIMT_DEVICE void *memcpy(void *to, const void *from, size_t size) {
 }
 __SIMT_DEVICE void *memset(void *to, int byte, size_t size) { return __builtin_memset(to, byte, size); }
 
-__device__ void *malloc(size_t) __SIMT_REFUSED("malloc or new in a kernel");
-__device__ void free(void *) __SIMT_REFUSED("free or delete in a kernel");
-#define __SIMT_OPERATORS(brackets)                                                       \
-    __SIMT_DEVICE void *operator new brackets(size_t size) { return malloc(size); }      \
-    __SIMT_DEVICE void *operator new brackets(size_t, void *place) { return place; }     \
-    __SIMT_DEVICE void operator delete brackets(void *memory) noexcept { free(memory); } \
+extern "C" __device__ void *__simt_malloc(size_t size);
+extern "C" __device__ void __simt_free(void *memory);
+__SIMT_DEVICE void *malloc(size_t size) { return __simt_malloc(size); }
+__SIMT_DEVICE void free(void *memory) { __simt_free(memory); }
+// clang assumes that the standard new never gives NULL, and constructs without a test. So a `new` expression
+// is led to an overload that is not the standard one.
+enum class __simt_may_fail {};
+namespace std {
+enum class align_val_t : size_t; // every block is aligned to a page
+}
+#define __SIMT_PREFERRED __attribute__((enable_if(true, "")))
+#define __SIMT_OPERATORS(brackets)                                                                           \
+    __SIMT_DEVICE void *operator new brackets(size_t size) { return malloc(size); }                          \
+    __SIMT_DEVICE void *operator new brackets(size_t size, __simt_may_fail = {}) noexcept __SIMT_PREFERRED { \
+        return malloc(size);                                                                                 \
+    }                                                                                                        \
+    __SIMT_DEVICE void *operator new brackets(size_t size, std::align_val_t,                                 \
+                                              __simt_may_fail = {}) noexcept __SIMT_PREFERRED {              \
+        return malloc(size);                                                                                 \
+    }                                                                                                        \
+    __SIMT_DEVICE void operator delete brackets(void *memory, std::align_val_t) noexcept { free(memory); }   \
+    __SIMT_DEVICE void operator delete brackets(void *memory, size_t, std::align_val_t) noexcept {           \
+        free(memory);                                                                                        \
+    }                                                                                                        \
+    __SIMT_DEVICE void *operator new brackets(size_t, void *place) { return place; }                         \
+    __SIMT_DEVICE void operator delete brackets(void *memory) noexcept { free(memory); }                     \
+    __SIMT_DEVICE void operator delete brackets(void *memory, size_t) noexcept { free(memory); }             \
     __SIMT_DEVICE void operator delete brackets(void *, void *) noexcept {}
 __SIMT_OPERATORS()
 __SIMT_OPERATORS([])
 
-__device__ long clock() __SIMT_REFUSED("clock()");
-__device__ long long clock64() __SIMT_REFUSED("clock64()");
+extern "C" __device__ long long __simt_clock();
+__SIMT_DEVICE long long clock64() { return __simt_clock(); }
+__SIMT_DEVICE long clock() { return (unsigned)__simt_clock(); }

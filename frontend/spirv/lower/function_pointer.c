@@ -22,12 +22,6 @@ static bool can_pass_for(const SpirvModule *module, uint32_t given_id, uint32_t 
                                given->storage == wanted->storage);
 }
 
-// Every class with a virtual destructor has one, and it would have the kernel refused for its `delete`.
-static bool is_deleting_destructor(const char *symbol) {
-    const char *end = symbol ? strstr(symbol, "D0Ev") : NULL;
-    return end && strcmp(end, "D0Ev") == 0;
-}
-
 static bool may_be_called(Lowering *lowering, const SpirvFunction *function) {
     const SpirvModule *module = lowering->module;
     const SpirvInstr *call = lowering->instr;
@@ -36,8 +30,7 @@ static bool may_be_called(Lowering *lowering, const SpirvFunction *function) {
     for (uint32_t i = 0; fits && i < function->params.count; i++)
         fits = can_pass_for(module, lower_operand(lowering, FIRST_ARGUMENT + i).type->id,
                             function->params.items[i]->type);
-    return fits && !lower_is_being_inlined(lowering, function) &&
-           !is_deleting_destructor(module->ids[function->header->result].name);
+    return fits && !lower_is_being_inlined(lowering, function);
 }
 
 static void lower_pointer_call(Lowering *lowering) {
@@ -61,9 +54,8 @@ static void lower_pointer_call(Lowering *lowering) {
     }
     build_trap(
         &lowering->builder,
-        build_string(
-            &lowering->builder,
-            "a call through a pointer must reach a function of its type, and may not recurse or delete"));
+        build_string(&lowering->builder,
+                     "a call through a pointer must reach a function of its type, and may not recurse"));
     ir_enter_block(b, after);
     lower_read_temporaries(lowering, returned);
 }

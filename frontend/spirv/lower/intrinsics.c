@@ -56,6 +56,18 @@ static void lower_reduce_sync(Lowering *lowering) {
     lower_set_result(lowering, build_reduce_sync(&lowering->builder, members, operation, value));
 }
 
+static void lower_clock(Lowering *lowering) {
+    lower_set_result(lowering, build_clock(&lowering->builder));
+}
+
+static void lower_malloc(Lowering *lowering) {
+    lower_set_result(lowering, build_malloc(&lowering->builder, argument(lowering, 0, IR_WIDE)));
+}
+
+static void lower_free(Lowering *lowering) {
+    build_free(&lowering->builder, argument(lowering, 0, IR_WIDE));
+}
+
 static void lower_assert_fail(Lowering *lowering) {
     build_trap(&lowering->builder, argument(lowering, 0, IR_WIDE));
     ir_enter_block(&lowering->builder, ir_add_block(lowering->function));
@@ -87,6 +99,9 @@ static const Intrinsic intrinsics[] = {
     {.name = "__simt_shuffle_sync", .lower = lower_shuffle_sync},
     {.name = "__simt_ballot_sync", .lower = lower_ballot_sync},
     {.name = "__simt_reduce_sync", .lower = lower_reduce_sync},
+    {.name = "__simt_clock", .lower = lower_clock},
+    {.name = "__simt_malloc", .lower = lower_malloc},
+    {.name = "__simt_free", .lower = lower_free},
     {.name = "__simt_assert_fail", .lower = lower_assert_fail},
     {.name = "__simt_printf", .lower = lower_printf_call},
     BUILTIN(LocalInvocationId),

@@ -61,7 +61,8 @@ simt_status simt_free(simt_context *context, simt_address address) {
     MemoryAllocation *allocation = api_find_memory(context, address, 0, &error);
     if (!allocation)
         return api_fail(&error);
-    bool is_own = address == allocation->address && !context_has_variable(context, allocation);
+    bool is_own = address == allocation->address && !context_has_variable(context, allocation) &&
+                  !allocation->traits.heap_entry;
     if (is_own) {
         device_free(context->device, allocation, NULL);
         device_synchronize(context->device);

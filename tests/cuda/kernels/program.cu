@@ -72,10 +72,6 @@ __global__ void uses_a_texture(int *out) {
     *out = tex2D(picture, 1, 2); // texture
 }
 
-__global__ void uses_the_heap(int *out) {
-    *out = *new int[*out](); // heap
-}
-
 int main() {
     void (*kernel)(int *) = shapes::fill;
     kernel<<<1, 1>>>(nullptr);
