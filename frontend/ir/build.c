@@ -5,10 +5,11 @@
 
 #include "base/bits.h"
 #include "frontend/ir/cfg.h"
+#include "frontend/ir/flush.h"
 #include "frontend/ir/rewrite.h"
 
 IrBuilder ir_builder_before(IrFunction *function, IrInstr *instr) {
-    return (IrBuilder){function, instr->block, instr, instr->location};
+    return (IrBuilder){function, instr->block, instr, .location = instr->location};
 }
 
 IrInstr *ir_append(IrBuilder *builder, IsaOp op, uint32_t src_count) {
@@ -71,6 +72,9 @@ IrValue *ir_arithmetic(IrBuilder *builder, IsaOp op, IrValue *a, IrValue *b, IrV
     IrValue *src[3] = {a, b, c};
     for (unsigned i = 0; i < 3; i++)
         require_operand(builder, isa_ops[op].mnemonic, src[i], isa_ops[op].operands[i]);
+    IrValue *flushed = builder->flushes_subnormals ? ir_flushing_arithmetic(builder, op, src, flags) : NULL;
+    if (flushed)
+        return flushed;
     IrWidth width = result_width(op, a, b, c);
     IrValue *simpler = ir_rewrite(builder, op, src, width, flags);
     if (simpler)

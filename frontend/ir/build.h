@@ -8,6 +8,7 @@ typedef struct {
     IrBlock *block;
     IrInstr *before; // NULL appends
     IsaLocation location;
+    bool flushes_subnormals; // in the arithmetic that it builds; see flush.h
 } IrBuilder;
 
 // The 32-bit or the 64-bit form of an opcode.

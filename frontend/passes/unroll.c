@@ -204,7 +204,7 @@ static void unroll(IrFunction *function, const Loop *loop, IrValue **copies, uin
     uint32_t entry = body->preds.items[0] == body, count = 0;
     IrBlock *before = body->preds.items[entry];
     IrBuilder builder = {function, ir_split_edge(function, before, before->succs[0] != body), NULL,
-                         body->last->location};
+                         .location = body->last->location};
     ir_remove(builder.block->last);
     builder.block->succ_count = 0;
     IrValue **state = ARENA_NEW(&function->scratch, IrValue *, loop->carried.count);

@@ -19,6 +19,7 @@ static bool plan_steps(const Compilation *given, bool is_preprocessed, Recipe *r
     Compilation compilation = *given;
     if (!cuda_resolve_architecture(&recipe->arena, &compilation.options, error))
         return false;
+    cuda_resolve_flushing(&recipe->arena, &compilation.options);
     shift_counts_force_warnings(&recipe->arena, &compilation.options);
     cuda_add_headers(recipe, is_preprocessed);
     cuda_plan_clang(&compilation, recipe);

@@ -6,6 +6,8 @@
 
 #define ARCHITECTURE "-arch="
 #define CODE_FOR "-gencode="
+#define FAST_MATH "-D__SIMT_FAST_MATH"
+#define FLUSH "-ftz="
 
 enum { NATIVE_VERSION = 90 }; // the default GPU's compute capability, times ten
 
@@ -24,7 +26,9 @@ const OptionRule cuda_option_rules[] = {
     BOTH("-include", "--pre-include", OPTION_NAMED, "--include="),
     BOTH("-fmad=false", "--fmad=false", OPTION_FLAG, "-ffp-contract=off"),
     BOTH("-fmad=true", "--fmad=true", OPTION_FLAG, "-ffp-contract=on"),
-    BOTH("-use_fast_math", "--use_fast_math", OPTION_FLAG, "-D__SIMT_FAST_MATH"),
+    BOTH("-ftz=true", "--ftz=true", OPTION_FLAG, FLUSH "1"),
+    BOTH("-ftz=false", "--ftz=false", OPTION_FLAG, FLUSH "0"),
+    BOTH("-use_fast_math", "--use_fast_math", OPTION_FLAG, FAST_MATH),
     BOTH("-expt-relaxed-constexpr", "--expt-relaxed-constexpr", OPTION_FLAG, ""),
     BOTH("-extended-lambda", "--extended-lambda", OPTION_FLAG, ""),
     BOTH("-expt-extended-lambda", "--expt-extended-lambda", OPTION_FLAG, ""),
@@ -91,4 +95,20 @@ bool cuda_resolve_architecture(Arena *arena, StringList *options, Error *error) 
     }
     *options = resolved;
     return true;
+}
+
+void cuda_resolve_flushing(Arena *arena, StringList *options) {
+    StringList resolved = {0};
+    bool is_fast = false;
+    const char *chosen = NULL;
+    LIST_EACH (option, *options) {
+        is_fast |= strcmp(*option, FAST_MATH) == 0;
+        if (starts_with(*option, FLUSH))
+            chosen = *option;
+        else
+            LIST_PUSH(arena, resolved, *option);
+    }
+    if (chosen ? strcmp(chosen, FLUSH "1") == 0 : is_fast)
+        LIST_PUSH(arena, resolved, "-D__SIMT_FTZ");
+    *options = resolved;
 }

@@ -8,3 +8,5 @@ extern const OptionRule cuda_option_rules[];
 // Replaces the options that name architectures, as the rules leave them, by the macros of the one that
 // counts.
 bool cuda_resolve_architecture(Arena *arena, StringList *options, Error *error);
+// Replaces -ftz, which --use_fast_math implies, by the macro that the headers take.
+void cuda_resolve_flushing(Arena *arena, StringList *options);

@@ -164,6 +164,7 @@ bool launch_prepare(const Launch *launch, LaunchBuild build, LaunchPass *pass, E
                               .is_rehearsal = memory_snapshot_is_private(launch->snapshot),
                               .warp_size = gpu->warp_size,
                               .is_independent = gpu->reconvergence == GPU_INDEPENDENT,
+                              .flushes_global_sums = gpu->flushes_global_sums,
                               .heap_bytes = gpu->heap_bytes,
                               .instruction_budget = launch->settings.instruction_budget,
                               .seed = launch->settings.seed,

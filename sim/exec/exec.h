@@ -80,6 +80,7 @@ typedef struct {
     uint32_t warp_size;          // a power of two, up to ISA_MAX_LANES
     bool is_independent;         // the lanes of a warp can wait for each other; otherwise, a stack
     bool barrier_skips_exited;   // work-items may return while others go on to a work-group barrier
+    bool flushes_global_sums;    // atomic sums of floats in global memory take subnormal numbers as zero
     uint64_t heap_bytes;         // that the blocks from malloc may take together
     uint64_t resident_groups;    // how many groups the GPU holds at once
     uint64_t instruction_budget; // a group that executes more warp instructions has hung; 0 for the default

@@ -63,7 +63,16 @@ FOR_ONE_SIZE void store(ExecWarp *warp, const IsaInstr *instr, const ExecAccess 
     }
 }
 
-static uint64_t updated(const IsaInstr *instr, uint64_t old, uint64_t value, uint64_t expected) {
+static bool flushes_in_global_memory(const ExecWarp *warp, const IsaInstr *instr) {
+    return instr->atomic == ISA_ATOMIC_FADD && instr->access.element_bytes == 4 &&
+           warp->machine->launch.flushes_global_sums;
+}
+
+static uint64_t updated(const IsaInstr *instr, uint64_t old, uint64_t value, uint64_t expected,
+                        bool flushes) {
+    enum { BITS_OF_ONE = 0x3f800000 };
+    if (flushes)
+        return isa_evaluate(OP_FMA_FLUSH32, value, BITS_OF_ONE, old);
     switch (instr->atomic) {
     case ISA_ATOMIC_STORE:
     case ISA_ATOMIC_EXCHANGE: return value;
@@ -75,13 +84,13 @@ static uint64_t updated(const IsaInstr *instr, uint64_t old, uint64_t value, uin
     }
 }
 
-// For an update that groups on other threads may make at the same time.
+// For an update that groups on other threads may make at the same time. A sum of floats never is one.
 #define UPDATE_SHARED(Word, at, instr, value)                                                                \
     do {                                                                                                     \
         _Atomic(Word) *word = (_Atomic(Word) *)(at);                                                         \
         Word old = atomic_load_explicit(word, memory_order_relaxed), next;                                   \
         do                                                                                                   \
-            next = (Word)updated(instr, old, value, 0);                                                      \
+            next = (Word)updated(instr, old, value, 0, false);                                               \
         while (next != old && !atomic_compare_exchange_weak_explicit(word, &old, next, memory_order_relaxed, \
                                                                      memory_order_relaxed));                 \
     } while (0)
@@ -104,13 +113,14 @@ uint64_t exec_update_atomically(const ExecWarp *warp, const IsaInstr *instr, uin
     uint64_t value = exec_read(warp, instr->src[ISA_SRC_DATA], lane);
     uint64_t expected =
         isa_is_compare_exchange(instr) ? exec_read(warp, instr->src[ISA_SRC_DATA + 1], lane) : 0;
-#define UPDATE(Word)                                                                      \
-    __extension__({                                                                       \
-        Word old = atomic_load((_Atomic(Word) *)at);                                      \
-        while (!atomic_compare_exchange_weak((_Atomic(Word) *)at, &old,                   \
-                                             (Word)updated(instr, old, value, expected))) \
-            continue;                                                                     \
-        old;                                                                              \
+    bool flushes = flushes_in_global_memory(warp, instr);
+#define UPDATE(Word)                                                                               \
+    __extension__({                                                                                \
+        Word old = atomic_load((_Atomic(Word) *)at);                                               \
+        while (!atomic_compare_exchange_weak((_Atomic(Word) *)at, &old,                            \
+                                             (Word)updated(instr, old, value, expected, flushes))) \
+            continue;                                                                              \
+        old;                                                                                       \
     })
     switch (instr->access.element_bytes) {
     case 1: return UPDATE(uint8_t);
@@ -140,13 +150,15 @@ FOR_ONE_SIZE void update(ExecWarp *warp, const IsaInstr *instr, const ExecAccess
         count(exec_row(warp, instr->src[ISA_SRC_DATA].low), access, memory);
         return;
     }
+    bool flushes = access->space == ISA_GLOBAL && flushes_in_global_memory(warp, instr);
     bool writes = isa_writes_memory(instr), compares = instr->atomic == ISA_ATOMIC_COMPARE_EXCHANGE;
     EACH_LANE (lane, access->mask) {
         uint8_t *at = address_of(memory, access, lane);
         uint64_t old = read_bits(at, size_bytes);
         if (writes) {
-            uint64_t next = updated(instr, old, exec_read(warp, instr->src[ISA_SRC_DATA], lane),
-                                    compares ? exec_read(warp, instr->src[ISA_SRC_DATA + 1], lane) : 0);
+            uint64_t next =
+                updated(instr, old, exec_read(warp, instr->src[ISA_SRC_DATA], lane),
+                        compares ? exec_read(warp, instr->src[ISA_SRC_DATA + 1], lane) : 0, flushes);
             if (!compares || next != old)
                 memcpy(at, &next, size_bytes);
         }

@@ -57,9 +57,9 @@ enum cudaRoundMode { cudaRoundNearest, cudaRoundZero, cudaRoundPosInf, cudaRound
     __SIMT_DIRECTED2(suffix, mode, __##letter##div, Real, "div", type) \
     __SIMT_DIRECTED1(suffix, mode, __##letter##rcp, Real, "rcp", type) \
     __SIMT_DIRECTED1(suffix, mode, __##letter##sqrt, Real, "sqrt", type)
-__SIMT_DIRECTED_ROUNDINGS(__SIMT_DIRECTED, f, float, ".f32")
+__SIMT_DIRECTED_ROUNDINGS(__SIMT_DIRECTED, f, float, __SIMT_F32)
 __SIMT_DIRECTED_ROUNDINGS(__SIMT_DIRECTED, d, double, ".f64")
-__SIMT_DIRECTED_ROUNDINGS(__SIMT_DIRECTED3, __fmaf, float, ".f32")
+__SIMT_DIRECTED_ROUNDINGS(__SIMT_DIRECTED3, __fmaf, float, __SIMT_F32)
 __SIMT_DIRECTED_ROUNDINGS(__SIMT_DIRECTED3, __fma, double, ".f64")
 __SIMT_ROUNDINGS(__SIMT_DIRECTED3, __fmaf_ieee, float, ".f32")
 

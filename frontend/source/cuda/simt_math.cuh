@@ -2,6 +2,13 @@
 // sin(double).
 #pragma once
 
+#ifdef __SIMT_FTZ
+extern "C" __device__ void __simt_flush_subnormals() {} // see spirv/flush_mark.h
+#define __SIMT_F32 ".ftz.f32"
+#else
+#define __SIMT_F32 ".f32"
+#endif
+
 #ifdef __SIMT_FAST_MATH
 #define __SIMT_FAST(name)                              \
     __device__ float __spirv_ocl_native_##name(float); \

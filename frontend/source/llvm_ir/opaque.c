@@ -16,12 +16,14 @@
 #include <string.h>
 
 #include "frontend/source/llvm_ir/line.h"
+#include "frontend/spirv/flush_mark.h"
 
 #define HIDDEN_INSTRUCTION "@\"llvm.simt." // then the opcode, a space, and the types
 #define HIDDEN_INTRINSIC "@llvm.simt.call."
 // LLVM gives an intrinsic its proper name when it reads it, so this one need not look for the user's.
 #define IS_CONSTANT "@llvm.is.constant."
 
+#define COMPARISON "fcmp." // then its condition
 #define FLOAT_ARITHMETIC " fadd fsub fmul fdiv frem "
 #define FLOAT_CASTS " fptrunc fpext fptosi fptoui "
 #define SHIFTS " shl lshr ashr "
@@ -46,6 +48,7 @@ typedef struct {
     Arena arena;
     LIST(const char *) declarations;
     unsigned guard_count;
+    bool flushes_subnormals;
     LlvmText masked; // the result of the latest `and` with a constant, and that constant
     uint64_t mask;
 } Hider;
@@ -102,7 +105,12 @@ static void write_hidden_call(Hider *hider, const LlvmLine *line, const Operatio
 }
 
 static void write_instruction(const Operation *operation, bool has_each_type, Text *out) {
-    text_format(out, " = %.*s", LLVM_TEXT(operation->opcode));
+    LlvmText opcode = operation->opcode;
+    int prefix_length = (int)strlen(COMPARISON);
+    if (strncmp(opcode.start, COMPARISON, (size_t)prefix_length) == 0)
+        text_format(out, " = fcmp %.*s", opcode.length - prefix_length, opcode.start + prefix_length);
+    else
+        text_format(out, " = %.*s", LLVM_TEXT(opcode));
     for (uint32_t i = 0; i < operation->operand_count; i++) {
         LlvmText type = !i || has_each_type ? operation->operands[i].type : (LlvmText){"", 0};
         text_format(out, "%s %.*s %.*s", i ? "," : "", LLVM_TEXT(type),
@@ -171,8 +179,31 @@ static void note_mask(Hider *hider, const LlvmLine *line) {
     hider->masked = is_mask ? llvm_token(line, 0) : (LlvmText){0};
 }
 
+// %r = fcmp ogt float %a, %b, where LLVM would not take a subnormal constant as zero.
+static bool hide_comparison(Hider *hider, const LlvmLine *line, Text *out) {
+    uint32_t type = line->opcode + 2;
+    if (!hider->flushes_subnormals || !llvm_is(line, line->opcode, "fcmp") || !llvm_is(line, type, "float"))
+        return false;
+    uint32_t comma = llvm_find(line, type, ",");
+    const char *opcode =
+        arena_format(&hider->arena, COMPARISON "%.*s", LLVM_TEXT(llvm_token(line, type - 1)));
+    Operation operation = {
+        .opcode = {opcode, (int)strlen(opcode)},
+        .result_type = {"i1", 2},
+        .location = llvm_debug_location(line),
+        .operands = {{llvm_token(line, type), llvm_span(line, (LlvmRange){type + 1, comma})},
+                     {llvm_token(line, type),
+                      llvm_span(line, (LlvmRange){comma + 1, llvm_find(line, comma + 1, ",")})}},
+        .operand_count = 2};
+    text_format(out, "  %.*s", LLVM_TEXT(llvm_token(line, 0)));
+    write_hidden_call(hider, line, &operation, out);
+    return true;
+}
+
 static bool hide_instruction(void *context, const LlvmLine *line, Text *out) {
     Hider *hider = context;
+    if (hide_comparison(hider, line, out))
+        return true;
     bool is_float =
         llvm_is_among(line, line->opcode, FLOAT_ARITHMETIC) || llvm_is_among(line, line->opcode, FLOAT_CASTS);
     bool indexes = llvm_is_among(line, line->opcode, VECTOR_INDEXING);
@@ -196,7 +227,7 @@ static bool hide_instruction(void *context, const LlvmLine *line, Text *out) {
 }
 
 static void hide_instructions(const char *module, Text *out) {
-    Hider hider = {0};
+    Hider hider = {.flushes_subnormals = strstr(module, "@" SPIRV_FLUSH_MARK "(")};
     llvm_map_lines(module, out, hide_instruction, &hider);
     LIST_EACH (declaration, hider.declarations)
         text_format(out, "declare %s\n", *declaration);

@@ -1,5 +1,8 @@
 // Functions, blocks and calls. A phi and a return value each go through temporaries.
+#include <string.h>
+
 #include "base/bits.h"
+#include "frontend/spirv/flush_mark.h"
 #include "frontend/spirv/lower/constructs.h"
 #include "frontend/spirv/reach.h"
 
@@ -261,6 +264,14 @@ void lower_instruction(Lowering *lowering, const SpirvInstr *instr) {
     lower_unsupported(lowering, "Op%s", spirv_op_name(instr->op));
 }
 
+static bool asks_for_flushing(const SpirvModule *module) {
+    for (uint32_t id = 1; id < module->id_bound; id++) {
+        if (module->ids[id].name && strcmp(module->ids[id].name, SPIRV_FLUSH_MARK) == 0)
+            return true;
+    }
+    return false;
+}
+
 void spirv_lower(SpirvModule *module, const SpirvKernel *kernel, IrBuilder *builder) {
     IrFunction *function = builder->function;
     Lowering lowering = {.module = module,
@@ -277,6 +288,7 @@ void spirv_lower(SpirvModule *module, const SpirvKernel *kernel, IrBuilder *buil
                           FRONTEND_MAX_INSTRUCTIONS);
     lowering.scopes =
         (Scopes){.module = module, .builder = &lowering.builder, .kernel_name = kernel->signature.name};
+    lowering.builder.flushes_subnormals = asks_for_flushing(module);
     lower_prologue(&lowering);
     inline_function(&lowering, kernel->function);
     build_exit(&lowering.builder);

@@ -36,7 +36,10 @@ void lower_inline_ptx(Lowering *lowering, const char *symbol) {
         statement.outputs[i].bits = 8U * layout.fields[i].size_bytes;
     for (uint32_t i = 0; i < statement.input_count; i++)
         statement.inputs[i] = read_input(lowering, FIRST_ARGUMENT + i);
+    bool flushes = lowering->builder.flushes_subnormals;
+    lowering->builder.flushes_subnormals = false; // each instruction says so itself
     ptx_build_inline(&lowering->inline_ptx, &lowering->builder, &statement);
+    lowering->builder.flushes_subnormals = flushes;
     for (uint32_t i = 0; i < statement.output_count; i++) {
         IrValue *value = statement.outputs[i].value;
         result.parts[i] =
