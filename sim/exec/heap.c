@@ -7,6 +7,9 @@
 #include "sim/exec/ops.h"
 #include "sim/memory/heap.h"
 
+// So that an endless loop of calls uses up its budget long before the host's memory.
+enum { EFFORT_PER_BLOCK = 512 };
+
 typedef struct {
     char text[512];
 } SiteText;
@@ -80,6 +83,7 @@ void exec_malloc(ExecWarp *warp, const ExecOp *op, uint64_t mask) {
         const MemoryAllocation *block = NULL;
         if (memory_heap_has_room(machine->heap, launch->snapshot, size_bytes, launch->heap_bytes)) {
             block = memory_heap_take(machine->heap, launch->snapshot, &request);
+            warp->group->effort += EFFORT_PER_BLOCK;
             if (!block)
                 report_limit(warp, op, lane);
         }
