@@ -108,6 +108,8 @@ void isa_format_mnemonic(Text *text, const IsaInstr *instr) {
         format_matrix(text, instr);
     if (access->element_count > 1)
         text_format(text, "x%u", access->element_count);
+    if (instr->flags & ISA_DEFERRED)
+        text_format(text, ".async");
     if (instr->flags & ISA_NATIVE)
         text_format(text, ".fast");
     if (instr->op == OP_BRANCH && instr->flags & ISA_UNIFORM)

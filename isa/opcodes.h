@@ -162,6 +162,7 @@
     X(SDIV64,     "div.s64",     LONG_DIVIDE,   U64, S64, S64,  NONE, isa_divide_s64(a, b)) \
     X(UREM64,     "rem.u64",     LONG_DIVIDE,   U64, U64, U64,  NONE, b ? a % b : a) \
     X(SREM64,     "rem.s64",     LONG_DIVIDE,   S64, S64, S64,  NONE, b == -1 ? 0 : b ? a % b : a) \
+    X(ARRIVE,     "arrive",      LONG,          U64, U64, U64,  NONE, isa_arrive(a, b)) \
     X(CLZ32,      "clz.32",      BIT_COUNT,     U32, U32, NONE, NONE, a ? __builtin_clz(a) : 32) \
     X(CLZ64,      "clz.64",      BIT_COUNT,     U32, U64, NONE, NONE, a ? __builtin_clzll(a) : 64) \
     X(POPCOUNT32, "popcount.32", BIT_COUNT,     U32, U32, NONE, NONE, __builtin_popcount(a)) \
@@ -220,6 +221,8 @@
     X(SPILL,     "spill",     MEMORY,  ISA_ACCESSES | ISA_EFFECT, "a register to its slot in private memory") \
     X(FILL,      "fill",      MEMORY,  ISA_ACCESSES,              "a slot in private memory to a register") \
     X(FENCE,     "fence",     FENCE,   ISA_EFFECT,                "orders the lane's accesses") \
+    X(COPY_COMMIT, "copy_commit", MOVE, ISA_EFFECT,               "closes a group of the lane's deferred copies") \
+    X(COPY_WAIT, "copy_wait", MOVE,    ISA_EFFECT,                "waits for all but the a latest of those groups") \
     X(PRINT,     "print",     PRINT,   ISA_EFFECT,                "printf of the format at a, with arguments at b") \
     X(TRAP,      "trap",      PRINT,   ISA_EFFECT,                "a failed assertion, whose text is at a") \
     X(BARRIER,   "barrier",   BARRIER, ISA_EFFECT | ISA_CONTROL | ISA_CROSS_LANE, "waits for the work-group or the warp") \

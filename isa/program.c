@@ -25,7 +25,7 @@ IsaOp isa_atomic_arithmetic(IsaAtomic atomic, bool is_wide) {
                                    BOTH(UMAX),        BOTH(AND),         BOTH(OR),          BOTH(XOR),
                                    BOTH(FADD),        BOTH(FMIN),        BOTH(FMAX),        NARROW(INCREMENT),
                                    NARROW(DECREMENT), NARROW(ADD_F16X2), NARROW(ADD_BF16X2)};
-    return ops[atomic][is_wide];
+    return atomic == ISA_ATOMIC_ARRIVE ? OP_ARRIVE : ops[atomic][is_wide];
 }
 
 void isa_program_destroy(IsaProgram *program) {

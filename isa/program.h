@@ -101,6 +101,7 @@ typedef struct {
     X(LOAD, "load") X(STORE, "store") X(EXCHANGE, "exchange") X(COMPARE_EXCHANGE, "compare_exchange") \
     X(ADD, "add") X(SMIN, "min.s") X(UMIN, "min.u") X(SMAX, "max.s") X(UMAX, "max.u") \
     X(AND, "and") X(OR, "or") X(XOR, "xor") X(FADD, "add.f") X(FMIN, "min.f") X(FMAX, "max.f") \
+    X(ARRIVE, "arrive") \
     X(INCREMENT, "inc.wrap") X(DECREMENT, "dec.wrap") X(ADD_F16X2, "add.f16x2") X(ADD_BF16X2, "add.bf16x2")
 
 #define ISA_SPECIALS(X) \
@@ -138,6 +139,11 @@ enum {
     // works over them alone. They may come to another instruction; see isa_can_meet.
     ISA_SYNC = 2048,
     ISA_LOOP_TEST = 4096, // a comparison on which it depends whether its loop goes round again
+    // The load and the store of a lane's copy into local memory. Both happen at once, but the copy counts as
+    // in flight until an OP_COPY_WAIT covers it. An atomic arrival with this flag ties the lane's copies so
+    // far to the current phase of its barrier (arrival.h), and an atomic load with it tests that barrier.
+    ISA_DEFERRED = 8192,
+    ISA_NAMED = 16384, // a group's barrier that meets any other with this flag and the same sync_function
 };
 
 typedef struct {
@@ -184,6 +190,7 @@ typedef struct {
     uint32_t spirv_id;      // of its OpVariable; 0 for one that the compiler made
     const IsaInitialPointer *pointers;
     uint32_t pointer_count;
+    bool starts_zeroed;       // local memory that the compiler made, and that counts as set
     uint32_t source_variable; // its index among IsaSource.variables, plus one; 0 if it has none
 } IsaVariable;
 
@@ -228,6 +235,15 @@ static inline bool isa_has_address(const IsaInstr *instr) {
 
 static inline bool isa_is_matrix_op(IsaOp op) {
     return op == OP_MMA || op == OP_MATRIX_MOVE;
+}
+
+// It closes a group of deferred copies, or waits for some.
+static inline bool isa_groups_copies(IsaOp op) {
+    return op == OP_COPY_COMMIT || op == OP_COPY_WAIT;
+}
+
+static inline bool isa_is_deferred(const IsaInstr *instr, IsaOp op) {
+    return instr->flags & ISA_DEFERRED && instr->op == op;
 }
 
 static inline bool isa_is_compare_exchange(const IsaInstr *instr) {

@@ -7,6 +7,7 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "isa/arrival.h"
 #include "isa/opcodes.h"
 
 typedef uint32_t IsaLaneNONE, IsaLanePRED, IsaLaneU32;

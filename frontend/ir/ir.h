@@ -121,6 +121,7 @@ typedef struct {
     IrBlockList blocks; // the entry is first, and nothing jumps to it
     LIST(IrVariable *) variables;
     IrVariable *collective_scratch; // the one that work-group operations share, once there is any
+    IrVariable *named_barriers;     // likewise, the states of the barriers that count their threads
     LIST(IsaPrint) prints;
     LIST(const char *) files;
     IrSource source;

@@ -8,6 +8,7 @@
 const IrFlagName ir_flag_names[] = {{ISA_NO_SIGNED_WRAP, "no_wrap"},
                                     {ISA_VOLATILE, "volatile"},
                                     {ISA_ASYNC_COPY, "async_copy"},
+                                    {ISA_NAMED, "named"},
                                     {ISA_COLLECTIVE, "collective"},
                                     {ISA_COPY, "copy"},
                                     {ISA_SET_ELSEWHERE, "set_elsewhere"},

@@ -88,7 +88,7 @@ struct PtxRow {
 // Each ends with a row that has no name.
 extern const PtxRow ptx_integer_rows[], ptx_bit_rows[], ptx_video_rows[], ptx_float_rows[],
     ptx_compare_rows[], ptx_convert_rows[], ptx_memory_rows[], ptx_sync_rows[], ptx_warp_rows[],
-    ptx_control_rows[], ptx_matrix_rows[], ptx_wmma_rows[];
+    ptx_control_rows[], ptx_matrix_rows[], ptx_wmma_rows[], ptx_async_rows[];
 
 void ptx_lower_instruction(PtxLowering *l);
 
@@ -172,6 +172,8 @@ void ptx_lower_call(PtxLowering *l);
 void ptx_lower_nothing(PtxLowering *l);
 // The scope and the order among the modifiers. `is_strong` tells whether it has any order but .weak.
 IsaSync ptx_take_sync(PtxLowering *l, bool *is_strong);
+// bar.sync or bar.arrive with a count of threads.
+void ptx_build_counted_barrier(PtxLowering *l, bool waits);
 // Takes cache hints, and returns how many operands they add.
 uint32_t ptx_take_cache_hints(PtxLowering *l);
 // Of .v2, .v4 or .v8; otherwise 1.

@@ -11,7 +11,8 @@
     X(simt) X(simt_atomics) X(simt_host) X(simt_intrinsics) X(simt_library) X(simt_math) X(simt_refused) \
     X(simt_simd) X(simt_special) X(simt_threads) X(simt_vectors) X(atomic) X(bf16) X(complex) X(constants) \
     X(fp16) X(group_algorithms) X(groups) X(hip) X(int128) X(libraries) X(mma) X(random) X(random_jumps) \
-    X(fp8) X(narrow_functions) X(narrow_types) X(samples) X(stand_in) X(thrust) X(torch)
+    X(fp8) X(narrow_functions) X(narrow_types) X(samples) X(stand_in) X(thrust) X(torch) \
+    X(barrier) X(copies) X(group_copies) X(pipeline)
 
 #define X(name) EMBED_TEXT(cuda_header_##name, "frontend/source/cuda/" #name ".cuh");
 HEADERS(X)
@@ -31,11 +32,15 @@ static const SourceHeader headers[] = {
     {"cuda_bf16.h", "#include <simt/bf16.cuh>"},
     {"cuda_fp8.h", "#include <simt/fp8.cuh>"},
     {"cuda/atomic", "#include <simt/atomic.cuh>"},
+    {"cuda/barrier", "#include <simt/barrier.cuh>"},
+    {"cuda/pipeline", "#include <simt/pipeline.cuh>"},
+    {"cuda_pipeline.h", "#include <simt/copies.cuh>"},
+    {"cuda_pipeline_primitives.h", "#include <simt/copies.cuh>"},
     {"mma.h", "#include <simt/mma.cuh>"},
     {"cooperative_groups.h", "#include <simt/groups.cuh>"},
     {"cooperative_groups/reduce.h", "#include <simt/groups.cuh>"},
     {"cooperative_groups/scan.h", "#include <simt/groups.cuh>"},
-    {"cooperative_groups/memcpy_async.h", "#include <simt/groups.cuh>"},
+    {"cooperative_groups/memcpy_async.h", "#include <simt/group_copies.cuh>"},
     {"cublas_v2.h", "#include <simt/libraries.cuh>"},
     {"curand.h", "#include <simt/libraries.cuh>"},
     {"curand_kernel.h", "#include <simt/random.cuh>"},

@@ -188,12 +188,25 @@ static uint64_t due_lanes(const ExecWarp *warp) {
     return warp->machine->launch.barrier_skips_exited ? warp->alive : warp->lanes;
 }
 
+// Those at its instruction, or for a named barrier at any of that name.
+static uint64_t lanes_with(const ExecWarp *warp, Waiter waiter) {
+    const IsaInstr *barrier = watch_instr(warp->machine, waiter.pc);
+    uint64_t lanes = watch_lanes_at(warp, waiter.pc);
+    for (uint32_t i = 0; barrier->flags & ISA_NAMED && warp->frame && i < warp->frame->path_count; i++) {
+        const ExecPath *path = &warp->frame->paths[i];
+        const IsaInstr *other = exec_instr_of(warp, path);
+        lanes |=
+            other->flags & ISA_NAMED && isa_can_meet(barrier, other) ? watch_lanes_at(warp, path->pc) : 0;
+    }
+    return lanes;
+}
+
 // Reports the lanes of these warps that are not at the waiter's barrier. Returns whether there are any.
 static bool find_absent(const Barriers *barriers, Waiter waiter, const ExecWarp *warps, uint32_t warp_count) {
     Waiter absent = waiter;
     uint32_t absent_count = 0, size = 0;
     for (const ExecWarp *warp = warps; warp < warps + warp_count; warp++) {
-        uint64_t missing = due_lanes(warp) & ~watch_lanes_at(warp, waiter.pc);
+        uint64_t missing = due_lanes(warp) & ~lanes_with(warp, waiter);
         if (missing && !absent_count)
             absent = (Waiter){warp, lowest_bit(missing), watch_lane_pc(warp, lowest_bit(missing))};
         absent_count += missing ? count_bits(missing) : 0;
@@ -230,7 +243,8 @@ static bool group_diverges(const Barriers *barriers, const GroupLaps *laps, cons
     Waiter waiter = first_waiter(barriers, laps, group);
     if (find_absent(barriers, waiter, group->warps, group->machine->warps_per_group))
         return true;
-    for (uint32_t loop = 0; loop < barriers->headers.count; loop++) {
+    bool is_named = watch_instr(group->machine, waiter.pc)->flags & ISA_NAMED;
+    for (uint32_t loop = 0; !is_named && loop < barriers->headers.count; loop++) {
         if (loops_contain(barriers->setting.loops, barriers->headers.items[loop], waiter.pc) &&
             find_other_pass(laps, loop, waiter))
             return true;

@@ -174,8 +174,8 @@ Check check_bypasses(const CheckSetting *setting) {
     bool *follows = ARENA_NEW(setting->arena, bool, program->instr_count);
     for (uint32_t pc = 0; pc < program->instr_count; pc++) {
         const IsaInstr *instr = &program->instrs[pc];
-        if (instr->op == OP_BARRIER && instr->sync.execution_scope > ISA_SCOPE_WARP &&
-            !(instr->flags & ISA_COLLECTIVE))
+        if (instr->op == OP_BARRIER && !(instr->flags & ISA_NAMED) &&
+            instr->sync.execution_scope > ISA_SCOPE_WARP && !(instr->flags & ISA_COLLECTIVE))
             find_bypasses(bypasses, pc, has_work, follows);
     }
     return (Check){.self = bypasses,

@@ -82,10 +82,18 @@ static ExecResult finish_run(Checker *checker) {
 
 static void run_checks(Checker *checker, const CheckSetting *setting) {
     const Check checks[] = {
-        check_alignment(setting),    check_barriers(setting), check_bypasses(setting),
-        check_const_writes(setting), check_members(),         check_matrices(setting),
-        check_division(setting),     check_unset(setting),    check_write_only(setting),
-        screen_check(checker->map),  relay_check(checker),
+        check_alignment(setting),
+        check_barriers(setting),
+        check_bypasses(setting),
+        check_const_writes(setting),
+        check_members(),
+        check_matrices(setting),
+        check_division(setting),
+        check_unset(setting),
+        check_write_only(setting),
+        check_early_accesses(setting),
+        screen_check(checker->map),
+        relay_check(checker),
     };
     _Static_assert(COUNT_OF(checks) <= WATCH_MAX_CHECKS, "widen Subscribers in watch.c");
     watch_run(checker->machine, checks, COUNT_OF(checks));

@@ -17,6 +17,7 @@ Check check_alignment(const CheckSetting *setting);
 Check check_barriers(const CheckSetting *setting);
 Check check_bypasses(const CheckSetting *setting);
 Check check_const_writes(const CheckSetting *setting);
+Check check_early_accesses(const CheckSetting *setting);
 Check check_write_only(const CheckSetting *setting);
 Check check_matrices(const CheckSetting *setting);
 Check check_members(void);

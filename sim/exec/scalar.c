@@ -64,7 +64,7 @@ static void run_reduce_or_scan(ExecWarp *warp, const ExecOp *op, uint64_t mask) 
     }
 }
 
-// Every access takes effect at once, so a fence matters only to observers.
+// Every access takes effect at once, so a fence or a wait for copies matters only to observers.
 static void run_fence(ExecWarp *warp, const ExecOp *op, uint64_t mask) {
     (void)warp, (void)op, (void)mask;
 }
@@ -80,6 +80,8 @@ ExecHandler *exec_scalar_handler(IsaOp op) {
                                                     [OP_REDUCE] = run_reduce_or_scan,
                                                     [OP_SCAN] = run_reduce_or_scan,
                                                     [OP_FENCE] = run_fence,
+                                                    [OP_COPY_COMMIT] = run_fence,
+                                                    [OP_COPY_WAIT] = run_fence,
                                                     [OP_PRINT] = exec_print,
                                                     [OP_TRAP] = exec_trap};
     return isa_has(op, ISA_EVALUABLE) ? run_evaluable : handlers[op];

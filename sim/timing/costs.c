@@ -155,6 +155,28 @@ static IsaRow guard_of(const IsaInstr *instr) {
     return instr->op == OP_BRANCH ? instr->src[0].low : ISA_NO_ROW;
 }
 
+// A deferred copy is one instruction, whose data pass through no register. The model does not know which
+// barrier a copy is tied to, so a test of any waits for all the warp's copies.
+static void decode_copy(const Decoder *decoder, IsaInstr *instr, TimedOp *op) {
+    if (isa_is_deferred(instr, OP_LOAD)) {
+        op->copy_role = COPY_LOAD;
+        instr->dst_count = 0;
+    } else if (isa_is_deferred(instr, OP_STORE)) {
+        op->issue_cycles = 0;
+        instr->src_count = ISA_SRC_DATA;
+    } else if (instr->op == OP_COPY_COMMIT) {
+        op->copy_role = COPY_COMMIT;
+    } else if (instr->op == OP_COPY_WAIT) {
+        IsaRow row = instr->src[0].low;
+        uint32_t spared =
+            isa_is_register(row) ? 0 : decoder->program->constants[row - ISA_FIRST_CONSTANT].value;
+        op->copy_role = COPY_WAIT;
+        op->copy_age = (uint8_t)(MIN(spared, TIMED_COPY_AGES - 2) + 1);
+    } else if (isa_is_deferred(instr, OP_ATOMIC) && instr->atomic == ISA_ATOMIC_LOAD) {
+        op->copy_role = COPY_WAIT;
+    }
+}
+
 static TimedOp decode(const Decoder *decoder, uint32_t pc) {
     const IsaInstr *instr = &decoder->program->instrs[pc];
     GpuCost cost = cost_of(decoder, instr);
@@ -179,8 +201,12 @@ static TimedOp decode(const Decoder *decoder, uint32_t pc) {
     op.pipeline_wait = op.pipeline == GPU_PIPELINE_MEMORY ? TIMING_MEMORY_QUEUE
                        : keeps_up                         ? TIMING_NOT_SELECTED
                                                           : TIMING_PIPELINE;
-    decode_rows(decoder, instr, &op);
-    op.is_merged = decoder->gpu->merges_atomics && can_merge(decoder->program, instr);
+    IsaInstr in_registers = *instr;
+    decode_copy(decoder, &in_registers, &op);
+    decode_rows(decoder, &in_registers, &op);
+    bool uses_barrier =
+        isa_is_deferred(instr, OP_ATOMIC) || (instr->op == OP_ATOMIC && instr->atomic == ISA_ATOMIC_ARRIVE);
+    op.is_merged = uses_barrier || (decoder->gpu->merges_atomics && can_merge(decoder->program, instr));
     op.guard = guard_of(instr);
     op.guard_latency = op.guard < decoder->idle_row ? decoder->gpu->predicate_latency : 0;
     return op;

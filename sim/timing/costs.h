@@ -17,6 +17,10 @@ typedef enum {
 // Rows are the scoreboard's. Lists of them are padded to whole chunks with a row that is always ready.
 enum { TIMED_ROW_CHUNK = 4 };
 
+// An instruction's part in deferred copies.
+typedef enum { COPY_NONE, COPY_LOAD, COPY_COMMIT, COPY_WAIT } TimedCopyRole;
+enum { TIMED_COPY_AGES = 16 };
+
 typedef struct {
     const IsaRow *awaited, *results;
     uint32_t pc;
@@ -31,6 +35,8 @@ typedef struct {
     uint8_t kind;          // TimedKind
     uint8_t pipeline_wait; // the TimingStall for a busy pipeline
     uint8_t hold;          // and for the latency of a TIMED_CONTROL
+    uint8_t copy_role;     // TimedCopyRole
+    uint8_t copy_age;      // of the youngest copies that a COPY_WAIT waits for; see copies.h
 } TimedOp;
 
 uint32_t costs_row_count(const IsaProgram *program);

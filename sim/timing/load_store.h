@@ -14,6 +14,7 @@ enum { LOAD_STORE_MAX_QUEUES = 16 };
 typedef struct {
     uint64_t ready_cycle; // complete after load_store_collect
     uint32_t warp, pc;
+    uint32_t commits; // for a deferred copy, those of its warp before it
 } PendingLoad;
 
 // A load of sectors that an earlier one of the same epoch has asked for.

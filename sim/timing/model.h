@@ -6,6 +6,7 @@
 #pragma once
 
 #include "sim/exec/observer.h"
+#include "sim/timing/copies.h"
 #include "sim/timing/l2_contents.h"
 #include "sim/timing/load_store.h"
 #include "sim/timing/scheduler.h"
@@ -27,6 +28,7 @@ typedef struct {
     uint64_t cycle;              // the first that has not been charged to anything
     Wait operands;               // of `op`
     Scoreboard scoreboard;
+    CopyTimes *copies; // NULL until its first deferred copy
     Scheduler *scheduler;
     uint32_t candidate;
     uint8_t state;        // WarpState

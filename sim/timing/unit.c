@@ -27,10 +27,19 @@ static inline void charge(const Unit *unit, Warp *warp, Wait wait) {
     warp->cycle = until_cycle;
 }
 
+// The wait itself is blamed, since the copies are many.
+static void await_copies(Warp *warp) {
+    uint64_t cycle = copy_times_ready_cycle(warp->copies, warp->op->copy_age);
+    if (cycle > warp->operands.until_cycle)
+        warp->operands = (Wait){cycle, warp->op->pc, TIMING_GLOBAL_MEMORY};
+}
+
 // Shows the scheduler the warp's next instruction.
 static inline void offer(Warp *warp) {
     Candidate *candidate = &warp->scheduler->candidates[warp->candidate];
     warp->operands = scoreboard_wait(&warp->scoreboard, warp->op, warp->cycle);
+    if (warp->op->copy_role == COPY_WAIT && warp->copies)
+        await_copies(warp);
     candidate->ready_cycle = MAX(warp->operands.until_cycle, warp->cycle);
     candidate->pipeline = warp->op->pipeline;
 }
@@ -137,6 +146,13 @@ static uint64_t start_cycle(Unit *unit, const TimedOp *op, uint64_t cycle) {
     return server_take(&unit->memory.pipeline, cycle, op->pipeline_ticks / unit->model->gpu->schedulers);
 }
 
+static void start_copy(Unit *unit, Warp *warp, uint64_t ready_cycle) {
+    warp->copies = warp->copies ? warp->copies : ARENA_NEW(&unit->arena, CopyTimes, 1);
+    copy_times_start(warp->copies, ready_cycle);
+    if (ready_cycle >= TIMING_NEVER)
+        unit->memory.loads.items[ready_cycle - TIMING_NEVER].commits = warp->copies->commits;
+}
+
 static void use_memory_pipeline(Unit *unit, Warp *warp, const TimedOp *op, uint64_t cycle) {
     const Gpu *gpu = unit->model->gpu;
     AccessOutcome outcome;
@@ -144,6 +160,8 @@ static void use_memory_pipeline(Unit *unit, Warp *warp, const TimedOp *op, uint6
         Accessor accessor = {(uint32_t)(warp - unit->warps), op->pc, op->result_count > 0,
                              &unit->stats[op->pc]};
         outcome = load_store_access(&unit->memory, &warp->trace, &accessor, cycle);
+        if (op->copy_role == COPY_LOAD)
+            start_copy(unit, warp, outcome.ready_cycle);
     } else {
         outcome = (AccessOutcome){.start_cycle = start_cycle(unit, op, cycle), .reason = TIMING_LOCAL_MEMORY};
         outcome.ready_cycle = outcome.start_cycle + op->latency_cycles;
@@ -167,6 +185,8 @@ static inline void issue(Unit *unit, Scheduler *scheduler, Warp *warp) {
         charge(unit, warp, (Wait){start_cycle(unit, op, cycle) + op->latency_cycles, op->pc, op->hold});
     else
         use_memory_pipeline(unit, warp, op, cycle);
+    if (op->copy_role == COPY_COMMIT && warp->copies)
+        copy_times_commit(warp->copies);
     warp->op++;
     if (!offer_next(unit, warp)) {
         fetch(unit, warp);
@@ -210,6 +230,10 @@ static void finish_loads(Unit *unit) {
         const PendingLoad *load = &unit->memory.loads.items[i];
         scoreboard_settle(&unit->warps[load->warp].scoreboard, &unit->model->ops[load->pc], TIMING_NEVER + i,
                           load->ready_cycle);
+        if (unit->model->ops[load->pc].copy_role == COPY_LOAD) {
+            copy_times_arrive(unit->warps[load->warp].copies, load->commits, load->ready_cycle);
+            unit->warps[load->warp].copies->has_unanswered = false;
+        }
     }
     LIST_EACH (load, unit->memory.loads) {
         Warp *warp = &unit->warps[load->warp];

@@ -77,13 +77,18 @@ static void lower_fence(PtxLowering *l) {
     build_fence(l->b, sync);
 }
 
-// A barrier that all of a block reach is the same whatever its number. One with a count of threads is not.
+// A barrier that all of a block reach. Threads may come to it at different instructions, except that an
+// aligned barrier 0 is what __syncthreads becomes, which they may not.
 static void build_block_barrier(PtxLowering *l, uint32_t number_index, uint32_t operand_count) {
-    ptx_take(l, "aligned");
+    bool is_aligned = ptx_take(l, "aligned") || l->row->variant;
     if (l->statement->operand_count != operand_count)
         ptx_fail(l, "the instruction '%s' is not supported with a count of threads", l->statement->opcode);
-    ptx_source(l, number_index, PTX_U32);
+    IrValue *number = ptx_source(l, number_index, PTX_U32);
     build_barrier(l->b, (IsaSync){ISA_SCOPE_GROUP, ISA_SCOPE_GROUP, BOTH_WAYS});
+    if (ir_is_constant(number) && (number->bits || !is_aligned)) {
+        l->b->block->last->flags |= ISA_NAMED;
+        l->b->block->last->sync_function = (uint32_t)number->bits;
+    }
 }
 
 static void lower_reducing_barrier(PtxLowering *l) {
@@ -99,14 +104,20 @@ static void lower_reducing_barrier(PtxLowering *l) {
                operation == COUNT ? count : ir_with(b, operation == ALL ? OP_EQ32 : OP_NE32, count, 0));
 }
 
+// `variant` tells whether it is aligned without saying so.
 static void lower_barrier(PtxLowering *l) {
+    enum { REDUCE, SYNC, ARRIVE };
     ptx_take(l, "cta");
-    if (ptx_take(l, "red"))
+    int kind = ptx_take_one(l, "red sync arrive");
+    if (kind == REDUCE) {
         lower_reducing_barrier(l);
-    else if (ptx_take(l, "sync"))
+    } else if (kind == SYNC && l->statement->operand_count == 1) {
         build_block_barrier(l, 0, 1);
-    else
-        ptx_refuse(l);
+    } else {
+        ptx_take(l, "aligned");
+        ptx_require_operands(l, 2);
+        ptx_build_counted_barrier(l, kind == SYNC);
+    }
 }
 
 static void lower_warp_barrier(PtxLowering *l) {
@@ -122,7 +133,7 @@ const PtxRow ptx_sync_rows[] = {
     // There is one view of memory, so nothing lies between proxies.
     {"fence.proxy", ptx_lower_nothing, 0, 0, 2, PTX_PURE, 0},
     {"membar.proxy", ptx_lower_nothing, 0, 0, 0, PTX_PURE, 0},
-    {"bar", lower_barrier, 0, 1, 4, 0, 0},
+    {"bar", lower_barrier, 0, 1, 4, 0, 1},
     {"barrier", lower_barrier, 0, 1, 4, 0, 0},
     {"barrier.cluster", NULL, 0, 0, 0, 0, 0},
     {"bar.warp.sync", lower_warp_barrier, 0, 1, 1, PTX_NEEDS_WARP, 0},

@@ -333,14 +333,6 @@ __SIMT_DEVICE Result invoke_one_broadcast(const Group &group, Function &&functio
     return group.shfl(*reinterpret_cast<Result *>(&room), 0);
 }
 
-// The threads share the elements out and copy them at once, so that to wait is only to meet.
-template <class Group, class Value>
-__SIMT_DEVICE void memcpy_async(const Group &group, Value *to, const Value *from, size_t size_bytes) {
-    for (size_t i = group.thread_rank(); i < size_bytes / sizeof(Value); i += group.size())
-        to[i] = from[i];
-}
-template <class Group> __SIMT_DEVICE void wait(const Group &group) { group.sync(); }
-
 } // namespace cooperative_groups
 
 #include <simt/group_algorithms.cuh>

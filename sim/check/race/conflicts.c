@@ -72,6 +72,19 @@ static bool is_explained(const ConflictSet *conflicts, const ExecMachine *machin
     return false;
 }
 
+// Whether check_early_accesses has reported this line, or this pair of lines the other way round.
+static bool is_known(const Findings *findings, const IsaProgram *program, const Conflict *conflict) {
+    uint64_t line = line_of(program, conflict->sides[0].pc), other = line_of(program, conflict->sides[1].pc);
+    LIST_EACH (finding, findings->list) {
+        if (finding->kind != FINDING_RACE || finding->variant != conflict->region->variant)
+            continue;
+        uint64_t known = line_of(program, finding->site.pc);
+        if (known == line || (known == other && line_of(program, finding->other.pc) == line))
+            return true;
+    }
+    return false;
+}
+
 void conflicts_report(ConflictSet *conflict_sets, unsigned set_count, const ExecMachine *machine,
                       Findings *findings) {
     const IsaProgram *program = machine->launch.program;
@@ -91,7 +104,7 @@ void conflicts_report(ConflictSet *conflict_sets, unsigned set_count, const Exec
     findings->list.count = kept;
     Findings races = {0};
     LIST_EACH (line, all.lines) {
-        if (line->count)
+        if (line->count && !is_known(findings, program, &line->example))
             conflict_describe(line, machine, &races);
     }
     findings_merge(findings, &races);

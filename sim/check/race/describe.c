@@ -54,6 +54,11 @@ static Diagnosis diagnose(const ConflictLine *line, const ExecMachine *machine, 
             "the copy may happen at any time from its start until its wait",
             "Put a barrier between earlier accesses and the copy, and wait_group_events between "
             "the copy and later ones."};
+    if (isa_is_deferred(a, OP_STORE) || isa_is_deferred(b, OP_STORE))
+        return (Diagnosis){"the copy may write at any time from its start until its wait, and no barrier "
+                           "keeps the other access out of that time",
+                           "Put a barrier between earlier accesses and the copy, and another after the "
+                           "copy's wait: a wait covers only the work-item's own copies."};
     if (conflict->barrier_pc != ISA_NOWHERE)
         return diagnose_weak_barrier(conflict, machine, strings);
     if ((a->op == OP_ATOMIC) != (b->op == OP_ATOMIC))
@@ -82,7 +87,7 @@ static Diagnosis diagnose(const ConflictLine *line, const ExecMachine *machine, 
 }
 
 static const char *access_name(const IsaInstr *instr) {
-    if (instr->flags & ISA_ASYNC_COPY)
+    if (instr->flags & (ISA_ASYNC_COPY | ISA_DEFERRED) && instr->op != OP_ATOMIC)
         return instr->op == OP_STORE ? "asynchronous write" : "asynchronous read";
     return wording_access(instr);
 }

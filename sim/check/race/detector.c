@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "sim/check/race/flights.h"
 #include "sim/check/race/history.h"
 #include "sim/check/race/roles.h"
 
@@ -22,6 +23,8 @@ typedef struct {
     Order *order;
     History local_history;
     uint32_t *local_heads;
+    Flights *flights;
+    bool is_landing; // the store in hand ran earlier, and its data are no longer in its registers
 } DetectorGroup;
 
 static OrderRules rules_of(const ExecMachine *machine, const RaceMap *map) {
@@ -91,11 +94,16 @@ static uint32_t *head_of(Detector *detector, const DetectorGroup *group, RaceBlo
 }
 
 // Exact for up to four bytes.
-static uint32_t digest_of_store(const ExecWarp *warp, const IsaInstr *store, uint64_t lane,
-                                uint32_t first_byte, uint32_t end_byte) {
+static uint32_t digest_of_store(const DetectorGroup *group, const ExecWarp *warp, const ExecAccess *access,
+                                uint64_t lane, uint32_t first_byte, uint32_t end_byte) {
+    const IsaInstr *store = watch_instr(warp->machine, access->pc);
     uint32_t element_bytes = store->access.element_bytes;
     uint8_t bytes[ISA_MAX_ACCESS_BYTES + sizeof(uint64_t)];
-    for (uint32_t i = 0; i < store->access.element_count; i++)
+    if (group->is_landing)
+        memcpy(bytes,
+               exec_memory(warp, exec_region(warp->machine, access->region), lane) + access->offsets[lane],
+               end_byte);
+    for (uint32_t i = 0; !group->is_landing && i < store->access.element_count; i++)
         memcpy(bytes + (size_t)i * element_bytes,
                &(uint64_t){exec_read(warp, store->src[ISA_SRC_DATA + i], lane)}, sizeof(uint64_t));
     uint32_t digest = 0;
@@ -121,14 +129,14 @@ static void record_cells(Detector *detector, DetectorGroup *group, const ExecWar
             continue;
         uint32_t first = MAX(start, cell_start), stop = MIN(end, cell_start + cell_bytes);
         bool has_value = instr->op == OP_STORE && !is_atomic;
-        Record record = {.moment = order_now(group->order, warp, lane, access->pc),
-                         .pc = access->pc,
-                         .value =
-                             has_value ? digest_of_store(warp, instr, lane, first - start, stop - start) : 0,
-                         .bytes = (uint16_t)(low_bits(stop - first) << (first - cell_start)),
-                         .is_write = is_write,
-                         .is_atomic = is_atomic,
-                         .has_value = has_value};
+        Record record = {
+            .moment = order_now(group->order, warp, lane, access->pc),
+            .pc = access->pc,
+            .value = has_value ? digest_of_store(group, warp, access, lane, first - start, stop - start) : 0,
+            .bytes = (uint16_t)(low_bits(stop - first) << (first - cell_start)),
+            .is_write = is_write,
+            .is_atomic = is_atomic,
+            .has_value = has_value};
         history_add(memory == RACE_LOCAL ? &group->local_history : &detector->global_history, head,
                     &(LaneAccess){detector->map, group->order, conflicts, memory, region->described,
                                   cell_start - region->skew_bytes, record});
@@ -145,12 +153,22 @@ static bool acts_atomically(RaceMap *map, const IsaInstr *instr, const ExecAcces
            (instr->flags & ISA_VOLATILE && race_cell_flags(region->block, cell) & wanted);
 }
 
+static void on_landing(void *self, void *state, ExecWarp *warp, const ExecAccess *store) {
+    DetectorGroup *group = state;
+    group->is_landing = true;
+    EACH_LANE (lane, store->mask)
+        record_cells(self, group, warp, store, lane, false, true);
+    group->is_landing = false;
+}
+
 static void on_access(void *self, void *state, ExecWarp *warp, const ExecAccess *access) {
     Detector *detector = self;
     DetectorGroup *group = state;
     if (!race_region(detector->map, access->region)->block)
         return;
     const IsaInstr *instr = watch_instr(warp->machine, access->pc);
+    if (instr->flags & ISA_DEFERRED)
+        flights_follow(group->flights, warp, access, (Landing){on_landing, self, state});
     bool has_synchronised = false;
     uint64_t writing = exec_writing_lanes(warp, access);
     EACH_LANE (lane, access->mask) {
@@ -167,9 +185,13 @@ static void on_access(void *self, void *state, ExecWarp *warp, const ExecAccess 
         order_advance(group->order);
 }
 
-static void before_fence(void *self, void *state, ExecWarp *warp, uint32_t pc, uint64_t mask) {
-    (void)self;
-    order_fence(((DetectorGroup *)state)->order, warp, watch_instr(warp->machine, pc)->sync, mask);
+static void before(void *self, void *state, ExecWarp *warp, uint32_t pc, uint64_t mask) {
+    const DetectorGroup *group = state;
+    const IsaInstr *instr = watch_instr(warp->machine, pc);
+    if (instr->op == OP_FENCE)
+        order_fence(group->order, warp, instr->sync, mask);
+    else
+        flights_execute(group->flights, warp, pc, mask, (Landing){on_landing, self, state});
 }
 
 static void on_barrier(void *self, void *state, ExecGroup *group, ExecWarp *warp) {
@@ -181,6 +203,7 @@ static void *create_state(void *self, Arena *arena) {
     Detector *detector = self;
     DetectorGroup *group = ARENA_NEW(arena, DetectorGroup, 1);
     group->order = order_create(&detector->rules, arena);
+    group->flights = flights_create(detector->rules.machine, arena);
     group->local_history = (History){.arena = arena};
     group->local_heads = ARENA_NEW(arena, uint32_t, detector->map->local_block.cell_count);
     return group;
@@ -195,11 +218,13 @@ static void end_group(void *self, void *state, ExecGroup *ended) {
                ((const Detector *)self)->map->local_block.cell_count * sizeof(uint32_t));
     history->records.count = history->first_free = 0;
     order_end_group(group->order);
+    flights_clear(group->flights);
 }
 
 static unsigned interest(void *self, uint32_t pc) {
     const RaceMap *map = ((const Detector *)self)->map;
-    return map->may_race[pc] ? WATCH_ACCESS : map->program->instrs[pc].op == OP_FENCE ? WATCH_BEFORE : 0;
+    IsaOp op = map->program->instrs[pc].op;
+    return map->may_race[pc] ? WATCH_ACCESS : op == OP_FENCE || isa_groups_copies(op) ? WATCH_BEFORE : 0;
 }
 
 Check detector_check(Detector *detector) {
@@ -207,7 +232,7 @@ Check detector_check(Detector *detector) {
                    .interest = interest,
                    .create_state = create_state,
                    .end_group = end_group,
-                   .before = before_fence,
+                   .before = before,
                    .access = on_access,
                    .barrier = on_barrier};
 }

@@ -11,6 +11,7 @@
 
 #include <string.h>
 
+#include "sim/check/race/flights.h"
 #include "sim/check/race/roles.h"
 
 typedef uint32_t Summary;
@@ -26,6 +27,7 @@ enum { COPIER_COUNT = 1024 }; // asynchronous copies count as work-items of thei
 typedef struct {
     uint32_t epochs[RACE_MEMORY_COUNT]; // never 0, which marks an unused cell
     bool is_copying;
+    Flights *flights;
     Summary *local_cells; // the epoch goes on from group to group, which spares clearing them
 } ScreenGroup;
 
@@ -167,6 +169,14 @@ static inline void record(RaceMap *map, const RaceRegion *region, ScreenGroup *g
     }
 }
 
+static void on_landing(void *self, void *state, ExecWarp *warp, const ExecAccess *store) {
+    record(self, race_region(self, store->region), state, warp, store, WRITES);
+}
+
+static void before(void *self, void *state, ExecWarp *warp, uint32_t pc, uint64_t mask) {
+    flights_execute(((ScreenGroup *)state)->flights, warp, pc, mask, (Landing){on_landing, self, state});
+}
+
 static void on_access(void *self, void *state, ExecWarp *warp, const ExecAccess *access) {
     RaceMap *map = self;
     ScreenGroup *group = state;
@@ -177,6 +187,8 @@ static void on_access(void *self, void *state, ExecWarp *warp, const ExecAccess 
             map->is_incomplete = true;
         return;
     }
+    if (instr->flags & ISA_DEFERRED)
+        flights_follow(group->flights, warp, access, (Landing){on_landing, self, state});
     group->is_copying |= (instr->flags & ISA_ASYNC_COPY) != 0;
     if (instr->op != OP_ATOMIC) {
         record(map, region, group, warp, access, instr->op == OP_STORE ? WRITES : READS);
@@ -216,6 +228,7 @@ static void begin_group(void *self, void *state, ExecGroup *begun) {
     (void)begun;
     ScreenGroup *group = state;
     group->is_copying = false;
+    flights_clear(group->flights);
     group->epochs[RACE_GLOBAL] = 1;
     next_epoch(self, group, RACE_LOCAL);
 }
@@ -223,11 +236,15 @@ static void begin_group(void *self, void *state, ExecGroup *begun) {
 static void *create_state(void *self, Arena *arena) {
     ScreenGroup *group = ARENA_NEW(arena, ScreenGroup, 1);
     group->local_cells = ARENA_NEW(arena, Summary, ((const RaceMap *)self)->local_block.cell_count);
+    group->flights = flights_create(((const RaceMap *)self)->machine, arena);
     return group;
 }
 
 static unsigned interest(void *self, uint32_t pc) {
-    return ((const RaceMap *)self)->may_race[pc] ? WATCH_ACCESS : 0;
+    const RaceMap *map = self;
+    return map->may_race[pc]                                ? WATCH_ACCESS
+           : isa_groups_copies(map->program->instrs[pc].op) ? WATCH_BEFORE
+                                                            : 0;
 }
 
 Check screen_check(RaceMap *map) {
@@ -235,6 +252,7 @@ Check screen_check(RaceMap *map) {
                    .interest = interest,
                    .create_state = create_state,
                    .begin_group = begin_group,
+                   .before = before,
                    .access = on_access,
                    .barrier = on_barrier};
 }

@@ -168,10 +168,18 @@ static void store(const ShadowAccess *shadow) {
     }
 }
 
+// Only atomics reach such a variable.
+static bool starts_zeroed(const ShadowAccess *shadow) {
+    const IsaProgram *program = shadow->warp->machine->launch.program;
+    uint32_t variable = shadow->access->region - 1;
+    return variable < program->variable_count && program->variables[variable].starts_zeroed;
+}
+
 static void update(const ShadowAccess *shadow) {
     const IsaInstr *instr = shadow->instr;
     bool replaces = instr->atomic == ISA_ATOMIC_STORE || instr->atomic == ISA_ATOMIC_EXCHANGE;
-    bool is_clean = !(unset_data_lanes(shadow->warp, instr) & shadow->access->mask) && is_all_set(shadow);
+    bool is_clean = starts_zeroed(shadow) ||
+                    (!(unset_data_lanes(shadow->warp, instr) & shadow->access->mask) && is_all_set(shadow));
     EACH_LANE (lane, is_clean ? 0 : shadow->access->mask) {
         Unset old = load_element(shadow, lane, 0), next = replaces ? (Unset){0} : old;
         for (uint32_t i = ISA_SRC_DATA; i < instr->src_count && !next.bits; i++)
