@@ -60,28 +60,38 @@ static void write_store(SpirvWriter *writer, const SpirvInstr *store) {
 }
 
 // The conversion that glslang gives modf in place of a variable of integers, or NULL. Its modules import no
-// other set with an instruction of this number and length.
+// other set of instructions with one of that number. Newer versions store the whole part themselves, to the
+// same conversion.
 static const SpirvInstr *converted_whole_part(const SpirvModule *module, const SpirvInstr *instr) {
-    if (instr->op != SpvOpExtInst || instr->word_count != 7 || instr->words[4] != GLSLstd450Modf)
+    bool is_modf = instr->op == SpvOpExtInst && instr->word_count == 7 && instr->words[4] == GLSLstd450Modf;
+    if (!is_modf && instr->op != SpvOpStore)
         return NULL;
-    const SpirvInstr *whole = spirv_def(module, instr->words[6]);
+    const SpirvInstr *whole = spirv_def(module, spirv_word(module, instr, is_modf ? 6 : 1));
     return whole->op == SpvOpConvertSToF || whole->op == SpvOpConvertUToF ? whole : NULL;
 }
 
-static void write_modf(SpirvWriter *writer, const SpirvInstr *modf, const SpirvInstr *conversion) {
+static void store_whole_part(SpirvWriter *writer, const SpirvInstr *conversion, uint32_t number) {
     const SpirvInstr *load = spirv_def(writer->module, conversion->words[3]);
-    spirv_writer_follow(writer, modf);
-    uint32_t pair = spirv_declare(writer, SpvOpTypeStruct, 0, SPIRV_OPERANDS(modf->type, modf->type));
-    uint32_t parts =
-        SPIRV_VALUE(writer, SpvOpExtInst, pair, modf->words[3], GLSLstd450ModfStruct, modf->words[5]);
-    SPIRV_WRITE(writer, SpvOpCompositeExtract, modf->type, modf->result, parts, 0);
     if (load->op != SpvOpLoad) {
         spirv_write_refusal(writer, "modf into a swizzle of integers");
         return;
     }
     SpvOp to_integer = conversion->op == SpvOpConvertSToF ? SpvOpConvertFToS : SpvOpConvertFToU;
-    uint32_t whole = SPIRV_VALUE(writer, to_integer, load->type, modf->words[5]);
+    uint32_t whole = SPIRV_VALUE(writer, to_integer, load->type, number);
     SPIRV_WRITE(writer, SpvOpStore, load->words[3], whole);
+}
+
+static void write_modf(SpirvWriter *writer, const SpirvInstr *instr, const SpirvInstr *conversion) {
+    spirv_writer_follow(writer, instr);
+    if (instr->op == SpvOpStore) {
+        store_whole_part(writer, conversion, spirv_word(writer->module, instr, 2));
+        return;
+    }
+    uint32_t pair = spirv_declare(writer, SpvOpTypeStruct, 0, SPIRV_OPERANDS(instr->type, instr->type));
+    uint32_t parts =
+        SPIRV_VALUE(writer, SpvOpExtInst, pair, instr->words[3], GLSLstd450ModfStruct, instr->words[5]);
+    SPIRV_WRITE(writer, SpvOpCompositeExtract, instr->type, instr->result, parts, 0);
+    store_whole_part(writer, conversion, instr->words[5]);
 }
 
 // HLSL's % and fmod take the sign of the dividend, but glslang gives them the divisor's, as GLSL has it.
@@ -93,12 +103,12 @@ SpirvCode hlsl_correct_operations(SpirvModule *module) {
     SpirvWriter writer = spirv_writer(module);
     LIST_EACH (instr, module->instrs) {
         SpvOp op = instr->op;
-        if (op == SpvOpStore || (op >= SpvOpShiftRightLogical && op <= SpvOpShiftLeftLogical)) {
-            (op == SpvOpStore ? write_store : write_shift)(&writer, instr);
-            continue;
-        }
         if (converted_whole_part(module, instr)) {
             write_modf(&writer, instr, converted_whole_part(module, instr));
+            continue;
+        }
+        if (op == SpvOpStore || (op >= SpvOpShiftRightLogical && op <= SpvOpShiftLeftLogical)) {
+            (op == SpvOpStore ? write_store : write_shift)(&writer, instr);
             continue;
         }
         uint32_t *words = spirv_write_copy(&writer, instr);
