@@ -5,9 +5,10 @@
 FUZZ_CC ?= clang-14
 FUZZ_READERS := $(basename $(notdir $(wildcard tests/fuzz/*.c)))
 FUZZ_SUPPORT := $(call objects_of,$(wildcard tests/fuzz/support/*.c))
+# The checks that are only for C++ need its runtime, which programs that the C driver links do not get.
 FUZZED := BUILD=$(BUILD)/fuzzed CC=$(FUZZ_CC) \
           CFLAGS='-O1 -g1 -fno-omit-frame-pointer -fsanitize=fuzzer-no-link,address,undefined \
-                  -fno-sanitize-recover=all -Wno-pass-failed'
+                  -fno-sanitize-recover=all -fno-sanitize=function,vptr -Wno-pass-failed'
 -include $(FUZZ_READERS:%=tests/fuzz/%.mk)
 
 .PHONY: fuzz $(FUZZ_READERS:%=fuzz-%) $(FUZZ_READERS:%=run-fuzzer-%)
