@@ -3,10 +3,10 @@
 
 #include "kernels/programs.cu"
 
-#define CONFIRM(name)                                                          \
-    *out = 0;                                                                  \
-    name<<<1, THREADS>>>(in, out, 0);                                          \
-    failures += cudaDeviceSynchronize() != cudaSuccess || *out != THREADS;     \
+#define CONFIRM(name)                                                      \
+    *out = 0;                                                              \
+    name<<<1, THREADS>>>(in, out, 0);                                      \
+    failures += cudaDeviceSynchronize() != cudaSuccess || *out != THREADS; \
     printf("%s: %d of %d threads are right\n", #name, *out, THREADS)
 
 int main() {

@@ -12,7 +12,9 @@ enum { THREADS = 128, TILES = 6 };
 #define KERNEL(name) __global__ void name(const int *in, int *out, int fault)
 #define SHARED(pointer) "r"((unsigned)__cvta_generic_to_shared(pointer))
 
-__device__ int mirror() { return THREADS - 1 - threadIdx.x; }
+__device__ int mirror() {
+    return THREADS - 1 - threadIdx.x;
+}
 __device__ void check_sum(int *out, int sum) {
     atomicAdd(out, sum == TILES * mirror() + THREADS * TILES * (TILES - 1) / 2);
 }
@@ -42,7 +44,8 @@ KERNEL(stages) {
 KERNEL(own_copy) {
     __shared__ int2 cells[THREADS];
     int2 *cell = cells + threadIdx.x;
-    asm volatile("cp.async.ca.shared.global.L2::128B [%0], [%1], 8;" ::SHARED(cell), "l"(in + 2 * threadIdx.x));
+    asm volatile("cp.async.ca.shared.global.L2::128B [%0], [%1], 8;" ::SHARED(cell),
+                 "l"(in + 2 * threadIdx.x));
     if (fault == 1)
         cell->y = 0; // own write
     __syncthreads();
@@ -60,9 +63,11 @@ KERNEL(zero_fill) {
     const int *from = in + 512 + 4 * t;
     asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::SHARED(&cells[0][t]), "l"(from), "r"(given)
                  : "memory");
-    asm volatile("{ .reg .pred p; setp.ne.u32 p, %2, 0; cp.async.cg.shared.global [%0], [%1], 16, p; }" ::SHARED(&cells[1][t]),
-                 "l"(from), "r"(t % 2)
-                 : "memory");
+    asm volatile(
+        "{ .reg .pred p; setp.ne.u32 p, %2, 0; cp.async.cg.shared.global [%0], [%1], 16, p; }" ::SHARED(
+            &cells[1][t]),
+        "l"(from), "r"(t % 2)
+        : "memory");
     asm volatile("cp.async.wait_all;" ::: "memory");
     bool is_right = true;
     for (unsigned i = 0; i < 16; i++) {
@@ -150,8 +155,9 @@ KERNEL(split_pipeline) {
     __shared__ int tiles[2][THREADS];
     __shared__ cuda::pipeline_shared_state<cuda::thread_scope_block, 2> state;
     bool produces = threadIdx.x % 2 == 0;
-    auto pipeline = cuda::make_pipeline(cg::this_thread_block(), &state,
-                                        produces ? cuda::pipeline_role::producer : cuda::pipeline_role::consumer);
+    auto pipeline =
+        cuda::make_pipeline(cg::this_thread_block(), &state,
+                            produces ? cuda::pipeline_role::producer : cuda::pipeline_role::consumer);
     int sum = 0;
     for (int i = 0; i < TILES; i++) {
         if (produces) {

@@ -21,7 +21,8 @@ __global__ void wait(int *out, long long cycles) {
     out[threadIdx.x] = now - start >= 2 * cycles;
 }
 
-// The last thread of the block reads often; the first reads once, after a barrier, and again in the next launch.
+// The last thread of the block reads often; the first reads once, after a barrier, and again in the next
+// launch.
 __global__ void ordered(long long *stamp, int *out) {
     __shared__ long long latest;
     if (threadIdx.x == 0)

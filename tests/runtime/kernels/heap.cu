@@ -29,19 +29,26 @@ __global__ void exhaust(int *out) {
 
 struct Shape {
     __device__ virtual int area() const = 0;
-    __device__ virtual ~Shape() {}
+    __device__ virtual ~Shape() {
+    }
     Shape *next;
 };
 struct Square : Shape {
     int side;
-    __device__ Square(int side) : side(side) {}
-    __device__ int area() const override { return side * side; }
+    __device__ Square(int side) : side(side) {
+    }
+    __device__ int area() const override {
+        return side * side;
+    }
 };
 __device__ int strips_destroyed;
 struct Strip : Shape {
     int *length;
-    __device__ Strip(int length) : length(new int(length)) {}
-    __device__ int area() const override { return *length; }
+    __device__ Strip(int length) : length(new int(length)) {
+    }
+    __device__ int area() const override {
+        return *length;
+    }
     __device__ ~Strip() {
         delete length;
         atomicAdd(&strips_destroyed, 1);
@@ -57,7 +64,9 @@ __global__ void failed_new(int *out, size_t count) {
 
 struct alignas(64) Counted {
     int *count;
-    __device__ ~Counted() { ++*count; }
+    __device__ ~Counted() {
+        ++*count;
+    }
 };
 
 // Such an array has its length before it.
@@ -95,7 +104,7 @@ __global__ void overrun(int *out, int index) {
 __global__ void late_use(int *out, int is_late) {
     int *number = new int(5);
     if (is_late)
-        delete number; // early delete
+        delete number;          // early delete
     out[threadIdx.x] = *number; // late use
 }
 

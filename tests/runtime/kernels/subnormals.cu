@@ -1,9 +1,10 @@
 // in[0] is subnormal, and in[1] is 1. Each result is 1 where a subnormal number was kept.
 __global__ void arithmetic(const float *in, int *out) {
     float tiny = in[0], one = in[1], known = 1e-40f, small = one * 1e-30f;
-    float results[] = {tiny + tiny,       tiny - 0 * one,   tiny * one,  small * 1e-10f, fmaf(tiny, one, tiny),
-                       small / 1e10f,     tiny * 1e30f,     known * 1,   sqrtf(tiny),    fmaxf(tiny, -one),
-                       expf(-95 * one),   float(one * 1e-40), ceilf(tiny), __fmul_rz(tiny, one)};
+    float results[] = {tiny + tiny,           tiny - 0 * one,      tiny * one,      small * 1e-10f,
+                       fmaf(tiny, one, tiny), small / 1e10f,       tiny * 1e30f,    known * 1,
+                       sqrtf(tiny),           fmaxf(tiny, -one),   expf(-95 * one), float(one * 1e-40),
+                       ceilf(tiny),           __fmul_rz(tiny, one)};
     for (float result : results)
         *out++ = __float_as_int(result) != 0;
     *out++ = tiny > 0;
