@@ -1,4 +1,4 @@
-// The headers of cuda/, which are built into simt, under their own names and those of the vendors' toolkits.
+// The headers of cuda/, which are built into simt: ours in cuda/simt/, the rest under the vendors' names.
 #pragma once
 
 #include "frontend/source/recipe.h"

@@ -1,0 +1,1 @@
+#include <simt/group_copies.cuh>

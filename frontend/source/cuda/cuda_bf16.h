@@ -1,0 +1,1 @@
+#include <simt/bf16.cuh>

@@ -1,0 +1,1 @@
+#include <simt/fp16.cuh>
