@@ -53,6 +53,12 @@ static bool is_decorated(const SpirvModule *module, uint32_t variable, const Spi
     return is_on_all || spirv_decoration(module, variable, decoration);
 }
 
+// Coherent accesses pass by the caches that other work-groups cannot see, just as volatile ones do.
+static bool is_coherent(const SpirvModule *module, uint32_t variable, const SpirvType *type) {
+    return is_decorated(module, variable, type, SpvDecorationVolatile) ||
+           is_decorated(module, variable, type, SpvDecorationCoherent);
+}
+
 static IsaParam describe_block(SpirvModule *module, uint32_t variable, const SpirvType *block,
                                IsaSpace space) {
     MemberList members = {0};
@@ -63,7 +69,7 @@ static IsaParam describe_block(SpirvModule *module, uint32_t variable, const Spi
                       .is_const = space == ISA_CONSTANT ||
                                   is_decorated(module, variable, block, SpvDecorationNonWritable),
                       .is_restrict = is_decorated(module, variable, block, SpvDecorationRestrict),
-                      .is_volatile = is_decorated(module, variable, block, SpvDecorationVolatile),
+                      .is_volatile = is_coherent(module, variable, block),
                       .layout = spirv_shader_layout(module, block, block->size_bytes),
                       .members = members.items,
                       .member_count = members.count};
@@ -90,6 +96,7 @@ static IsaParam describe_image(SpirvModule *module, uint32_t variable, const Spi
     IsaParam param = {.type_name = spirv_type_name(module, type),
                       .kind = ISA_PARAM_IMAGE,
                       .space = ISA_GLOBAL,
+                      .is_volatile = is_coherent(module, variable, type),
                       .image = spirv_image_type(module, type)};
     bool has_sampler = type->op == SpvOpTypeSampledImage && !param.image.is_buffer;
     param.binding.kind = has_sampler               ? ISA_BOUND_COMBINED

@@ -47,8 +47,9 @@ static void enter_part(Lowering *lowering, Place *place, IrValue *index) {
         place->type = spirv_part(lowering->module, whole, ir_is_constant(index) ? index->bits : UINT64_MAX,
                                  &offset_bytes, &first_scalar);
         step(b, place, ir_wide(b, offset_bytes), 1);
-        if (spirv_member_decoration(lowering->module, whole->id, (uint32_t)index->bits,
-                                    SpvDecorationVolatile))
+        uint32_t member = (uint32_t)index->bits;
+        if (spirv_member_decoration(lowering->module, whole->id, member, SpvDecorationVolatile) ||
+            spirv_member_decoration(lowering->module, whole->id, member, SpvDecorationCoherent))
             place->flags |= ISA_VOLATILE;
     }
 }

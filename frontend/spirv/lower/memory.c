@@ -10,7 +10,9 @@ static uint32_t read_memory_operands(const Lowering *lowering, uint32_t word, Pl
     if (word >= lowering->instr->word_count)
         return word;
     uint32_t mask = lower_word(lowering, word++);
-    place->flags |= mask & SpvMemoryAccessVolatileMask ? ISA_VOLATILE : 0;
+    // Under Vulkan's own memory model, this is what `coherent` compiles to.
+    bool is_coherent = mask & SpvMemoryAccessNonPrivatePointerMask && place->space == ISA_GLOBAL;
+    place->flags |= mask & SpvMemoryAccessVolatileMask || is_coherent ? ISA_VOLATILE : 0;
     if (mask & SpvMemoryAccessAlignedMask)
         place->alignment_bytes = lower_word(lowering, word++);
     return word + count_bits(mask & (SpvMemoryAccessMakePointerAvailableMask |
