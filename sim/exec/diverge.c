@@ -79,6 +79,8 @@ void exec_split(ExecWarp *warp, const ExecOp *branch, uint64_t taken) {
     ExecPath staying = {.mask = path->mask & ~taken, .pc = branch->pc + 1, .join = path->join};
     // Lanes that are already at the join go first, so that the stack holds only paths with work to do.
     bool jumps_first = jumping.pc == branch->instr->reconverge || jumping.pc == branch->instr->rejoin;
+    jumps_first |= warp->machine->launch.is_reversed && staying.pc != branch->instr->reconverge &&
+                   staying.pc != branch->instr->rejoin;
     *path = jumps_first ? staying : jumping;
     frame->paths[frame->path_count++] = jumps_first ? jumping : staying;
 }

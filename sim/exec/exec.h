@@ -55,6 +55,10 @@ typedef enum {
 typedef struct {
     atomic_uint_fast64_t groups_done; // only ever added to, a few groups at a time
     atomic_bool is_cancelled;
+    // Optional. The checks of a long launch call it with findings as they come upon them, from any of their
+    // threads and perhaps more than once with the same. The launch's result has the final list and counts.
+    void (*on_finding)(void *context, const Finding *finding);
+    void *context;
 } ExecProgress;
 
 // The program that made the launch, where a kernel may be waiting for it to change memory. No other group is
@@ -87,6 +91,9 @@ typedef struct {
     bool renews_budget;    // a counted loop that is getting on renews it, as is always so with the default
     bool is_known_to_hang; // so groups need not advance in step
     uint64_t seed;         // other than 0: interleave warps and groups at random, on one thread
+    // Groups, warps, the sides of a branch and the lanes of an atomic go last to first. A group still begins
+    // only when all before it have ended or can be resident with it, so it may wait for those.
+    bool is_reversed;
     // Nothing will observe the run or read its counts of instructions, so warps may be as wide as is fastest
     // wherever the kernel cannot tell.
     bool may_widen;
@@ -110,6 +117,7 @@ typedef struct {
     LIST(ExecTouch) touches;
     Text printed; // by printf, in the order of the groups
     bool is_print_cut;
+    bool has_global_race; // so what it does may depend on how host threads interleave
     bool is_complete;                              // false after a hang or a cancellation
     uint64_t warp_instructions, lane_instructions; // of the program as it stands
 } ExecResult;

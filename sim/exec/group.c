@@ -268,7 +268,8 @@ static unsigned run_pass(ExecGroup *group) {
     unsigned statuses = 0;
     uint64_t first = group->machine->launch.seed ? draw(group, count) : 0;
     for (uint64_t i = first; i < first + count; i++) {
-        ExecWarp *warp = &group->warps[i < count ? i : i - count];
+        uint64_t index = i < count ? i : i - count;
+        ExecWarp *warp = &group->warps[group->machine->launch.is_reversed ? count - 1 - index : index];
         if (warp->alive && !warp->is_at_barrier)
             statuses |= 1U << run_warp(group, warp);
     }

@@ -154,6 +154,21 @@ static bool has_any_progressed(Window *window) {
     return has_progressed;
 }
 
+static uint64_t capacity_of(const ExecMachine *machine) {
+    return MIN(MAX(machine->launch.resident_groups, 1), machine->group_count);
+}
+
+// The group that begins after so many others. A reversed launch is cut into waves of nearly equal size that
+// each fit the GPU, and each wave is reversed.
+static uint64_t group_in_place(const ExecMachine *machine, uint64_t place) {
+    if (!machine->launch.is_reversed)
+        return place;
+    uint64_t waves = divide_up(machine->group_count, capacity_of(machine));
+    uint64_t size = machine->group_count / waves, in_larger = machine->group_count % waves * (size + 1);
+    uint64_t within = place < in_larger ? place % (size + 1) : (place - in_larger) % size;
+    return place - within + (place < in_larger ? size : size - 1) - within;
+}
+
 static void fill_window(Window *window) {
     ExecHeadStart *start = &window->start;
     for (; window->residents.count < window->size && start->count; start->groups++, start->count--) {
@@ -162,11 +177,11 @@ static void fill_window(Window *window) {
                   (Resident){copy->index, copy, EXEC_RUNNING, copy->effort_at_renewal});
     }
     while (window->residents.count < window->size && start->next_group < window->machine->group_count)
-        LIST_PUSH(NULL, window->residents, (Resident){.index = start->next_group++, .status = EXEC_RUNNING});
+        LIST_PUSH(NULL, window->residents, (Resident){.index = group_in_place(window->machine, start->next_group++), .status = EXEC_RUNNING});
 }
 
 static void run_in_rounds(ExecMachine *machine, const ExecHeadStart *start) {
-    uint64_t capacity = MIN(MAX(machine->launch.resident_groups, 1), machine->group_count);
+    uint64_t capacity = capacity_of(machine);
     Window window = {.machine = machine,
                      .start = *start,
                      .last_group = start->count ? start->groups[start->watched]->index : UINT64_MAX,

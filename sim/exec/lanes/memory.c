@@ -287,7 +287,12 @@ static void run_store(ExecWarp *warp, const ExecOp *op, uint64_t mask) {
 }
 
 static void run_atomic(ExecWarp *warp, const ExecOp *op, uint64_t mask) {
-    run_access(warp, op, mask, OP_ATOMIC);
+    bool goes_by_lane = warp->machine->launch.is_reversed && op->instr->dst_count;
+    do {
+        uint64_t lanes = goes_by_lane ? mask & ~low_bits(63 - (unsigned)__builtin_clzll(mask | 1)) : mask;
+        run_access(warp, op, lanes, OP_ATOMIC);
+        mask &= ~lanes;
+    } while (mask);
 }
 
 // A spill slot is a row like any other; only observers see it as private memory.
