@@ -29,7 +29,7 @@ LANE_KINDS := portable $(if $(findstring x86_64,$(shell $(CC) -dumpmachine)),avx
 LANE_FLAGS_avx2 := -mavx2 -mfma -mbmi -mbmi2 -mpopcnt
 LANE_FLAGS_avx512 := $(LANE_FLAGS_avx2) -mavx512f -mavx512vl -mavx512dq -mavx512bw -mprefer-vector-width=512
 
-LIBRARY_SOURCES := $(filter-out host/tools/% host/api/opencl/%,$(call sources_in,base isa frontend sim host))
+LIBRARY_SOURCES := $(filter-out host/tools/% host/api/opencl/% host/api/cuda/%,$(call sources_in,base isa frontend sim host))
 LANE_SOURCES := $(foreach source,$(LIBRARY_SOURCES),$(if $(findstring /lanes/,$(source)),$(source)))
 LIBRARY_OBJECTS := $(call objects_of,$(filter-out $(LANE_SOURCES),$(LIBRARY_SOURCES))) \
                    $(foreach kind,$(LANE_KINDS),$(LANE_SOURCES:%.c=$(BUILD)/obj/%.$(kind).o))

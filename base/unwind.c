@@ -2,18 +2,14 @@
 
 #include <assert.h>
 #include <pthread.h>
-#include <setjmp.h>
 #include <stdio.h>
 #include <stdlib.h>
+
+#include "base/unwind_point.h"
 
 #define MESSAGE "the host has run out of memory"
 
 enum { STATUS_NOT_RUN = 2 };
-
-typedef struct {
-    jmp_buf exit;
-    Cleanup *outer_cleanup; // the innermost of those that were pushed before the catch, which it leaves alone
-} Catch;
 
 // Each thread's innermost catch and cleanup. They are not _Thread_local: in a library that was loaded by
 // dlopen, a thread's first use of such a variable allocates, and aborts the process if it cannot.
@@ -24,7 +20,7 @@ __attribute__((constructor(101))) static void create_keys(void) {
     pthread_key_create(&cleanup_key, NULL);
 }
 
-static Catch *innermost_catch(void) {
+static UnwindPoint *innermost_catch(void) {
     return pthread_getspecific(catch_key);
 }
 
@@ -32,17 +28,26 @@ static Cleanup *innermost_cleanup(void) {
     return pthread_getspecific(cleanup_key);
 }
 
+void unwind_point_push(UnwindPoint *point) {
+    point->outer = innermost_catch();
+    point->outer_cleanup = innermost_cleanup();
+    pthread_setspecific(catch_key, point);
+}
+
+void unwind_point_pop(const UnwindPoint *point) {
+    assert(innermost_cleanup() == point->outer_cleanup);
+    pthread_setspecific(catch_key, point->outer);
+}
+
 bool unwind_catch(UnwindWork *work, void *context, Error *error) {
-    Catch here, *const outer = innermost_catch();
-    here.outer_cleanup = innermost_cleanup();
-    if (setjmp(here.exit)) {
-        pthread_setspecific(catch_key, outer);
+    UnwindPoint point;
+    unwind_point_push(&point);
+    if (setjmp(point.exit)) {
+        unwind_point_pop(&point);
         return error && error_set_as(error, ERROR_OUT_OF_MEMORY, MESSAGE);
     }
-    pthread_setspecific(catch_key, &here);
     work(context);
-    assert(innermost_cleanup() == here.outer_cleanup);
-    pthread_setspecific(catch_key, outer);
+    unwind_point_pop(&point);
     return true;
 }
 

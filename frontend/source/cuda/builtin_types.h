@@ -1,1 +1,4 @@
-// simt/simt.cuh, which comes before the first line of a .cu file, declares all that this header holds.
+// The types of the runtime API, without its functions.
+#pragma once
+
+#include <driver_types.h>

@@ -1,1 +1,4 @@
-// simt/simt.cuh, which comes before the first line of a .cu file, declares all that this header holds.
+// cudaProfilerStart and cudaProfilerStop are among the calls of the runtime.
+#pragma once
+
+#include <cuda_runtime_api.h>

@@ -17,8 +17,6 @@
 #define __CUDACC_VER_MAJOR__ 12
 #define __CUDACC_VER_MINOR__ 0
 #define __CUDACC_VER_BUILD__ 0
-#define __CUDA_RUNTIME_H__
-#define __DRIVER_TYPES_H__
 #endif
 
 #define __host__ __attribute__((host))
@@ -93,7 +91,7 @@ enum { __simt_relaxed = 0, __simt_ordered = 0x308 };
 
 // Device functions come first, or the standard library's constexpr functions would claim their signatures.
 // clang-format off
-#include <simt/simt_vectors.cuh>
+#include <vector_functions.h>
 #include <simt/simt_math.cuh>
 #include <simt/simt_special.cuh>
 #include <simt/simt_intrinsics.cuh>

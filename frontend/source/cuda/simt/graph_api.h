@@ -1,0 +1,2 @@
+// The graphs of the runtime API, which cuda_runtime_api.h includes.
+#pragma once
