@@ -8,6 +8,8 @@ typedef struct {
     SourceLanguageId language;
     Text text;          // without a byte order mark or carriage returns
     StringList options; // in the compiler's spelling
+    bool is_for_fatbin; // so its variables must be exposed, and it need have no kernel
+    const char *unit;   // as in FatbinRequest
 } Compilation;
 
 typedef struct {

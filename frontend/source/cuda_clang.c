@@ -2,26 +2,36 @@
 
 #include "frontend/source/llvm.h"
 #include "frontend/source/llvm_ir/function_addresses.h"
+#include "frontend/source/llvm_ir/host_variables.h"
 #include "frontend/source/llvm_ir/index_variables.h"
 #include "frontend/source/llvm_ir/rewrite.h"
 
 void cuda_plan_clang(const Compilation *compilation, Recipe *recipe) {
     llvm_plan_clang(compilation, recipe);
-    RECIPE_ADD(recipe, "-x", "hip", "-std=c++17", "--cuda-device-only", "--offload=spirv64", "-nogpulib",
-               "-nogpuinc", "-Wno-ignored-attributes", "-fno-math-errno", "-Wno-c++11-narrowing",
-               "-Wno-register", "-Wno-writable-strings", "-isystem");
+    RECIPE_ADD(recipe, CUDA_CLANG_DIALECT, "--cuda-device-only", "-fno-math-errno", "-isystem");
     recipe_add_scratch_argument(recipe, CUDA_HEADERS_FOLDER);
     RECIPE_ADD(recipe, "-include", "simt/simt.cuh");
     // The driver drops -g for HIP on SPIR-V.
     RECIPE_ADD(recipe, "-Xclang", "-dwarf-version=5", "-Xclang", "-debug-info-kind=standalone");
     if (compilation->language == SOURCE_HIP)
         RECIPE_ADD(recipe, "-D__SIMT_HIP", "-include", "simt/hip.cuh");
+    if (compilation->unit)
+        RECIPE_ADD(recipe, "-Xclang", "-fgpu-rdc",
+                   arena_format(&recipe->arena, "-cuid=%s", compilation->unit));
 }
 
 void cuda_plan_translation(const Compilation *compilation, Recipe *recipe) {
     recipe_add_rewrite(recipe, llvm_correct_casts, llvm_rewrite_version, LLVM_OBJECT, LLVM_OBJECT);
     recipe_add_rewrite(recipe, llvm_define_index_variables, llvm_rewrite_version, LLVM_OBJECT, LLVM_OBJECT);
     recipe_add_rewrite(recipe, llvm_apply_launch_bounds, llvm_rewrite_version, LLVM_OBJECT, LLVM_OBJECT);
-    llvm_plan_translation(recipe, compilation->request->optimize);
+    if (!compilation->unit)
+        cuda_plan_linked_translation(recipe, compilation->request->optimize, compilation->is_for_fatbin);
+}
+
+// The host asks only the build as written for a variable.
+void cuda_plan_linked_translation(Recipe *recipe, bool optimize, bool exposes_variables) {
+    if (exposes_variables && !optimize)
+        recipe_add_rewrite(recipe, llvm_expose_variables, llvm_rewrite_version, LLVM_OBJECT, LLVM_OBJECT);
+    llvm_plan_translation(recipe, optimize);
     RECIPE_ADD(recipe, "--spirv-ext=+SPV_INTEL_function_pointers,+SPV_INTEL_kernel_attributes");
 }

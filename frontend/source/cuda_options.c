@@ -33,6 +33,7 @@ const OptionRule cuda_option_rules[] = {
     BOTH("-extended-lambda", "--extended-lambda", OPTION_FLAG, ""),
     BOTH("-expt-extended-lambda", "--expt-extended-lambda", OPTION_FLAG, ""),
     BOTH("-lineinfo", "--generate-line-info", OPTION_FLAG, ""),
+    {"-ftemplate-depth", OPTION_NAMED, "-ftemplate-depth="},
     {"--include-path", OPTION_NAMED, "-I"},
     {"--define-macro", OPTION_NAMED, "-D"},
     {"--undefine-macro", OPTION_NAMED, "-U"},

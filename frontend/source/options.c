@@ -24,7 +24,7 @@ static const char *read_word(const char *at, char *word) {
     return quote ? NULL : at;
 }
 
-static bool split(Arena *arena, const char *text, StringList *words, Error *error) {
+bool options_split(Arena *arena, const char *text, StringList *words, Error *error) {
     char *storage = arena_string(arena, text);
     for (const char *at = text; *(at += strspn(at, " \t\n\v\f\r"));) {
         char *word = storage + (at - text);
@@ -63,7 +63,7 @@ static bool report_unknown(const char *word, const OptionRule *rules, Error *err
 bool options_read(Arena *arena, const char *text, const OptionRule *rules, StringList *arguments,
                   Error *error) {
     StringList words = {0};
-    if (!split(arena, text ? text : "", &words, error))
+    if (!options_split(arena, text ? text : "", &words, error))
         return false;
     for (uint32_t i = 0; i < words.count; i++) {
         const char *word = words.items[i];

@@ -3,15 +3,20 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/bits.h"
+#include "base/path.h"
 #include "base/prefix.h"
 #include "base/text_file.h"
 #include "base/unwind.h"
 #include "frontend/ptx/ptx.h"
 #include "frontend/source/assembly.h"
 #include "frontend/source/cache.h"
+#include "frontend/source/cuda_clang.h"
+#include "frontend/source/fatbin_build.h"
 #include "frontend/source/llvm.h"
 
-#define CUDA_HEADER_ENDING ".cuh"
+// Besides .cu. The last two hold device code that simt-cc has compiled.
+static const char *const cuda_endings[] = {".cuh", FATBIN_ENDING, ".cubin"};
 
 static const struct {
     SourceLanguage language;
@@ -31,6 +36,7 @@ static const struct {
 // All that one call holds, from `begin` to `finish`.
 typedef struct {
     Recipe recipe;
+    Text bytes; // of the file
     Compilation compilation;
     SourceOutput output;
     NoteList notes;
@@ -44,8 +50,10 @@ const SourceLanguage *source_language(SourceLanguageId id) {
 
 const SourceLanguage *source_language_of(const char *path) {
     const char *ending = strrchr(path, '.');
-    if (ending && strcasecmp(ending, CUDA_HEADER_ENDING) == 0)
-        return source_language(SOURCE_CUDA);
+    for (size_t i = 0; ending && i < COUNT_OF(cuda_endings); i++) {
+        if (strcasecmp(ending, cuda_endings[i]) == 0)
+            return source_language(SOURCE_CUDA);
+    }
     for (size_t i = 0; ending && i < SOURCE_LANGUAGE_COUNT; i++) {
         if (strcasecmp(ending, languages[i].language.ending) == 0)
             return &languages[i].language;
@@ -81,6 +89,7 @@ static void release(void *context) {
     frontend_module_destroy(job->module);
     source_output_release(&job->output);
     text_release(&job->compilation.text);
+    text_release(&job->bytes);
     arena_release(&job->recipe.arena);
 }
 
@@ -102,45 +111,69 @@ static void finish(Job *job, SourceOutput *output) {
 
 static bool report_unknown_ending(const char *path, Error *error) {
     Text endings = {0};
-    for (size_t i = 0; i < SOURCE_LANGUAGE_COUNT; i++)
-        text_format(&endings, " %s%s", languages[i].language.ending,
-                    i == SOURCE_CUDA ? " " CUDA_HEADER_ENDING : "");
+    for (size_t i = 0; i < SOURCE_LANGUAGE_COUNT; i++) {
+        text_format(&endings, " %s", languages[i].language.ending);
+        for (size_t j = 0; i == SOURCE_CUDA && j < COUNT_OF(cuda_endings); j++)
+            text_format(&endings, " %s", cuda_endings[j]);
+    }
     error_set(error, "cannot tell the language of %s; a kernel's file ends in one of:%s", path,
               endings.bytes);
     text_release(&endings);
     return false;
 }
 
-static bool read_bytes(const SourceRequest *request, Text *bytes, Error *error) {
+static bool read_bytes(const SourceRequest *request, size_t max_bytes, Text *bytes, Error *error) {
     if (!request->text)
-        return file_read(request->path, SOURCE_MAX_BYTES, bytes, error);
-    if (request->text_bytes > SOURCE_MAX_BYTES)
-        return error_set_as(error, ERROR_LIMIT, "%s is larger than the limit of %d bytes", request->path,
-                            SOURCE_MAX_BYTES);
+        return file_read(request->path, max_bytes, bytes, error);
+    if (request->text_bytes > max_bytes)
+        return error_set_as(error, ERROR_LIMIT, "%s is larger than the limit of %zu bytes", request->path,
+                            max_bytes);
     text_append(bytes, request->text, request->text_bytes);
     return true;
 }
 
-static bool read_text(const SourceRequest *request, Text *text, Error *error) {
-    Text bytes = {0};
-    bool is_read = read_bytes(request, &bytes, error);
+static bool take_text(Compilation *compilation, Text bytes, Error *error) {
     // A caller may have counted the terminator of a C string, and NVRTC's size of its PTX does.
-    bool may_be_terminated = request->text || source_language_of(request->path)->id == SOURCE_PTX;
+    bool may_be_terminated = compilation->request->text || compilation->language == SOURCE_PTX;
     while (may_be_terminated && bytes.length && !bytes.bytes[bytes.length - 1])
         bytes.length--;
-    is_read = is_read && text_file_clean(request->path, &bytes, text, error);
-    text_release(&bytes);
-    return is_read;
+    return text_file_clean(compilation->request->path, &bytes, &compilation->text, error);
+}
+
+// What remains to be done is what a file of SPIR-V needs. Messages name the source that it came from.
+static bool take_fatbin(Job *job, const Text *bytes, Error *error) {
+    Fatbin fatbin;
+    if (!fatbin_read(&job->recipe.arena, text_string(bytes), bytes->length, &fatbin, error))
+        return error_reword(error, "%s: %s", job->recipe.name, error->message);
+    if (fatbin.kind != FATBIN_EXECUTABLE)
+        return error_set(error, "%s is relocatable device code; link it with simt-cc -dlink",
+                         job->recipe.name);
+    FatbinCode code = job->compilation.request->optimize ? fatbin.optimized : fatbin.as_written;
+    text_append(&job->output.code, code.bytes, code.size_bytes);
+    job->compilation.language = SOURCE_SPIRV;
+    job->recipe.name = arena_string(&job->recipe.arena, fatbin.name);
+    return true;
+}
+
+static bool read_as(Job *job, const SourceRequest *request, SourceLanguageId language, Error *error) {
+    job->compilation.request = request;
+    job->compilation.language = language;
+    if (language == SOURCE_SPIRV)
+        return read_bytes(request, SOURCE_MAX_BYTES, &job->output.code, error);
+    bool is_named_fatbin =
+        path_has_ending(request->path, FATBIN_ENDING) || path_has_ending(request->path, ".cubin");
+    Text *bytes = &job->bytes;
+    if (!read_bytes(request, is_named_fatbin ? FATBIN_MAX_BYTES : SOURCE_MAX_BYTES, bytes, error))
+        return false;
+    bool is_fatbin =
+        is_named_fatbin || (language == SOURCE_PTX && fatbin_is(text_string(bytes), bytes->length));
+    return is_fatbin ? take_fatbin(job, bytes, error) : take_text(&job->compilation, *bytes, error);
 }
 
 static bool read_request(Job *job, const SourceRequest *request, Error *error) {
     const SourceLanguage *language = source_language_of(request->path);
-    job->compilation.request = request;
-    if (!language)
-        return report_unknown_ending(request->path, error);
-    job->compilation.language = language->id;
-    return language->id == SOURCE_SPIRV ? read_bytes(request, &job->output.code, error)
-                                        : read_text(request, &job->compilation.text, error);
+    return language ? read_as(job, request, language->id, error)
+                    : report_unknown_ending(request->path, error);
 }
 
 static bool prepare(Job *job, const Compiler *compiler, Error *error) {
@@ -224,10 +257,13 @@ bool source_list_templates(const SourceRequest *request, Text *lines, Error *err
         return true;
     Job job;
     begin(&job, request->path);
-    bool is_listed = read_request(&job, request, error) && prepare(&job, compiler, error) &&
-                     cuda_plan_template_list(&job.compilation, &job.recipe, error) &&
-                     cache_run(&job.recipe, &job.output, error);
-    text_format(lines, "%s", text_string(&job.output.code));
+    bool is_listed = read_request(&job, request, error);
+    if (is_listed && job.compilation.language != SOURCE_SPIRV) { // a fat binary holds only instances
+        is_listed = prepare(&job, compiler, error) &&
+                    cuda_plan_template_list(&job.compilation, &job.recipe, error) &&
+                    cache_run(&job.recipe, &job.output, error);
+        text_format(lines, "%s", text_string(&job.output.code));
+    }
     finish(&job, NULL);
     return is_listed;
 }
@@ -271,4 +307,26 @@ FrontendModule *source_load_object(const Text *object, const char *name, bool op
     FrontendModule *module = run_llvm(&job, error) ? load(&job, error) : NULL;
     finish(&job, output);
     return module;
+}
+
+bool source_compile_for_fatbin(const FatbinRequest *request, SourceOutput *output, Error *error) {
+    Job job;
+    begin(&job, request->source.path);
+    job.compilation.is_for_fatbin = true;
+    job.compilation.unit = request->unit;
+    bool is_made = read_as(&job, &request->source, request->is_hip ? SOURCE_HIP : SOURCE_CUDA, error) &&
+                   compile(&job, &cuda_compiler, error);
+    finish(&job, output);
+    return is_made;
+}
+
+bool source_link_for_fatbin(const Text *objects, uint32_t object_count, bool optimize, SourceOutput *output,
+                            Error *error) {
+    Job job;
+    begin(&job, "the linked device code");
+    llvm_plan_link(&job.recipe, objects, object_count);
+    cuda_plan_linked_translation(&job.recipe, optimize, true);
+    bool is_linked = run_llvm(&job, error);
+    finish(&job, output);
+    return is_linked;
 }

@@ -216,10 +216,11 @@ static void add_members(SpirvModule *module, SpirvKernel *kernel, const SpirvIns
         for (uint32_t i = 0; i < type->length; i++) {
             uint64_t offset_bytes = param.binding.offset_bytes, first_scalar = 0;
             const SpirvType *part = spirv_part(module, type, i, &offset_bytes, &first_scalar);
-            IsaParam member = {.name = arena_format(&module->arena, "%s_%u", param.name, i),
-                               .space = ISA_PRIVATE,
-                               .is_member = true,
-                               .binding.offset_bytes = (uint32_t)offset_bytes};
+            IsaParam member = {
+                .name = arena_format(&module->arena, "%s_%u", param.name, i),
+                .space = ISA_PRIVATE,
+                .is_member = true,
+                .binding = {.binding = param.binding.binding, .offset_bytes = (uint32_t)offset_bytes}};
             if (part->size_bytes)
                 add_members(module, kernel, declared, member, part, struct_name, whole);
         }
@@ -248,6 +249,7 @@ static void add_declared(SpirvModule *module, SpirvKernel *kernel, uint32_t inde
     const SpirvInstr *declared = kernel->function->params.items[index];
     const SpirvType *type = spirv_type(module, declared->type);
     IsaParam param = read_param(module, kernel, index, declaration);
+    param.binding.binding = index;
     bool is_struct = param.kind == ISA_PARAM_VALUE && type->op == SpvOpTypePointer &&
                      spirv_pointee(module, type)->op == SpvOpTypeStruct;
     if (is_struct && spirv_pointee(module, type)->holds_generic_pointer)

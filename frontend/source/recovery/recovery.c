@@ -162,7 +162,10 @@ static void write_prelude(const Recovery *recovery, Text *text) {
 static bool compile_unit(const Recovery *recovery, Stage stage, SourceOutput *output, Error *error) {
     const Compilation *given = recovery->context->compilation;
     SourceRequest request = {.path = given->request->path, .text = "", .optimize = given->request->optimize};
-    Compilation compilation = {.request = &request, .language = given->language};
+    Compilation compilation = {.request = &request,
+                               .language = given->language,
+                               .is_for_fatbin = given->is_for_fatbin,
+                               .unit = given->unit};
     LIST_EACH (option, given->options) {
         if (!starts_with(*option, "-D") && !starts_with(*option, "--include="))
             LIST_PUSH(recovery->arena, compilation.options, *option);
@@ -247,7 +250,7 @@ static void list_left_out(const Recovery *recovery, Text *left_out) {
 static bool recover(Recovery *recovery, SourceOutput *output, RecipeInputs *inputs, Error *error) {
     if (!read_unit(recovery, true, inputs, error) || !tokens_match_brackets(&recovery->unit.tokens))
         return false;
-    if (!prune(recovery) || !has_working_kernel(recovery))
+    if (!prune(recovery) || !(recovery->context->compilation->is_for_fatbin || has_working_kernel(recovery)))
         return report_failure(recovery, error);
     source_output_release(output);
     if (!compile_unit(recovery, STAGE_COMPILE, output, error))

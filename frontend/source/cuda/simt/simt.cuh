@@ -3,6 +3,11 @@
 // instructions, which llvm-spirv knows by their __spirv_ names, or in the frontend's __simt_ functions.
 #pragma once
 
+// simt-cc's pass over the host's side of the file.
+#ifndef __HIP_DEVICE_COMPILE__
+#define __SIMT_HOST_PASS
+#endif
+
 #ifdef __SIMT_HIP
 #define __HIP_PLATFORM_AMD__ 1
 #else
@@ -12,7 +17,9 @@
 #ifndef __SIMT_SM
 #define __SIMT_SM 75
 #endif
+#ifndef __SIMT_HOST_PASS
 #define __CUDA_ARCH__ (__SIMT_SM * 10)
+#endif
 #define __CUDACC__ 1
 #define __CUDACC_VER_MAJOR__ 12
 #define __CUDACC_VER_MINOR__ 0
@@ -30,7 +37,11 @@
 #define __constant__ __attribute__((constant, section("simt.constant." __SIMT_QUOTE(__COUNTER__))))
 #define __SIMT_QUOTE(macro) __SIMT_QUOTE_TEXT(macro)
 #define __SIMT_QUOTE_TEXT(text) #text
+#ifdef __SIMT_HOST_PASS
+#define __managed__ __attribute__((managed)) // host code then reaches it through a pointer
+#else
 #define __managed__ __device__
+#endif
 #define __grid_constant__
 #define __forceinline__ inline __attribute__((always_inline))
 #define __align__(bytes) __attribute__((aligned(bytes)))
@@ -111,3 +122,7 @@ enum { __simt_relaxed = 0, __simt_ordered = 0x308 };
 #include <simt/simt_host.cuh>
 #include <simt/simt_refused.cuh>
 // clang-format on
+
+#ifdef __SIMT_HOST_PASS
+#include <simt/host_pass.cuh>
+#endif

@@ -145,11 +145,12 @@ __SIMT_DEVICE long labs(long x) { return abs(x); }
 __SIMT_DEVICE long long llabs(long long x) { return abs(x); }
 
 // CUDA has min and max for host code too, and for a signed with an unsigned operand.
-#define __SIMT_EXTREMES(Result, First, Second, least, most)                                           \
-    __device__ Result __spirv_ocl_##least(Result, Result), __spirv_ocl_##most(Result, Result);        \
-    __SIMT_DEVICE Result min(First x, Second y) { return __spirv_ocl_##least((Result)x, (Result)y); } \
-    __SIMT_DEVICE Result max(First x, Second y) { return __spirv_ocl_##most((Result)x, (Result)y); }  \
-    __host__ Result min(First, Second), max(First, Second);
+#define __SIMT_EXTREMES(Result, First, Second, least, most)                                                  \
+    __device__ Result __spirv_ocl_##least(Result, Result), __spirv_ocl_##most(Result, Result);               \
+    __SIMT_DEVICE Result min(First x, Second y) { return __spirv_ocl_##least((Result)x, (Result)y); }        \
+    __SIMT_DEVICE Result max(First x, Second y) { return __spirv_ocl_##most((Result)x, (Result)y); }         \
+    __host__ __SIMT_INLINE Result min(First x, Second y) { return (Result)y < (Result)x || x != x ? y : x; } \
+    __host__ __SIMT_INLINE Result max(First x, Second y) { return (Result)y > (Result)x || x != x ? y : x; }
 #define __SIMT_INTEGER_EXTREMES(Signed)                                              \
     __SIMT_EXTREMES(Signed, Signed, Signed, s_min, s_max)                            \
     __SIMT_EXTREMES(unsigned Signed, unsigned Signed, unsigned Signed, u_min, u_max) \
@@ -216,5 +217,5 @@ __SIMT_STANDARD(isfinite)
 __SIMT_STANDARD(signbit)
 
 // C23 has these too, and a C library that declares them says that they do not throw.
-extern "C" __host__ float rsqrtf(float) noexcept;
-extern "C" __host__ double rsqrt(double) noexcept;
+extern "C" __host__ __SIMT_INLINE float rsqrtf(float x) noexcept { return 1 / __builtin_sqrt(x); }
+extern "C" __host__ __SIMT_INLINE double rsqrt(double x) noexcept { return 1 / __builtin_sqrt(x); }

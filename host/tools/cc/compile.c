@@ -1,0 +1,361 @@
+// From one source to an object file. A .cu or .hip file is read three times, side by side: once by clang's
+// host pass, and once for each build of its device code. The host pass therefore cannot be given the device
+// code. It embeds a placeholder, and objcopy then puts the fat binary in its place. For relocatable code the
+// placeholder stays, as a reference to what a device link will make, and the unit's code goes into a section
+// that the host's linker drops.
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <xxhash.h>
+
+#include "base/bits.h"
+#include "base/file.h"
+#include "base/path.h"
+#include "base/pool.h"
+#include "base/prefix.h"
+#include "frontend/source/cuda_clang.h"
+#include "frontend/source/fatbin_build.h"
+#include "host/tools/cc/toolchain.h"
+
+#define EMBEDDED_SECTION ".hip_fatbin"
+#define RELOCATABLE_SECTION ".simt_relocatable"
+
+enum { HOST_PASS, DEVICE_PASS, PASS_COUNT };
+
+typedef struct {
+    const Toolchain *toolchain;
+    const Command *command;
+    const Input *source;
+    const char *output, *stem; // the stem begins the path of each scratch file
+    const char *unit;
+    Arena arena;
+
+    StringList host_words;
+    Text host_log, placeholder;
+    FatbinRequest request;
+    SourceOutput device;
+    bool has_passed[PASS_COUNT];
+    Error errors[PASS_COUNT];
+} Job;
+
+#define ADD(job, ...) WORDS_ADD(&(job)->arena, &(job)->host_words, __VA_ARGS__)
+#define FORMAT(job, ...) arena_format(&(job)->arena, __VA_ARGS__)
+
+// Options
+
+// The toolkit's headers need C++14, which accepts all but a few programs in the standards before it.
+static const char *standard_of(Job *job) {
+    const char *given = job->command->standard;
+    if (!given || !strstr(given, "++"))
+        return "gnu++17";
+    const char *year = strstr(given, "++") + 2;
+    return FORMAT(job, "gnu++%s", strstr("98 03 0x 11", year) ? "14" : year);
+}
+
+// A build file may name a vendor's toolkit by its usual path. Its headers would hide ours.
+static StringList preprocessor_options(Job *job) {
+    StringList options = {0};
+    if (input_has_device_code(job->source))
+        LIST_PUSH(&job->arena, options, FORMAT(job, "-std=%s", standard_of(job)));
+    if (job->command->is_per_thread)
+        WORDS_ADD(&job->arena, &options, "-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1",
+                  "-DHIP_API_PER_THREAD_DEFAULT_STREAM=1");
+    LIST_EACH (option, job->command->preprocessor_options) {
+        const char *folder = starts_with(*option, "-I")         ? *option + strlen("-I")
+                             : starts_with(*option, "-isystem") ? *option + strlen("-isystem")
+                                                                : NULL;
+        if (!folder || !toolchain_is_toolkit_include(&job->arena, folder))
+            LIST_PUSH(&job->arena, options, *option);
+    }
+    return options;
+}
+
+static void add_option(Text *options, const char *start, const char *rest) {
+    text_format(options, " %s", start);
+    word_quote(options, rest);
+}
+
+// The device pass gets no variables of the environment, for the cache's sake.
+static void add_search_path(Job *job, Text *options, const char *variable) {
+    const char *value = getenv(variable);
+    for (char *rest = value ? arena_string(&job->arena, value) : NULL, *folder;
+         (folder = strsep(&rest, ":"));) {
+        if (*folder && !toolchain_is_toolkit_include(&job->arena, folder))
+            add_option(options, "-I", folder);
+    }
+}
+
+static const char *device_options(Job *job) {
+    Text options = {0};
+    StringList shared = preprocessor_options(job);
+    LIST_EACH (option, shared) {
+        bool is_system = starts_with(*option, "-isystem"), is_forced = starts_with(*option, "--include=");
+        if (is_forced)
+            add_option(&options, "-include ", *option + strlen("--include="));
+        else if (!is_system)
+            add_option(&options, "", *option);
+    }
+    add_search_path(job, &options, "CPATH");
+    LIST_EACH (option, shared) {
+        if (starts_with(*option, "-isystem"))
+            add_option(&options, "-isystem ", *option + strlen("-isystem"));
+    }
+    add_search_path(job, &options, "CPLUS_INCLUDE_PATH");
+    LIST_EACH (option, job->command->device_options)
+        add_option(&options, "", *option);
+    LIST_EACH (option, job->command->host_options) {
+        if (starts_with(*option, "-Wno-") && !strchr(*option, ','))
+            add_option(&options, "", *option);
+    }
+    if (job->command->uses_openmp)
+        add_option(&options, "", "-D_OPENMP=201811");
+    const char *text = arena_string(&job->arena, text_string(&options));
+    text_release(&options);
+    return text;
+}
+
+// These were written for GCC. Clang warns of other things than GCC does, so -Werror would refuse programs
+// that nvcc builds; and objcopy needs machine code.
+static bool suits_clang(const char *option) {
+    static const char *const starts[] = {"-Werror",
+                                         "-pedantic-errors",
+                                         "-flto",
+                                         "-fno-fat-lto",
+                                         "-fconcepts",
+                                         "-fno-gnu-unique",
+                                         "-fopt-info",
+                                         "-ftree-",
+                                         "-fno-tree-",
+                                         "-fmax-errors",
+                                         "-fdiagnostics-color"};
+    for (size_t i = 0; i < COUNT_OF(starts); i++) {
+        if (starts_with(option, starts[i]))
+            return false;
+    }
+    return true;
+}
+
+static void add_dependency_options(Job *job) {
+    const Command *command = job->command;
+    if (!command->dependency_mode)
+        return;
+    bool is_alone = command->phase == PHASE_DEPENDENCIES;
+    const char *name = path_base_name(job->source->text);
+    const char *object = FORMAT(job, "%s%s%.*s.o", command->output_folder ? command->output_folder : "",
+                                command->output_folder ? "/" : "", path_stem_length(name), name);
+    const char *target = is_alone || !job->output ? object : command->output ? command->output : job->output;
+    ADD(job, command->dependency_mode, command->dependency_target ? "-MT" : "-MQ",
+        command->dependency_target ? command->dependency_target : target);
+    if (command->dependency_file)
+        ADD(job, "-MF", command->dependency_file);
+    else if (!is_alone)
+        ADD(job, "-MF", FORMAT(job, "%.*s.d", path_stem_length(target), target));
+    if (command->has_phony_targets)
+        ADD(job, "-MP");
+}
+
+// Findings about a host call name its line, so there are always line tables, and no call becomes a jump.
+static void add_common_options(Job *job) {
+    const Command *command = job->command;
+    StringList shared = preprocessor_options(job);
+    words_add(&job->arena, &job->host_words, shared.items, shared.count);
+    ADD(job, "-isystem", FORMAT(job, "%s/include", job->toolchain->toolkit));
+    LIST_EACH (option, command->host_options) {
+        if (strcmp(*option, "-g0") != 0 && (!input_has_device_code(job->source) || suits_clang(*option)))
+            ADD(job, *option);
+    }
+    bool names_level = false;
+    LIST_EACH (option, job->host_words)
+        names_level |= starts_with(*option, "-g");
+    if (!names_level)
+        ADD(job, command->has_debug_information ? "-g" : "-g1");
+    ADD(job, "-fno-optimize-sibling-calls");
+    if (command->is_shared)
+        ADD(job, "-fPIC");
+    if (command->hides_warnings)
+        ADD(job, "-w");
+    if (command->uses_openmp)
+        ADD(job, "-fopenmp");
+    add_dependency_options(job);
+}
+
+static void add_files(Job *job, const char *output) {
+    Phase phase = job->command->phase;
+    if (phase != PHASE_DEPENDENCIES)
+        ADD(job, phase == PHASE_PREPROCESS ? "-E" : "-c");
+    ADD(job, job->source->text);
+    if (output)
+        ADD(job, "-o", output);
+}
+
+static bool compile_host_source(Job *job, Error *error) {
+    const char *standard = job->command->standard;
+    bool is_cxx = job->source->kind == INPUT_CXX;
+    ADD(job, job->toolchain->host_compiler, "-x", is_cxx ? "c++" : "c");
+    if (standard && is_cxx == (strstr(standard, "++") != NULL))
+        ADD(job, FORMAT(job, "-std=%s", standard));
+    add_common_options(job);
+    add_files(job, job->output);
+    return toolchain_run(job->toolchain, job->host_words, NULL, error);
+}
+
+// CUDA and HIP
+
+static void plan_host_pass(Job *job) {
+    ADD(job, job->toolchain->clang, CUDA_CLANG_DIALECT, "--cuda-host-only", "-fno-crash-diagnostics",
+        "-Wno-unused-command-line-argument", "-Wno-ignored-optimization-argument",
+        FORMAT(job, "-cuid=%s", job->unit), "-include", "simt/simt.cuh");
+    if (job->source->kind == INPUT_HIP)
+        ADD(job, "-D__SIMT_HIP", "-include", "simt/hip.cuh");
+    if (job->command->is_relocatable)
+        ADD(job, "-Xclang", "-fgpu-rdc",
+            FORMAT(job, "-D__SIMT_DEVICE_LINK=" DEVICE_LINK_SYMBOL "%s", job->unit));
+    add_common_options(job);
+}
+
+static void run_pass(void *context, uint64_t pass, unsigned worker) {
+    (void)worker;
+    Job *job = context;
+    if (pass == HOST_PASS)
+        job->has_passed[pass] =
+            toolchain_run(job->toolchain, job->host_words, &job->host_log, &job->errors[pass]);
+    else
+        job->has_passed[pass] =
+            job->command->is_dry_run || fatbin_compile(&job->request, &job->device, &job->errors[pass]);
+    // The device pass may take some rounds to give up on the same errors.
+    if (pass == HOST_PASS && !job->has_passed[pass])
+        diagnostics_print(text_string(&job->host_log), "");
+}
+
+static bool run_passes(Job *job, bool has_host_pass, Error *error) {
+    job->request = (FatbinRequest){.source = {.path = job->source->text, .options = device_options(job)},
+                                   .is_hip = job->source->kind == INPUT_HIP,
+                                   .unit = job->command->is_relocatable ? job->unit : NULL,
+                                   .max_registers = job->command->max_registers};
+    if (job->command->is_verbose || job->command->is_dry_run)
+        fprintf(stderr, "#$ # the device code of %s, in both builds:%s\n", job->source->text,
+                job->request.source.options);
+    if (has_host_pass) {
+        Pool *pool = pool_create(PASS_COUNT);
+        pool_for_each(pool, PASS_COUNT, 1, run_pass, job);
+        pool_destroy(pool);
+    } else {
+        job->has_passed[HOST_PASS] = true;
+        run_pass(job, DEVICE_PASS, 0);
+    }
+    if (job->has_passed[HOST_PASS] && !job->command->hides_warnings)
+        diagnostics_print(text_string(&job->host_log),
+                          job->has_passed[DEVICE_PASS] ? text_string(&job->device.log) : "");
+    for (unsigned pass = 0; pass < PASS_COUNT; pass++) {
+        if (!job->has_passed[pass])
+            return error_set_as(error, job->errors[pass].code, "%s", job->errors[pass].message);
+    }
+    return !job->command->shows_resources || job->command->is_relocatable || job->command->is_dry_run ||
+           resources_print(&job->device.code, error);
+}
+
+// clang embeds nothing for a file without kernels and variables.
+static bool holds_placeholder(const Job *job, const char *object, bool *holds, Error *error) {
+    Text bytes = {0};
+    bool is_read = job->command->is_dry_run || file_read(object, SIZE_MAX / 2, &bytes, error);
+    *holds = memmem(text_string(&bytes), bytes.length, job->placeholder.bytes, job->placeholder.length);
+    text_release(&bytes);
+    return is_read;
+}
+
+// clang's HIP mode calls HIP's names for <<<...>>>.
+static bool embed(Job *job, const char *object, Error *error) {
+    const char *image = FORMAT(job, "%s" FATBIN_ENDING, job->stem);
+    const char *launch = job->source->kind == INPUT_HIP ? "hipLaunchKernel" : "cudaLaunchKernel";
+    const char *suffix = !job->command->is_per_thread     ? ""
+                         : job->source->kind == INPUT_HIP ? "_spt"
+                                                          : "_ptsz";
+    bool has_placeholder = false;
+    if (!file_write(image, text_string(&job->device.code), job->device.code.length, error) ||
+        !holds_placeholder(job, object, &has_placeholder, error))
+        return false;
+    StringList words = {0};
+    WORDS_ADD(&job->arena, &words, "objcopy",
+              "--redefine-sym=__hipPushCallConfiguration=__cudaPushCallConfiguration",
+              "--redefine-sym=__hipPopCallConfiguration=__cudaPopCallConfiguration",
+              FORMAT(job, "--redefine-sym=hipLaunchKernel=%s%s", launch, suffix));
+    if (job->command->is_relocatable)
+        WORDS_ADD(&job->arena, &words, FORMAT(job, "--add-section=" RELOCATABLE_SECTION "=%s", image),
+                  "--set-section-flags=" RELOCATABLE_SECTION "=readonly,exclude");
+    else if (has_placeholder)
+        WORDS_ADD(&job->arena, &words, FORMAT(job, "--update-section=" EMBEDDED_SECTION "=%s", image));
+    WORDS_ADD(&job->arena, &words, object, job->output);
+    return toolchain_run(job->toolchain, words, NULL, error);
+}
+
+static bool make_object(Job *job, Error *error) {
+    const char *placeholder = FORMAT(job, "%s.placeholder", job->stem),
+               *object = FORMAT(job, "%s.host.o", job->stem);
+    Fatbin reference = {.kind = FATBIN_REFERENCE, .name = job->source->text};
+    LIST_PUSH(&job->arena, reference.units, job->unit);
+    fatbin_write(&reference, &job->placeholder);
+    plan_host_pass(job);
+    ADD(job, "-Xclang", "-fcuda-include-gpubinary", "-Xclang", placeholder);
+    add_files(job, object);
+    return file_write(placeholder, job->placeholder.bytes, job->placeholder.length, error) &&
+           run_passes(job, true, error) && embed(job, object, error);
+}
+
+// The host pass runs only to list the dependencies.
+static bool make_module(Job *job, Error *error) {
+    plan_host_pass(job);
+    ADD(job, "-E", "-w", job->source->text, "-o", "/dev/null");
+    if (!run_passes(job, job->command->dependency_mode != NULL, error))
+        return false;
+    Text text = {0};
+    if (job->command->phase == PHASE_PTX)
+        fatbin_write_text(&job->device.code, &text);
+    const Text *module = text.length ? &text : &job->device.code;
+    bool is_written =
+        job->command->is_dry_run || file_write(job->output, module->bytes, module->length, error);
+    text_release(&text);
+    return is_written;
+}
+
+// The same file may be compiled into one program more than once, with other macros.
+static const char *unit_name(Job *job) {
+    char *path = realpath(job->source->text, NULL);
+    const char *key = FORMAT(job, "%s\n%s\n%s", path ? path : job->source->text, device_options(job),
+                             job->command->phase >= PHASE_COMPILE && job->output ? job->output : "");
+    free(path);
+    return FORMAT(job, "%016" PRIx64, XXH64(key, strlen(key), 0));
+}
+
+static bool compile_device_source(Job *job, Error *error) {
+    Phase phase = job->command->phase;
+    job->unit = unit_name(job);
+    if (phase == PHASE_PREPROCESS || phase == PHASE_DEPENDENCIES) {
+        plan_host_pass(job);
+        add_files(job, job->output);
+        return toolchain_run(job->toolchain, job->host_words, NULL, error);
+    }
+    if (phase > PHASE_COMPILE)
+        return make_module(job, error);
+    if (job->command->uses_openmp && !job->toolchain->openmp_library)
+        return error_set_as(error, ERROR_SYSTEM,
+                            "OpenMP in %s needs LLVM's library; on Debian or Ubuntu: sudo apt "
+                            "install libomp-%u-dev",
+                            job->source->text, tools_clang_version(job->toolchain->clang));
+    return make_object(job, error);
+}
+
+bool compile_source(const Toolchain *toolchain, const Input *source, uint32_t number, const char *output,
+                    Error *error) {
+    Job job = {.toolchain = toolchain, .command = toolchain->command, .source = source, .output = output};
+    job.stem = FORMAT(&job, "%s/%u", toolchain->scratch, number);
+    Phase phase = job.command->phase;
+    bool is_made = input_has_device_code(source) ? compile_device_source(&job, error)
+                   : phase > PHASE_COMPILE && phase < PHASE_PREPROCESS
+                       ? error_set(error, "%s has no device code; -x cu takes it as CUDA", source->text)
+                       : compile_host_source(&job, error);
+    source_output_release(&job.device);
+    text_release(&job.host_log);
+    text_release(&job.placeholder);
+    arena_release(&job.arena);
+    return is_made;
+}

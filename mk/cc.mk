@@ -1,0 +1,28 @@
+# simt-cc, and the toolkit folder in which it is nvcc and hipcc.
+TOOLKIT := $(BUILD)/cuda
+
+# Each row is a library of ours, in the build folder, and the names that it has in the toolkit's lib64.
+TOOLKIT_LIBRARIES := libsimt-cuda.so
+TOOLKIT_NAMES_libsimt-cuda.so := libcudart.so libcudart.so.12 libcuda.so libcuda.so.1 libnvrtc.so libnvrtc.so.12 \
+                                 libamdhip64.so libhiprtc.so
+
+.PHONY: toolkit
+all: toolkit
+toolkit: $(BUILD)/simt-cc $(TOOLKIT)/include/simt/simt.cuh $(TOOLKIT)/bin/nvcc $(TOOLKIT_LIBRARIES:%=$(BUILD)/%)
+
+$(BUILD)/simt-cc: $(call objects_of,$(call sources_in,host/tools/cc)) $(LIBRARY) | $(TOOLKIT)/include/simt/simt.cuh
+	$(LINK)
+
+$(TOOLKIT)/include/simt/simt.cuh: $(shell find frontend/source/cuda)
+	@rm -rf $(TOOLKIT)/include && mkdir -p $(TOOLKIT)/include
+	$(call announce,copy,$(TOOLKIT)/include)cp -Rp frontend/source/cuda/* $(TOOLKIT)/include && touch $@
+
+# The links are relative, and lead to the same places once the folder is installed as lib/simt/cuda.
+$(TOOLKIT)/bin/nvcc: mk/cc.mk | $(BUILD)/simt-cc
+	@rm -rf $(TOOLKIT)/bin $(TOOLKIT)/lib64 && mkdir -p $(TOOLKIT)/bin $(TOOLKIT)/lib64/stubs
+	@$(foreach library,$(TOOLKIT_LIBRARIES),for name in $(library) $(TOOLKIT_NAMES_$(library)); do \
+	    ln -s ../../$(library) $(TOOLKIT)/lib64/$$name || exit; done;)
+	@ln -s ../libcuda.so $(TOOLKIT)/lib64/stubs
+	@for name in cudadevrt culibos; do echo '!<arch>' >$(TOOLKIT)/lib64/lib$$name.a; done
+	@echo 'INPUT(libsimt-cuda.so)' >$(TOOLKIT)/lib64/libcudart_static.a
+	$(call announce,link,$(TOOLKIT))ln -s ../../simt-cc $(TOOLKIT)/bin/hipcc && ln -s ../../simt-cc $@
