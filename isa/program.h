@@ -75,6 +75,9 @@ typedef struct {
 // A store's data follow; so do an atomic's value and, for compare-exchange, the value it expects.
 enum { ISA_SRC_BASE, ISA_SRC_INDEX, ISA_SRC_GUARD, ISA_SRC_DATA };
 
+// Those of OP_GROUP_COPY, all 64 bits wide. The stride is in elements of `access.scale_bytes`.
+enum { ISA_COPY_TO, ISA_COPY_FROM, ISA_COPY_COUNT, ISA_COPY_STRIDE, ISA_COPY_EVENT, ISA_COPY_OPERANDS };
+
 typedef struct {
     int32_t offset_bytes;
     uint32_t scale_bytes;
@@ -83,6 +86,7 @@ typedef struct {
     uint8_t element_count;   // adjacent elements, each with its own operand
     uint8_t alignment_bytes; // what the source promises of the address
     bool index_is_unsigned;
+    bool skips_l1;  // a hint for a load from global memory, which shows only in its time
     uint16_t param; // the parameter that the address is known to come from, plus one; otherwise 0
 } IsaAccess;
 
@@ -107,7 +111,8 @@ typedef struct {
 #define ISA_SPECIALS(X) \
     X(LOCAL_X, "local_id.x") X(LOCAL_Y, "local_id.y") X(LOCAL_Z, "local_id.z") X(LOCAL_INDEX, "local_index") \
     X(LANE, "lane") X(GROUP_X, "group_id.x") X(GROUP_Y, "group_id.y") X(GROUP_Z, "group_id.z") \
-    X(WARP, "warp") X(WARP_LANES, "warp_lanes")
+    X(WARP, "warp") X(WARP_LANES, "warp_lanes") \
+    X(UNIT, "unit") X(UNIT_COUNT, "unit_count") X(LAUNCH, "launch") X(LOCAL_BYTES, "local_bytes")
 
 typedef enum {
 #define X(name, text) ISA_ATOMIC_##name,
@@ -191,6 +196,7 @@ typedef struct {
     const IsaInitialPointer *pointers;
     uint32_t pointer_count;
     bool starts_zeroed;       // local memory that the compiler made, and that counts as set
+    bool is_reserved;         // local memory that stands for hardware, or for what a CUDA driver sets aside
     uint32_t source_variable; // its index among IsaSource.variables, plus one; 0 if it has none
 } IsaVariable;
 
@@ -218,6 +224,7 @@ typedef struct {
     uint32_t instr_count, constant_count, variable_count, print_count, file_count;
     uint32_t first_row[ISA_FILE_COUNT + 1]; // of each register file; the last is the number of rows
     uint32_t local_bytes;                   // a work-group's variables, without local arguments
+    uint32_t reserved_local_bytes;          // those among them that count towards none of CUDA's limits
     uint32_t private_bytes;                 // a work-item's variables, without spill slots
 } IsaProgram;
 

@@ -7,7 +7,8 @@ static IrValue *scratch_address(IrBuilder *b, IrValue *slot) {
         IsaVariable scratch = {.name = "work-group scratch",
                                .space = ISA_LOCAL,
                                .element = {.size_bytes = 8},
-                               .size_bytes = 8 * MAX(b->function->target.max_warps_per_group, 1)};
+                               .size_bytes = 8 * MAX(b->function->target.max_warps_per_group, 1),
+                               .is_reserved = true};
         b->function->collective_scratch = ir_add_variable(b->function, scratch);
     }
     return build_advance(b, ir_address(b->function, b->function->collective_scratch, 0),

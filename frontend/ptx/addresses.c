@@ -5,11 +5,13 @@
 
 enum { FUNCTION_SPACING = 16, LEAST_REUSED_BYTES = 1024 };
 
+// Each block is a cluster of its own.
 IsaSpace ptx_take_space(PtxLowering *l) {
-    static const IsaSpace spaces[] = {ISA_GENERIC, ISA_GLOBAL,  ISA_CONSTANT, ISA_LOCAL,  ISA_LOCAL,
-                                      ISA_PRIVATE, ISA_PRIVATE, ISA_PRIVATE,  ISA_PRIVATE};
-    return spaces[1 +
-                  ptx_take_any(l, "global const shared shared::cta local param param::entry param::func")];
+    static const IsaSpace spaces[] = {ISA_GENERIC, ISA_GLOBAL,  ISA_CONSTANT, ISA_LOCAL,   ISA_LOCAL,
+                                      ISA_LOCAL,   ISA_PRIVATE, ISA_PRIVATE,  ISA_PRIVATE, ISA_PRIVATE};
+    return spaces
+        [1 + ptx_take_any(
+                 l, "global const shared shared::cta shared::cluster local param param::entry param::func")];
 }
 
 uint64_t ptx_function_number(const PtxFunction *function) {

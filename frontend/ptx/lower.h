@@ -39,8 +39,8 @@ typedef struct {
     uint16_t *file_numbers;       // for each .file, the builder's number; 0 until used
     IrSourceMap inlined_scopes;
     PtxSlot carry;
-    bool uses_untyped_global; // so far
-    IrVariable *grid_barrier; // NULL until used
+    bool uses_untyped_global;                                  // so far
+    IrVariable *grid_barrier, *reserved_shared, *barrier_sums; // NULL until used
 
     // The instruction in hand
     const PtxStatement *statement;
@@ -172,8 +172,13 @@ void ptx_lower_call(PtxLowering *l);
 void ptx_lower_nothing(PtxLowering *l);
 // The scope and the order among the modifiers. `is_strong` tells whether it has any order but .weak.
 IsaSync ptx_take_sync(PtxLowering *l, bool *is_strong);
-// bar.sync or bar.arrive with a count of threads.
-void ptx_build_counted_barrier(PtxLowering *l, bool waits);
+// A count at its place in an arrival, and the phase in a barrier's state; see isa/arrival.h.
+IrValue *ptx_arrival_field(IrBuilder *b, IrValue *count, unsigned shift);
+IrValue *ptx_barrier_phase(IrBuilder *b, IrValue *state);
+// bar.sync or bar.arrive with a count of threads. Its number and the count are operands `first` and the next.
+void ptx_build_counted_barrier(PtxLowering *l, uint32_t first, bool waits);
+// bar.red with a count: how many of the threads that meet there have `vote` set.
+IrValue *ptx_count_at_barrier(PtxLowering *l, IrValue *vote);
 // Takes cache hints, and returns how many operands they add.
 uint32_t ptx_take_cache_hints(PtxLowering *l);
 // Of .v2, .v4 or .v8; otherwise 1.

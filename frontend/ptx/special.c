@@ -4,7 +4,7 @@
 #include "base/prefix.h"
 #include "frontend/ptx/lower.h"
 
-enum { WARP_LANES = 32, WARPS_PER_UNIT = 64 };
+enum { WARP_LANES = 32, WARPS_PER_UNIT = 64, SHARED_STEP_BYTES = 128, RESERVED_BYTES = 288 };
 
 IrValue *ptx_lane(IrBuilder *b) {
     if (b->function->target.warp_size == WARP_LANES)
@@ -41,8 +41,30 @@ static IrValue *environment_register(PtxLowering *l, const char *number) {
     return ir_unary(l->b, is_high ? OP_HIGH : OP_LOW, ir_address(l->b->function, l->grid_barrier, 0));
 }
 
+// Of the shared memory that the driver sets aside, only this part has a known use: cooperative groups keep
+// five barriers and a value for each warp there, for tiles of more than one warp.
+static IrValue *reserved_shared_address(PtxLowering *l) {
+    if (!l->reserved_shared)
+        l->reserved_shared = build_variable(l->b->function,
+                                            (IsaVariable){.name = "reserved shared memory",
+                                                          .space = ISA_LOCAL,
+                                                          .starts_zeroed = true,
+                                                          .is_reserved = true},
+                                            RESERVED_BYTES);
+    return build_to_window(l->b, ir_address(l->b->function, l->reserved_shared, 0));
+}
+
+static IrValue *total_shared_bytes(IrBuilder *b) {
+    IrValue *padded = ir_with(b, OP_ADD32, ir_special(b, ISA_SPECIAL_LOCAL_BYTES), SHARED_STEP_BYTES - 1);
+    return ir_with(b, OP_AND32, padded, (uint32_t)-SHARED_STEP_BYTES);
+}
+
 typedef enum {
     SPECIAL_AXIS,
+    SPECIAL_OF_MACHINE,
+    SPECIAL_GRID,
+    SPECIAL_TOTAL_SHARED,
+    SPECIAL_RESERVED_SHARED,
     SPECIAL_CONSTANT,
     SPECIAL_LANE,
     SPECIAL_WARP,
@@ -71,9 +93,9 @@ static const struct {
     {"%laneid", SPECIAL_LANE, 0},
     {"%warpid", SPECIAL_WARP, 0},
     {"%nwarpid", SPECIAL_CONSTANT, WARPS_PER_UNIT},
-    // Results may not depend on where the timing model puts a block, so all seem to run on one SM.
-    {"%smid", SPECIAL_CONSTANT, 0},
-    {"%nsmid", SPECIAL_CONSTANT, 1},
+    {"%smid", SPECIAL_OF_MACHINE, ISA_SPECIAL_UNIT},
+    {"%nsmid", SPECIAL_OF_MACHINE, ISA_SPECIAL_UNIT_COUNT},
+    {"%gridid", SPECIAL_GRID, 0},
     {"%lanemask_eq", SPECIAL_LANE_MASK, BUILD_LANES_EQ},
     {"%lanemask_lt", SPECIAL_LANE_MASK, BUILD_LANES_LT},
     {"%lanemask_le", SPECIAL_LANE_MASK, BUILD_LANES_LE},
@@ -86,10 +108,12 @@ static const struct {
     {"%globaltimer_lo", SPECIAL_CLOCK, OP_LOW},
     {"%globaltimer_hi", SPECIAL_CLOCK, OP_HIGH},
     {"%dynamic_smem_size", SPECIAL_DYNAMIC_SHARED, 0},
+    {"%total_smem_size", SPECIAL_TOTAL_SHARED, 0},
+    {"%reserved_smem_offset_1", SPECIAL_RESERVED_SHARED, 0},
 };
 
-static const char *const refused_starts[] = {
-    "%pm", "%gridid", "%total_smem_size", "%aggr_smem_size", "%reserved_smem_offset", "%current_graph_exec"};
+static const char *const refused_starts[] = {"%pm", "%aggr_smem_size", "%reserved_smem_offset",
+                                             "%current_graph_exec"};
 
 static uint32_t axis_of(const PtxLowering *l, const PtxOperand *operand) {
     if (*operand->suffix < 'x' || *operand->suffix > 'z' || operand->suffix[1])
@@ -104,6 +128,10 @@ IrValue *ptx_special_register(PtxLowering *l, const PtxOperand *operand) {
             continue;
         switch (specials[i].kind) {
         case SPECIAL_AXIS: return build_grid_value(b, specials[i].value, axis_of(l, operand));
+        case SPECIAL_OF_MACHINE: return ir_special(b, specials[i].value);
+        case SPECIAL_GRID: return ir_resize(b, ir_special(b, ISA_SPECIAL_LAUNCH), IR_WIDE);
+        case SPECIAL_TOTAL_SHARED: return total_shared_bytes(b);
+        case SPECIAL_RESERVED_SHARED: return reserved_shared_address(l);
         case SPECIAL_LANE: return ptx_lane(b);
         case SPECIAL_WARP:
             return ir_with(b, OP_USHR32, ir_special(b, ISA_SPECIAL_LOCAL_INDEX), lowest_bit(WARP_LANES));

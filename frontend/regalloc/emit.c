@@ -70,6 +70,7 @@ static uint32_t region_of(Emitter *emitter, IrVariable *source) {
     if (variable.space == ISA_LOCAL)
         variable.offset_bytes =
             reserve(emitter, &program->local_bytes, &variable, FRONTEND_MAX_VARIABLE_BYTES);
+    program->reserved_local_bytes += variable.is_reserved ? variable.size_bytes : 0;
     if (variable.space == ISA_PRIVATE)
         variable.offset_bytes =
             reserve(emitter, &program->private_bytes, &variable, FRONTEND_MAX_PRIVATE_BYTES);

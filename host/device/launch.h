@@ -42,6 +42,7 @@ typedef struct {
     // variables.
     MemorySpace *memory;
     Pool *pool;
+    uint32_t number; // counted from 1 on each device
 } Launch;
 
 typedef struct {

@@ -166,6 +166,8 @@ bool launch_prepare(const Launch *launch, LaunchBuild build, LaunchPass *pass, E
                               .is_independent = gpu->reconvergence == GPU_INDEPENDENT,
                               .flushes_global_sums = gpu->flushes_global_sums,
                               .heap_bytes = gpu->heap_bytes,
+                              .compute_units = gpu->compute_units,
+                              .number = launch->number,
                               .instruction_budget = launch->settings.instruction_budget,
                               .seed = launch->settings.seed,
                               .simd = launch->settings.simd,

@@ -35,7 +35,8 @@ struct Device {
     AllocationRecord *first_due, *last_due; // to be freed, in order; guarded by the queue's mutex
     uint64_t reserved_bytes;                // likewise
     atomic_uint_fast64_t shared_count;      // mappings, and allocations that are always shared
-    Pool *pool;                             // made when first needed, and so is the next
+    atomic_uint launch_count;
+    Pool *pool; // made when first needed, and so is the next
     TimingL2 *l2;
     Device *next; // in the process
 };

@@ -18,6 +18,7 @@ Check check_barriers(const CheckSetting *setting);
 Check check_bypasses(const CheckSetting *setting);
 Check check_const_writes(const CheckSetting *setting);
 Check check_early_accesses(const CheckSetting *setting);
+Check check_group_copies(const CheckSetting *setting);
 Check check_write_only(const CheckSetting *setting);
 Check check_matrices(const CheckSetting *setting);
 Check check_members(void);

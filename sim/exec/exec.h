@@ -86,6 +86,8 @@ typedef struct {
     bool barrier_skips_exited;   // work-items may return while others go on to a work-group barrier
     bool flushes_global_sums;    // atomic sums of floats in global memory take subnormal numbers as zero
     uint64_t heap_bytes;         // that the blocks from malloc may take together
+    uint32_t compute_units;      // of the GPU; 0 is as 1
+    uint32_t number;             // among the launches of its device
     uint64_t resident_groups;    // how many groups the GPU holds at once
     uint64_t instruction_budget; // a group that executes more warp instructions has hung; 0 for the default
     bool renews_budget;    // a counted loop that is getting on renews it, as is always so with the default
@@ -118,7 +120,7 @@ typedef struct {
     Text printed; // by printf, in the order of the groups
     bool is_print_cut;
     bool has_global_race; // so what it does may depend on how host threads interleave
-    bool is_complete;                              // false after a hang or a cancellation
+    bool is_complete;     // false after a hang or a cancellation
     uint64_t warp_instructions, lane_instructions; // of the program as it stands
 } ExecResult;
 

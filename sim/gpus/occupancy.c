@@ -68,10 +68,11 @@ uint32_t gpu_max_local_bytes(const Gpu *gpu, bool opts_in) {
 
 static bool check_shared_memory(const Gpu *gpu, const IsaProgram *program, uint64_t size_bytes,
                                 Error *error) {
-    if (program->local_bytes > gpu_max_local_bytes(gpu, false))
+    uint32_t static_bytes = program->local_bytes - program->reserved_local_bytes;
+    if (static_bytes > gpu_max_local_bytes(gpu, false))
         return error_set_as(error, ERROR_LIMIT,
                             "a block needs %u bytes of static shared memory, and the limit of %s is %u%s",
-                            program->local_bytes, gpu->name, gpu_max_local_bytes(gpu, false),
+                            static_bytes, gpu->name, gpu_max_local_bytes(gpu, false),
                             gpu_max_local_bytes(gpu, true) > gpu_max_local_bytes(gpu, false)
                                 ? "; only extern __shared__ memory may take more"
                                 : "");
@@ -79,7 +80,7 @@ static bool check_shared_memory(const Gpu *gpu, const IsaProgram *program, uint6
            error_set_as(error, ERROR_LIMIT,
                         "a block needs %" PRIu64 " bytes of shared memory (%u static + %" PRIu64
                         " dynamic), and the limit of %s is %u",
-                        size_bytes, program->local_bytes, size_bytes - program->local_bytes, gpu->name,
+                        size_bytes, static_bytes, size_bytes - static_bytes, gpu->name,
                         gpu_max_local_bytes(gpu, true));
 }
 
@@ -102,6 +103,7 @@ static bool check_limits(const Gpu *gpu, const IsaProgram *program, uint64_t gro
 
 bool gpu_occupancy(const Gpu *gpu, const IsaProgram *program, uint64_t group_size, uint64_t local_bytes,
                    GpuOccupancy *occupancy, Error *error) {
+    local_bytes -= program->signature.is_cuda ? MIN(program->reserved_local_bytes, local_bytes) : 0;
     if (!check_limits(gpu, program, group_size, local_bytes, error))
         return false;
     uint32_t registers =

@@ -133,6 +133,7 @@ typedef enum { GPU_ROUND_ROBIN, GPU_GREEDY_THEN_OLDEST } GpuScheduler;
     X(Count, max_opt_in_local_bytes,   0, 1 << 28,  "shared memory of a CUDA block whose program asks for more than max_local_bytes", "0") \
     X(Flag,  barrier_skips_exited,     0, 0,        "whether CUDA's barrier waits only for the threads that have not returned", "no") \
     X(Flag,  matrix_units,             0, 0,        "whether it has tensor cores; without them, a kernel with matrix instructions is refused", "no") \
+    X(Cost,  matrix_float8_cost, GPU_LEAST_COST, GPU_MOST_COST, "a product of 16 x 32 by 32 x 8 floats of 8 bits", "matrix 1 8 24") \
     X(Cost,  matrix_double_cost, GPU_LEAST_COST, GPU_MOST_COST, "a product of 16 x 4 by 4 x 8 doubles", "matrix 1 2 34") \
     \
     X(Flag,  clamps_shift_counts,      0, 0,        "whether a shift by the width or more moves every bit out; otherwise the count wraps", "no") \

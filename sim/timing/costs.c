@@ -87,11 +87,18 @@ static GpuCost with_integer_steps(const Gpu *gpu, GpuCost cost, uint32_t count) 
     return cost;
 }
 
-// A profile gives the cost of 16 rows by two blocks of depth, or by one of doubles. Others go by their size.
+// A profile gives the cost of 16 rows by two blocks of depth, or by one of doubles. Others hold the pipeline
+// in proportion to their size, and their results come so much earlier or later.
 static GpuCost product_cost(const Gpu *gpu, const IsaMatrix *matrix) {
     bool is_double = matrix->a_type == ISA_MATRIX_F64;
-    GpuCost cost = is_double ? gpu->matrix_double_cost : gpu->costs[ISA_CLASS_MATRIX];
-    cost.lanes_per_cycle *= (is_double ? 2.0 : 4.0) / isa_matrix_a_count(matrix);
+    bool is_float8 = matrix->a_type == ISA_MATRIX_E4M3 || matrix->a_type == ISA_MATRIX_E5M2;
+    GpuCost cost = is_double   ? gpu->matrix_double_cost
+                   : is_float8 ? gpu->matrix_float8_cost
+                               : gpu->costs[ISA_CLASS_MATRIX];
+    double size = isa_matrix_a_count(matrix) / (is_double ? 2.0 : 4.0);
+    double latency_cycles = cost.latency_cycles + (size - 1) * gpu->warp_size / cost.lanes_per_cycle;
+    cost.latency_cycles = (uint32_t)MIN(MAX(latency_cycles, 1), GPU_MOST_COST);
+    cost.lanes_per_cycle /= size;
     return cost;
 }
 

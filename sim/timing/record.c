@@ -89,7 +89,7 @@ static void record_global(Recording *recording) {
     TimingCounters *counters = recording->counters;
     bool is_request = recording->lanes.mask;
     if (instr->op == OP_LOAD || (instr->op == OP_ATOMIC && instr->atomic == ISA_ATOMIC_LOAD)) {
-        bool is_cached = instr->op == OP_LOAD && !(instr->flags & ISA_VOLATILE);
+        bool is_cached = instr->op == OP_LOAD && !(instr->flags & ISA_VOLATILE) && !instr->access.skips_l1;
         counters->global_load_sectors +=
             record_lines(recording, is_cached ? TRACE_LOAD : TRACE_UNCACHED_LOAD);
         counters->global_load_requests += is_request;

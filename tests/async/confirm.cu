@@ -12,7 +12,7 @@
 int main() {
     int *in, *out, failures = 0;
     cudaMallocManaged(&in, 1024 * sizeof *in);
-    cudaMallocManaged(&out, sizeof *out);
+    cudaMallocManaged(&out, 512 * sizeof *out);
     for (int i = 0; i < 1024; i++)
         in[i] = i;
     CONFIRM(stages);
@@ -26,5 +26,8 @@ int main() {
     CONFIRM(named_barriers);
     CONFIRM(two_places);
     CONFIRM(phases);
+    CONFIRM(reused_source);
+    CONFIRM(bulk_copies);
+    CONFIRM(full_memory);
     return failures;
 }

@@ -9,7 +9,8 @@
 
 static const char *const kernels[] = {"stages",         "own_copy",        "zero_fill",      "group_copies",
                                       "barrier_copies", "thread_pipeline", "block_pipeline", "split_pipeline",
-                                      "named_barriers", "two_places",      "phases"};
+                                      "named_barriers", "two_places",      "phases",         "reused_source",
+                                      "bulk_copies",    "full_memory"};
 
 TEST_EACH(correct_kernels_are_right_and_quiet, kernels) {
     ck_assert_status(RUN(kernels[_i], "0", "--grid", "3", "--expect", "out[0]=384", "--finding", "none"), 0);
@@ -31,6 +32,10 @@ static const struct {
     {"block_pipeline", "1", "race", "block read", "asynchronous"},
     {"named_barriers", "1", "race", "named read", "no barrier lies between them"},
     {"named_barriers", "2", "hang", NULL, "deadlock"},
+    {"reused_source", "1", "race", "own source", "still in flight"},
+    {"reused_source", "2", "race", "other's source", "asynchronous"},
+    {"bulk_copies", "1", "race", "bulk read", "no wait at its mbarrier"},
+    {"bulk_copies", "2", "hang", NULL, "deadlock"},
     {"two_places", "1", "barrier-divergence", NULL, "others wait at a different one"},
 };
 
@@ -60,6 +65,33 @@ TEST(a_copy_overlaps_the_work_before_its_wait) {
     ck_assert_double_gt(early - late, 200);
 }
 
+// `order` 0 waits for the second tile after the arithmetic, and 1 before it.
+TEST(an_opencl_copy_overlaps_the_work_before_the_wait_for_its_event) {
+    const char *path =
+        test_write("k.cl", "kernel void k(global const uint *in, global uint *out, int order) {\n"
+                           "    local uint x[32], y[32];\n"
+                           "    size_t me = get_local_id(0);\n"
+                           "    event_t e = async_work_group_copy(x, in, 32, 0);\n"
+                           "    wait_group_events(1, &e);\n"
+                           "    e = async_work_group_copy(x, in, 32, 0);\n"
+                           "    event_t f = async_work_group_copy(y, in + 512, 32, 0);\n"
+                           "    wait_group_events(1, order ? &f : &e);\n"
+                           "    uint value = me;\n"
+                           "    for (int i = 0; i < 400; i++) value = value * value + 1;\n"
+                           "    out[me] = value;\n"
+                           "    wait_group_events(1, order ? &e : &f);\n"
+                           "    out[me] = x[me] + y[me];\n}\n");
+    double taken[2];
+    for (int order = 0; order < 2; order++) {
+        TestCommand run =
+            TEST_SIMT_RUN(path, "--global", "32", "--local", "32", "--arg", "uint[1024]=iota", "--arg",
+                          "uint[32]", "--arg", order ? "1" : "0", "--expect", "out[31]=574");
+        ck_assert_status(run, 0);
+        taken[order] = test_json_number(run.json, "counters.cycles");
+    }
+    ck_assert_double_gt(taken[1] - taken[0], 200);
+}
+
 static const struct {
     const char *instruction, *words;
 } refused[] = {
@@ -67,7 +99,7 @@ static const struct {
     {"cp.async.ca.shared.global [%r], [%p], 12;", "copies 4, 8 or 16 bytes"},
     {"cp.async.ca.global.shared [%p], [%r], 4;", "'cp.async.ca.global.shared'"},
     {"cp.async.bulk.commit_group;", "'cp.async.bulk.commit_group'"},
-    {"mbarrier.arrive.expect_tx.shared.b64 %p, [%r], 16;", "expect_tx"},
+    {"cp.async.bulk.global.shared::cta.bulk_group [%p], [%r], 16;", "'cp.async.bulk.global.shared::cta"},
     {"wgmma.fence.sync.aligned;", "'wgmma.fence.sync.aligned'"},
     {"barrier.cluster.arrive;", "'barrier.cluster.arrive'"},
     {"bar.sync 16, 32;", "the barriers 0 to 15"},

@@ -6,6 +6,7 @@
 static const CaseFile files[] = {
     {"tests/check/kernels/accesses.cl", ""},
     {"tests/check/kernels/barriers.cl", ""},
+    {"tests/check/kernels/group_copies.cl", ""},
     {"tests/check/kernels/hand_offs.cl", ""},
     {"tests/check/kernels/hangs.cl", ""},
     {"tests/check/kernels/races.cl", ""},

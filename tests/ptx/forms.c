@@ -92,7 +92,9 @@ static void write_kernel(Text *module, Form *form, uint32_t number) {
     Text before = {0}, body = {0}, after = {0};
     bool is_declared[128] = {false};
     for (const char *at = form->text; *at; at++) {
-        text_append(&body, at, 1);
+        bool is_bracket = strchr("[]", *at) && at[1] == *at;
+        text_append(&body, !is_bracket ? at : *at == '[' ? "(" : ")", 1);
+        at += is_bracket;
         if (at == form->text || at[-1] != '%' || !strchr("abcedq", *at) || isalpha((unsigned char)at[1]))
             continue;
         char name = *at;
@@ -121,9 +123,12 @@ static void write_kernel(Text *module, Form *form, uint32_t number) {
 
 static const char *write_module(Line *line) {
     Text module = {0};
-    text_format(
-        &module,
-        ".version 8.5\n.target sm_90\n.address_size 64\n.global .u64 table[2] = {0x123456789, -2};\n");
+    text_format(&module,
+                ".version 8.8\n.target sm_90\n.address_size 64\n.global .u64 table[2] = {0x123456789, -2};\n"
+                ".global .align 128 .b8 spare[128];\n"
+                ".func (.reg .b32 least) smaller(.reg .b32 x, .reg .b32 y) { min.s32 least, x, y; ret; }\n"
+                ".func (.param .b32 y) twice(.param .b32 x) {\n"
+                "  .reg .b32 r; ld.param.b32 r, [x]; add.s32 r, r, r; st.param.b32 [y], r; ret;\n}\n");
     for (uint32_t i = 0; i < line->forms.count; i++)
         write_kernel(&module, &line->forms.items[i], i);
     const char *text = test_format("%s", text_string(&module));

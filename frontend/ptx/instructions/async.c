@@ -1,15 +1,12 @@
-// Asynchronous copies, mbarrier objects, and barriers with a count of threads. Both kinds of barrier are
-// words of shared memory (isa/arrival.h): an arrival is an atomic that releases, and a test one that
-// acquires.
+// Asynchronous copies and mbarrier objects. An mbarrier is a word of shared memory (isa/arrival.h): an
+// arrival is an atomic that releases, and a test one that acquires.
 #include "frontend/ptx/lower.h"
 #include "isa/arrival.h"
 
 enum {
-    WARP_LANES = 32,
     BARRIER_BYTES = 8,
-    NAMED_BARRIERS = 16,
     WORD_BYTES = 4,
-    ELECTION = 1 << 16, // a sync_function that no vote has
+    BULK_BYTES = 16,
     ORDERS_ALL = ISA_ORDERS_LOCAL | ISA_ORDERS_GLOBAL,
 };
 
@@ -21,6 +18,7 @@ static const IsaField words[] = {{0, WORD_BYTES, ISA_INTEGER},
 typedef struct {
     BuildPointer to, from;
     uint32_t word_count;
+    bool skips_l1;
 } Copy;
 
 // Either guard may be NULL.
@@ -37,6 +35,7 @@ static void copy_whole(IrBuilder *b, const Copy *copy, IrValue *loads, IrValue *
     IrValue *values[COUNT_OF(words)];
     build_load(b, copy->from, words, copy->word_count, values);
     guard_last(b, loads);
+    b->block->last->access.skips_l1 = copy->skips_l1;
     build_store(b, copy->to, words, copy->word_count, values);
     guard_last(b, stores);
 }
@@ -83,7 +82,8 @@ static void lower_copy(PtxLowering *l) {
         ptx_fail(l, "'%s' copies %s bytes, not %u", l->statement->opcode, skips_l1 ? "16" : "4, 8 or 16",
                  size_bytes);
     Copy copy = {.to = ptx_pointer(l, ptx_operand(l, 0), ISA_LOCAL, size_bytes),
-                 .word_count = size_bytes / WORD_BYTES};
+                 .word_count = size_bytes / WORD_BYTES,
+                 .skips_l1 = skips_l1};
     copy.from = ptx_pointer(l, ptx_operand(l, 1), ISA_GLOBAL, size_bytes);
     copy.to.flags = copy.from.flags = ISA_DEFERRED;
     if (!has_source_size)
@@ -115,20 +115,21 @@ static BuildPointer take_barrier(PtxLowering *l, uint32_t index) {
     return ptx_pointer(l, ptx_operand(l, index), space, BARRIER_BYTES);
 }
 
-// `direction` is ISA_ACQUIRE or ISA_RELEASE, which it has unless it is .relaxed.
+// `direction` is ISA_ACQUIRE, ISA_RELEASE or neither, which it has unless it is .relaxed.
 static IsaSync take_order(PtxLowering *l, unsigned direction) {
-    bool is_relaxed = ptx_take_any(l, direction == ISA_ACQUIRE ? "acquire relaxed" : "release relaxed") == 1;
+    bool is_relaxed =
+        ptx_take_any(l, direction == ISA_ACQUIRE ? "acquire relaxed" : "release relaxed") == 1 || !direction;
     bool is_wide = ptx_take_any(l, "cta cluster gpu") == 2;
     return (IsaSync){.memory_scope = is_wide ? ISA_SCOPE_DEVICE : ISA_SCOPE_GROUP,
                      .semantics = (uint8_t)(is_relaxed ? 0 : direction | ORDERS_ALL)};
 }
 
-static IrValue *field(IrBuilder *b, IrValue *count, unsigned shift) {
+IrValue *ptx_arrival_field(IrBuilder *b, IrValue *count, unsigned shift) {
     IrValue *wide = ir_resize(b, ir_with(b, OP_AND32, count, ISA_ARRIVAL_MASK), IR_WIDE);
     return ir_binary(b, OP_SHL64, wide, ir_word(b, shift));
 }
 
-static IrValue *phase_of(IrBuilder *b, IrValue *state) {
+IrValue *ptx_barrier_phase(IrBuilder *b, IrValue *state) {
     return ir_with(b, OP_USHR32, ir_unary(b, OP_HIGH, state), ISA_PHASE_SHIFT - 32);
 }
 
@@ -139,12 +140,24 @@ static IrValue *arrive(IrBuilder *b, BuildPointer barrier, IsaSync sync, IrValue
 static void lower_init(PtxLowering *l) {
     BuildPointer barrier = take_barrier(l, 0);
     build_store_bits(l->b, barrier, BARRIER_BYTES,
-                     field(l->b, ptx_source(l, 1, PTX_U32), ISA_EXPECTED_SHIFT));
+                     ptx_arrival_field(l->b, ptx_source(l, 1, PTX_U32), ISA_EXPECTED_SHIFT));
 }
 
 static void lower_invalidate(PtxLowering *l) {
     BuildPointer barrier = take_barrier(l, 0);
     build_store_bits(l->b, barrier, BARRIER_BYTES, ir_undefined(l->b, IR_WIDE, NULL));
+}
+
+static IrValue *change_of_due(IrBuilder *b, IrValue *bytes, bool have_come) {
+    IrValue *change = have_come ? IR2(b, SUB, ir_word(b, 0), bytes) : bytes;
+    IrValue *wide = ir_resize(b, ir_with(b, OP_AND32, change, ISA_DUE_MASK), IR_WIDE);
+    return ir_with(b, OP_OR64, ir_binary(b, OP_SHL64, wide, ir_word(b, ISA_DUE_SHIFT)), ISA_CHANGES_DUE);
+}
+
+// `variant` tells complete_tx from expect_tx.
+static void lower_change_of_due(PtxLowering *l) {
+    IsaSync sync = take_order(l, 0);
+    arrive(l->b, take_barrier(l, 0), sync, change_of_due(l->b, ptx_source(l, 1, PTX_U32), l->row->variant));
 }
 
 // `variant` is the place of the count in the arrival.
@@ -154,14 +167,61 @@ static void lower_arrive(PtxLowering *l) {
     ptx_take(l, "noComplete");
     BuildPointer barrier = take_barrier(l, 1);
     IrValue *count = l->statement->operand_count > 2 ? ptx_source(l, 2, PTX_U32) : ir_word(b, 1);
-    ptx_result(l, PTX_B64, arrive(b, barrier, sync, field(b, count, (unsigned)l->row->variant)));
+    if (ptx_take(l, "expect_tx")) {
+        ptx_require_operands(l, 3);
+        arrive(b, barrier, (IsaSync){.memory_scope = sync.memory_scope}, change_of_due(b, count, false));
+        count = ir_word(b, 1);
+    }
+    ptx_result(l, PTX_B64, arrive(b, barrier, sync, ptx_arrival_field(b, count, (unsigned)l->row->variant)));
 }
 
-// The copies have happened by now. Without .noinc the arrival makes up for itself, and so counts for nothing.
+// How many arrivals were missing before the one that gave this state.
+static void lower_pending_count(PtxLowering *l) {
+    IrBuilder *b = l->b;
+    IrValue *state = ptx_source(l, 1, PTX_B64);
+    IrValue *missing = IR2(b, SUB, ir_binary(b, OP_USHR64, state, ir_word(b, ISA_EXPECTED_SHIFT)), state);
+    ptx_result(l, PTX_U32, ir_with(b, OP_AND32, ir_unary(b, OP_LOW, missing), ISA_ARRIVAL_MASK));
+}
+
+// The copies have happened by now.
+static void arrive_after_copies(IrBuilder *b, BuildPointer barrier, IrValue *arrival) {
+    IsaSync sync = {.memory_scope = ISA_SCOPE_GROUP, .semantics = ISA_RELEASE | ORDERS_ALL};
+    arrive(b, barrier, sync, arrival)->def->flags |= ISA_DEFERRED;
+}
+
+// Without .noinc the arrival makes up for itself, and so counts for nothing.
 static void lower_arrive_after_copies(PtxLowering *l) {
     IrValue *count = ir_wide(l->b, ptx_take(l, "noinc"));
-    IsaSync sync = {.memory_scope = ISA_SCOPE_GROUP, .semantics = ISA_RELEASE | ORDERS_ALL};
-    arrive(l->b, take_barrier(l, 0), sync, count)->def->flags |= ISA_DEFERRED;
+    arrive_after_copies(l->b, take_barrier(l, 0), count);
+}
+
+// One thread's copy of any number of 16 bytes, from global to shared memory. Its barrier is told when they
+// have come.
+static void lower_bulk_copy(PtxLowering *l) {
+    IrBuilder *b = l->b;
+    IsaSpace to_space = ptx_take_space(l);
+    if (to_space != ISA_LOCAL || ptx_take_space(l) != ISA_GLOBAL ||
+        !ptx_take(l, "mbarrier::complete_tx::bytes") || ptx_take(l, "multicast::cluster"))
+        ptx_refuse(l);
+    ptx_require_operands(l, 4 + ptx_take_cache_hints(l));
+    IrValue *size_bytes = ptx_source(l, 2, PTX_U32);
+    Copy copy = {.to = ptx_pointer(l, ptx_operand(l, 0), ISA_LOCAL, BULK_BYTES),
+                 .word_count = BULK_BYTES / WORD_BYTES,
+                 .skips_l1 = true};
+    copy.from = ptx_pointer(l, ptx_operand(l, 1), ISA_GLOBAL, BULK_BYTES);
+    copy.to.flags = copy.from.flags = ISA_DEFERRED;
+    IrBlock *after =
+        build_begin_if(b, ir_with(b, OP_NE32, ir_with(b, OP_AND32, size_bytes, BULK_BYTES - 1), 0));
+    build_trap(b, build_string(b, "the size of cp.async.bulk is a multiple of 16"));
+    ptx_begin_unreachable(l);
+    build_end_if(b, after);
+    IrLoop loop = ir_begin_loop(b, ir_word(b, 0), size_bytes);
+    copy.to.address = build_advance(b, copy.to.address, ir_resize(b, loop.index, IR_WIDE), 1);
+    copy.from.address = build_advance(b, copy.from.address, ir_resize(b, loop.index, IR_WIDE), 1);
+    copy_whole(b, &copy, NULL, NULL);
+    ir_end_loop(b, &loop, ir_word(b, BULK_BYTES));
+    arrive_after_copies(b, ptx_pointer(l, ptx_operand(l, 3), ISA_LOCAL, BARRIER_BYTES),
+                        change_of_due(b, size_bytes, true));
 }
 
 // try_wait may give up at any time, so it too only tests.
@@ -170,65 +230,12 @@ static void lower_test(PtxLowering *l) {
     bool has_parity = ptx_take(l, "parity");
     IsaSync sync = take_order(l, ISA_ACQUIRE);
     BuildPointer barrier = take_barrier(l, 1);
-    IrValue *awaited = has_parity ? ptx_source(l, 2, PTX_U32) : phase_of(b, ptx_source(l, 2, PTX_B64));
+    IrValue *awaited =
+        has_parity ? ptx_source(l, 2, PTX_U32) : ptx_barrier_phase(b, ptx_source(l, 2, PTX_B64));
     IrValue *state = build_atomic(b, ISA_ATOMIC_LOAD, barrier, BARRIER_BYTES, sync, NULL, NULL);
     state->def->flags |= ISA_DEFERRED;
-    IrValue *change = ir_binary(b, OP_XOR32, phase_of(b, state), awaited);
+    IrValue *change = ir_binary(b, OP_XOR32, ptx_barrier_phase(b, state), awaited);
     ptx_result(l, PTX_PRED, ir_with(b, OP_NE32, ir_with(b, OP_AND32, change, 1), 0));
-}
-
-// ---- bar.sync and bar.arrive with a count
-
-static BuildPointer named_barrier(IrBuilder *b, IrValue *number) {
-    if (!b->function->named_barriers)
-        b->function->named_barriers =
-            ir_add_variable(b->function, (IsaVariable){.name = "named barriers",
-                                                       .space = ISA_LOCAL,
-                                                       .element = {.size_bytes = BARRIER_BYTES},
-                                                       .size_bytes = NAMED_BARRIERS * BARRIER_BYTES,
-                                                       .starts_zeroed = true});
-    IrValue *first = ir_address(b->function, b->function->named_barriers, 0);
-    return (BuildPointer){build_advance(b, first, ir_resize(b, number, IR_WIDE), BARRIER_BYTES), ISA_LOCAL,
-                          BARRIER_BYTES, 0};
-}
-
-static void wait_for_next_phase(IrBuilder *b, BuildPointer barrier, IrValue *phase) {
-    IsaSync sync = {.memory_scope = ISA_SCOPE_GROUP, .semantics = ISA_ACQUIRE | ORDERS_ALL};
-    IrBlock *poll = ir_add_block(b->function), *after = ir_add_block(b->function);
-    ir_jump(b, poll);
-    ir_enter_block(b, poll);
-    IrValue *state = build_atomic(b, ISA_ATOMIC_LOAD, barrier, BARRIER_BYTES, sync, NULL, NULL);
-    ir_branch(b, ir_binary(b, OP_EQ32, phase_of(b, state), phase), poll, after);
-    ir_enter_block(b, after);
-}
-
-// A warp counts as 32 threads however many it has left. Its lanes meet, and the first acts for them all.
-void ptx_build_counted_barrier(PtxLowering *l, bool waits) {
-    IrBuilder *b = l->b;
-    uint32_t warp_size = b->function->target.warp_size;
-    IrValue *number = ptx_source(l, 0, PTX_U32), *count = ptx_source(l, 1, PTX_U32),
-            *all = ir_word(b, UINT32_MAX);
-    if (warp_size && warp_size < WARP_LANES)
-        ptx_fail(l, "'%s' with a count needs warps of %d lanes, and this GPU's have %u", l->statement->opcode,
-                 WARP_LANES, warp_size);
-    if (ir_is_constant(number) && number->bits >= NAMED_BARRIERS)
-        ptx_fail(l, "a block has the barriers 0 to %d", NAMED_BARRIERS - 1);
-    if (ir_is_constant(count) && (!count->bits || count->bits % WARP_LANES))
-        ptx_fail(l, "the count of threads of '%s' must be a multiple of %d", l->statement->opcode,
-                 WARP_LANES);
-    build_sync_lanes(b, all, true);
-    IrValue *lanes = build_ballot_sync(b, all, ir_constant(b->function, IR_BOOL, 1), ELECTION);
-    IrValue *first = build_lowest_lane(b, ir_resize(b, lanes, IR_WIDE));
-    IrBlock *after = build_begin_if(b, ir_binary(b, OP_EQ32, ptx_lane(b), first));
-    BuildPointer barrier = named_barrier(b, number);
-    IsaSync sync = {.memory_scope = ISA_SCOPE_GROUP, .semantics = ISA_RELEASE | ORDERS_ALL};
-    IrValue *state =
-        arrive(b, barrier, sync, ir_with(b, OP_OR64, field(b, count, ISA_EXPECTED_SHIFT), WARP_LANES));
-    if (waits)
-        wait_for_next_phase(b, barrier, phase_of(b, state));
-    build_end_if(b, after);
-    if (waits)
-        build_sync_lanes(b, all, true);
 }
 
 const PtxRow ptx_async_rows[] = {
@@ -237,7 +244,10 @@ const PtxRow ptx_async_rows[] = {
     {"cp.async.wait_group", lower_wait, 0, 1, 1, 0, 0},
     {"cp.async.wait_all", lower_wait, 0, 0, 0, 0, 1},
     {"cp.async.mbarrier.arrive", lower_arrive_after_copies, PTX_SET(B64), 1, 1, 0, 0},
-    {"cp.async.bulk", NULL, 0, 0, 0, 0, 0},
+    {"cp.async.bulk", lower_bulk_copy, 0, 0, 6, 0, 0},
+    {"mbarrier.expect_tx", lower_change_of_due, PTX_SET(B64), 2, 2, 0, 0},
+    {"mbarrier.complete_tx", lower_change_of_due, PTX_SET(B64), 2, 2, 0, 1},
+    {"mbarrier.pending_count", lower_pending_count, PTX_SET(B64), 2, 2, PTX_PURE, 0},
     {"mbarrier.init", lower_init, PTX_SET(B64), 2, 2, 0, 0},
     {"mbarrier.inval", lower_invalidate, PTX_SET(B64), 1, 1, 0, 0},
     {"mbarrier.arrive", lower_arrive, PTX_SET(B64), 2, 3, 0, 0},

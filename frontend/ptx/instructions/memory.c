@@ -61,12 +61,13 @@ typedef struct {
     uint32_t count, element_bytes;
     IsaField fields[MAX_ELEMENTS];
     IsaSync sync;
-    bool is_strong, is_volatile;
+    bool is_strong, is_volatile, skips_l1;
 } Access;
 
 static Access take_access(PtxLowering *l) {
     Access access = {.space = ptx_take_space(l), .is_volatile = ptx_take_any(l, "volatile mmio cv") >= 0};
     access.sync = ptx_take_sync(l, &access.is_strong);
+    access.skips_l1 = ptx_take(l, "cg");
     access.count = take_shape(l, &access.type);
     access.element_bytes = ptx_bits(access.type) / 8;
     ptx_require_operands(l, 2 + ptx_take_cache_hints(l));
@@ -131,6 +132,8 @@ static void lower_load(PtxLowering *l) {
         BuildPointer from = pointer_for(l, 1, &access);
         const IrInstr *mark = l->b->block->last;
         transfer(l, &access, from, ISA_ATOMIC_LOAD, values);
+        for (IrInstr *instr = l->b->block->last; instr != mark; instr = instr->prev)
+            instr->access.skips_l1 = access.skips_l1 && instr->op == OP_LOAD;
         ptx_guard_accesses(l, mark);
     }
     ptx_write_vector(l, ptx_operand(l, 0), access.type, access.count, values);
@@ -206,6 +209,15 @@ static void lower_is_space(PtxLowering *l) {
                ir_with(l->b, OP_EQ32, build_pointer_space(l->b, ptx_source(l, 1, PTX_U64)), space));
 }
 
+// In a cluster of one block, every address is the block's own, and its rank is 0. `variant` tells mapa.
+static void lower_cluster_address(PtxLowering *l) {
+    ptx_take(l, "shared::cluster");
+    if (l->row->variant)
+        ptx_result(l, l->type, ptx_source(l, 1, l->type));
+    else
+        ptx_result(l, PTX_U32, ir_word(l->b, 0));
+}
+
 const PtxRow ptx_memory_rows[] = {
     {"mov", lower_move, PTX_VALUE_TYPES | PTX_SET(PRED) | PTX_SET(B128), 2, 2, PTX_SIMPLE, 0},
     {"ld", lower_load, MEMORY_TYPES, 2, 3, PTX_GUARDED, 0},
@@ -214,5 +226,7 @@ const PtxRow ptx_memory_rows[] = {
     {"st.async", NULL, 0, 0, 0, 0, 0},
     {"cvta", lower_convert_address, PTX_SET(U64), 2, 2, PTX_PURE, 0},
     {"isspacep", lower_is_space, 0, 2, 2, PTX_PURE, 0},
+    {"mapa", lower_cluster_address, PTX_SET(U32) | PTX_SET(U64), 3, 3, PTX_PURE, 1},
+    {"getctarank", lower_cluster_address, PTX_SET(U32) | PTX_SET(U64), 2, 2, PTX_PURE, 0},
     {0},
 };

@@ -79,10 +79,8 @@ static void lower_fence(PtxLowering *l) {
 
 // A barrier that all of a block reach. Threads may come to it at different instructions, except that an
 // aligned barrier 0 is what __syncthreads becomes, which they may not.
-static void build_block_barrier(PtxLowering *l, uint32_t number_index, uint32_t operand_count) {
+static void build_block_barrier(PtxLowering *l, uint32_t number_index) {
     bool is_aligned = ptx_take(l, "aligned") || l->row->variant;
-    if (l->statement->operand_count != operand_count)
-        ptx_fail(l, "the instruction '%s' is not supported with a count of threads", l->statement->opcode);
     IrValue *number = ptx_source(l, number_index, PTX_U32);
     build_barrier(l->b, (IsaSync){ISA_SCOPE_GROUP, ISA_SCOPE_GROUP, BOTH_WAYS});
     if (ir_is_constant(number) && (number->bits || !is_aligned)) {
@@ -91,15 +89,20 @@ static void build_block_barrier(PtxLowering *l, uint32_t number_index, uint32_t 
     }
 }
 
+static IrValue *count_in_block(PtxLowering *l, IrValue *vote) {
+    ptx_require_operands(l, 3);
+    build_block_barrier(l, 1);
+    return build_sum_warps(l->b, IR1(l->b, POPCOUNT, build_ballot(l->b, vote)));
+}
+
 static void lower_reducing_barrier(PtxLowering *l) {
     enum { COUNT, ALL, ANY };
     IrBuilder *b = l->b;
     int operation = ptx_take_one(l, "popc and or");
     PtxType type = ptx_take_type(l, operation == COUNT ? PTX_SET(U32) : PTX_SET(PRED));
     IrValue *vote = ptx_source(l, l->statement->operand_count - 1, PTX_PRED);
-    build_block_barrier(l, 1, 3);
-    IrValue *count =
-        build_sum_warps(b, IR1(b, POPCOUNT, build_ballot(b, operation == ALL ? ir_not(b, vote) : vote)));
+    IrValue *count = (l->statement->operand_count == 4 ? ptx_count_at_barrier : count_in_block)(
+        l, operation == ALL ? ir_not(b, vote) : vote);
     ptx_result(l, type,
                operation == COUNT ? count : ir_with(b, operation == ALL ? OP_EQ32 : OP_NE32, count, 0));
 }
@@ -112,11 +115,10 @@ static void lower_barrier(PtxLowering *l) {
     if (kind == REDUCE) {
         lower_reducing_barrier(l);
     } else if (kind == SYNC && l->statement->operand_count == 1) {
-        build_block_barrier(l, 0, 1);
+        build_block_barrier(l, 0);
     } else {
-        ptx_take(l, "aligned");
         ptx_require_operands(l, 2);
-        ptx_build_counted_barrier(l, kind == SYNC);
+        ptx_build_counted_barrier(l, 0, kind == SYNC);
     }
 }
 
@@ -132,6 +134,7 @@ const PtxRow ptx_sync_rows[] = {
     {"membar", lower_fence, 0, 0, 0, 0, 0},
     // There is one view of memory, so nothing lies between proxies.
     {"fence.proxy", ptx_lower_nothing, 0, 0, 2, PTX_PURE, 0},
+    {"fence.mbarrier_init", ptx_lower_nothing, 0, 0, 0, PTX_PURE, 0}, // for the other blocks of a cluster
     {"membar.proxy", ptx_lower_nothing, 0, 0, 0, PTX_PURE, 0},
     {"bar", lower_barrier, 0, 1, 4, 0, 1},
     {"barrier", lower_barrier, 0, 1, 4, 0, 0},

@@ -1,4 +1,6 @@
 // The video instructions, which work on the bytes or the halves of words. Every step is exact in 64 bits.
+// Recent GPUs lack them, and what ptxas puts in the place of the scalar ones departs from PTX's manual in the
+// ways noted below. Results follow the GPU.
 #include <string.h>
 
 #include "frontend/ptx/lower.h"
@@ -15,6 +17,7 @@ typedef enum {
     COMPARE
 } Operation;
 enum { OPERATION_BITS = 4 }; // above them, a row's `variant` has how many lanes the word has
+enum { SHIFTED_BITS = 34 };  // that a shift to the left keeps
 
 typedef struct {
     Operation operation;
@@ -149,6 +152,33 @@ static IrValue *scalar_source(PtxLowering *l, uint32_t index, PtxType type) {
     return ptx_is_signed(type) ? ir_unary(l->b, OP_SEXT, part) : ir_resize(l->b, part, IR_WIDE);
 }
 
+static IrValue *cut_to(IrBuilder *b, IrValue *x, unsigned bits, bool is_signed) {
+    IrValue *count = ir_word(b, 64 - bits);
+    return ir_binary(b, is_signed ? OP_SSHR64 : OP_USHR64, ir_binary(b, OP_SHL64, x, count), count);
+}
+
+// A byte or a half becomes its greatest value on either side of the range from 0 to that. An unsigned word
+// wraps at the top, unless it was shifted.
+static IrValue *scalar_saturated(IrBuilder *b, const Video *video, IrValue *x, unsigned bits) {
+    bool is_signed = ptx_is_signed(video->result);
+    if (video->saturates && bits < 32)
+        return ir_with(b, OP_UMIN64, x, low_bits(bits - is_signed));
+    if (video->saturates && !is_signed && video->operation < SHIFT_LEFT)
+        return cut_to(b, ir_with(b, OP_SMAX64, x, 0), 32, false);
+    return saturated(b, video, x, bits);
+}
+
+// `second` is ADD, LEAST or GREATEST. A sum or a difference comes to it as a signed word.
+static IrValue *combined(PtxLowering *l, const Video *video, Operation second, IrValue *x) {
+    IrBuilder *b = l->b;
+    PtxType type = video->operation == COMPARE ? video->first : video->result;
+    IrValue *y = scalar_source(l, 3, type);
+    x = video->operation <= SUBTRACT ? cut_to(b, x, 32, true) : x;
+    if (second == ADD || ptx_is_signed(type))
+        return operate(b, &(Video){.operation = second}, x, y);
+    return second == LEAST ? IR2(b, UMIN, x, y) : IR2(b, UMAX, x, y);
+}
+
 // A fourth operand is combined with the result, or has the result merged into it.
 static void lower_scalar(PtxLowering *l) {
     static const Operation seconds[] = {ADD, LEAST, GREATEST};
@@ -158,11 +188,12 @@ static void lower_scalar(PtxLowering *l) {
     unsigned bits = selected_bits(l, 0);
     ptx_require_operands(l, second >= 0 || bits < 32 ? 4 : 3);
     IrValue *x = scalar_source(l, 1, video.first), *y = scalar_source(l, 2, video.second);
-    IrValue *result = saturated(b, &video, operate(b, &video, x, y), bits);
-    if (second >= 0)
-        result =
-            operate(b, &(Video){.operation = seconds[second]}, result, scalar_source(l, 3, video.result));
-    result = ir_resize(b, result, IR_WORD);
+    IrValue *result = operate(b, &video, x, y);
+    result = video.operation == SHIFT_LEFT ? cut_to(b, result, SHIFTED_BITS, true) : result;
+    result = scalar_saturated(b, &video, result, bits);
+    result = ir_resize(b, second >= 0 ? combined(l, &video, seconds[second], result) : result, IR_WORD);
+    if (bits == 16 && selected_number(l, 0)) // it gets the result's upper half
+        result = ir_with(b, OP_USHR32, result, 16);
     if (bits < 32)
         result = merged(b, ptx_source(l, 3, PTX_B32), result, selected_number(l, 0), bits);
     PtxOperand destination = without_suffix(l, 0);

@@ -36,7 +36,8 @@ typedef struct {
     LIST(const SpirvFunction *) callers;
     unsigned constant_depth;
     PtxInline *inline_ptx;
-    IrValue *aliased_shared; // the memory that all of a shader's shared blocks name
+    IrVariable *copy_commits; // see group_copy.c
+    IrValue *aliased_shared;  // the memory that all of a shader's shared blocks name
     // The vector that memory is known to hold at an address; see store_changed_components.
     struct {
         IrValue *address;
@@ -153,6 +154,10 @@ bool lower_glsl(Lowering *lowering, uint32_t opcode);
 bool lower_glsl_geometry(Lowering *lowering, uint32_t opcode);
 bool lower_glsl_matrix(Lowering *lowering, uint32_t opcode);
 bool lower_glsl_packing(Lowering *lowering, uint32_t opcode);
+// OpenCL's asynchronous copies. The first is for the prologue.
+void lower_begin_group_copies(Lowering *lowering);
+void lower_group_copy(Lowering *lowering);
+void lower_event_wait(Lowering *lowering);
 // The arguments are the operands from `first_word` on.
 void lower_printf(Lowering *lowering, IrValue *format, uint32_t first_word);
 // A call to a function that the module imports, and that the simulator supplies.

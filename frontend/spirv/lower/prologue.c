@@ -121,6 +121,7 @@ static void pin_program_variables(Lowering *lowering) {
 
 void lower_prologue(Lowering *lowering) {
     pin_program_variables(lowering);
+    lower_begin_group_copies(lowering);
     for (uint32_t i = 0; i < lowering->kernel->variables.count; i++)
         (lowering->kernel->variables.items[i]->op == SpvOpVariable ? bind_variable
                                                                    : bind_function_param)(lowering, i);

@@ -79,25 +79,6 @@ static IrValue *atomic_with_result(Lowering *lowering) {
     }
 }
 
-// The work-items share the elements out at once. The stride applies to the side that is not local.
-static void lower_async_copy(Lowering *lowering) {
-    IrBuilder *b = &lowering->builder;
-    Value target = lower_operand(lowering, 4);
-    Place to = lower_place(lowering, target), from = lower_place(lowering, lower_operand(lowering, 5));
-    uint64_t element_bytes = spirv_pointee(lowering->module, target.type)->size_bytes;
-    IrValue *count = lower_index(lowering, 6, IR_WIDE, false),
-            *stride = lower_index(lowering, 7, IR_WIDE, false);
-    IrLoop loop = ir_begin_loop(b, ir_resize(b, ir_special(b, ISA_SPECIAL_LOCAL_INDEX), IR_WIDE), count);
-    IrValue *strided = IR2(b, MUL, loop.index, stride);
-    to.address = build_advance(b, to.address, to.space == ISA_LOCAL ? loop.index : strided, element_bytes);
-    from.address =
-        build_advance(b, from.address, to.space == ISA_LOCAL ? strided : loop.index, element_bytes);
-    to.flags = from.flags = ISA_ASYNC_COPY;
-    lower_copy_bytes(lowering, to, from, ir_wide(b, element_bytes));
-    ir_end_loop(b, &loop, ir_resize(b, build_group_size(b), IR_WIDE));
-    lower_set_result(lowering, ir_wide(b, 1));
-}
-
 // A shader's sub-group barrier waits only for the lanes that are active, so it names them as its members.
 static void lower_barrier(Lowering *lowering) {
     IsaSync sync = read_sync(lowering, 2);
@@ -117,8 +98,8 @@ bool lower_synchronization(Lowering *lowering) {
     case SpvOpAtomicFlagClear:
         append_atomic(lowering, ISA_ATOMIC_STORE, ir_word(&lowering->builder, 0), NULL);
         return true;
-    case SpvOpGroupAsyncCopy: lower_async_copy(lowering); return true;
-    case SpvOpGroupWaitEvents: build_inner_barrier(&lowering->builder, ISA_ASYNC_COPY); return true;
+    case SpvOpGroupAsyncCopy: lower_group_copy(lowering); return true;
+    case SpvOpGroupWaitEvents: lower_event_wait(lowering); return true;
     case SpvOpMemoryBarrier: build_fence(&lowering->builder, read_sync(lowering, 1)); return true;
     case SpvOpControlBarrier: lower_barrier(lowering); return true;
     default: {

@@ -111,6 +111,7 @@ static void prepare(void *context) {
     double start = clock_seconds();
     copy_arguments(self);
     launch->memory = device->space;
+    launch->number = ++device->launch_count;
     if (!launch->variables)
         launch->variables = self->own_variables = memory_variables_create(device->space);
     if (!launch_prepare_all(launch, self->runs.passes, preparation->error) ||

@@ -33,7 +33,7 @@ static bool check_shared_memory(StepDraft *draft, const IsaProgram *program) {
     const PlanStep *step = draft->step;
     uint64_t size_bytes = program->local_bytes + draft->options->shared_bytes;
     GpuOccupancy occupancy;
-    if (size_bytes <= gpu_max_local_bytes(&step->gpu, false))
+    if (size_bytes - program->reserved_local_bytes <= gpu_max_local_bytes(&step->gpu, false))
         return true;
     if (!gpu_occupancy(&step->gpu, program, 1, size_bytes, &occupancy, draft->error))
         return false;

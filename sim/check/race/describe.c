@@ -54,7 +54,7 @@ static Diagnosis diagnose(const ConflictLine *line, const ExecMachine *machine, 
             "the copy may happen at any time from its start until its wait",
             "Put a barrier between earlier accesses and the copy, and wait_group_events between "
             "the copy and later ones."};
-    if (isa_is_deferred(a, OP_STORE) || isa_is_deferred(b, OP_STORE))
+    if ((a->flags & ISA_DEFERRED && a->op != OP_ATOMIC) || (b->flags & ISA_DEFERRED && b->op != OP_ATOMIC))
         return (Diagnosis){"the copy may write at any time from its start until its wait, and no barrier "
                            "keeps the other access out of that time",
                            "Put a barrier between earlier accesses and the copy, and another after the "

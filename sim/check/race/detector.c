@@ -153,11 +153,11 @@ static bool acts_atomically(RaceMap *map, const IsaInstr *instr, const ExecAcces
            (instr->flags & ISA_VOLATILE && race_cell_flags(region->block, cell) & wanted);
 }
 
-static void on_landing(void *self, void *state, ExecWarp *warp, const ExecAccess *store) {
+static void on_landing(void *self, void *state, ExecWarp *warp, const ExecAccess *access) {
     DetectorGroup *group = state;
     group->is_landing = true;
-    EACH_LANE (lane, store->mask)
-        record_cells(self, group, warp, store, lane, false, true);
+    EACH_LANE (lane, access->mask)
+        record_cells(self, group, warp, access, lane, false, access->space == ISA_LOCAL);
     group->is_landing = false;
 }
 

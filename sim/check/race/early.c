@@ -1,5 +1,5 @@
-// Finds accesses to local memory that a deferred copy is still writing (flights.h). Each word that is in
-// flight has a mark, which says whose copy that is.
+// Finds accesses to local memory that a deferred copy is still writing, and writes to what it is still
+// reading (flights.h). Each word that is in flight has a mark, which says whose copy that is.
 #include <string.h>
 
 #include "isa/arrival.h"
@@ -45,7 +45,7 @@ static uint32_t place_of(const ExecWarp *warp, const ExecAccess *access, uint64_
 static void unmark(void *self, void *state, ExecWarp *warp, const ExecAccess *store) {
     (void)self;
     EarlyGroup *group = state;
-    EACH_LANE (lane, store->mask) {
+    EACH_LANE (lane, store->space == ISA_LOCAL ? store->mask : 0) {
         EACH_MARK(mark, group, warp, store, lane) {
             group->marked_count -= mark->is_in_flight;
             mark->is_in_flight = false;
@@ -104,7 +104,8 @@ static void report(const EarlyGroup *group, const ExecWarp *warp, const ExecAcce
         missing_wait(group, mark, warp_size, strings));
     finding->other =
         exec_site_of(machine, warp->group->index, mark->item / warp_size, mark->item % warp_size, mark->pc);
-    finding->other_note = arena_format(strings, "the other side: asynchronous write to %s", element);
+    finding->other_note = arena_format(strings, "the other side: asynchronous %s %s",
+                                       access->space == ISA_LOCAL ? "write to" : "read of", element);
     finding->advice =
         "Wait for the copy first, with the instruction or with __pipeline_wait_prior, consumer_wait "
         "or cg::wait, and for another work-item's then pass a barrier; if the copy is meant to come later, "
@@ -170,9 +171,23 @@ static void use_barriers(EarlyGroup *group, ExecWarp *warp, const ExecAccess *ac
     }
 }
 
+static void use_global_memory(EarlyGroup *group, ExecWarp *warp, const ExecAccess *access) {
+    const IsaInstr *instr = watch_instr(warp->machine, access->pc);
+    if (isa_is_deferred(instr, OP_LOAD))
+        flights_start(group->flights, warp, access, (Landing){unmark, NULL, group});
+    if (!group->marked_count || !isa_writes_memory(instr))
+        return;
+    FlightSource source = flights_find_source(group->flights, access);
+    if (source.lanes)
+        report(group, warp, access, source.lanes,
+               &(Mark){source.pc, source.commits, (uint16_t)source.item, true});
+}
+
 static void on_access(void *self, void *state, ExecWarp *warp, const ExecAccess *access) {
     (void)self;
     const IsaInstr *instr = watch_instr(warp->machine, access->pc);
+    if (access->space == ISA_GLOBAL)
+        use_global_memory(state, warp, access);
     if (access->space != ISA_LOCAL)
         return;
     find_early_lanes(state, warp, access);

@@ -2,12 +2,15 @@
 
 #include <string.h>
 
-// A warp that starts more copies than this without a wait has its oldest taken for landed, to bound memory.
-enum { MAX_FLIGHTS = 4096 };
+// A warp that starts more loads and stores than this without a wait has its oldest taken for landed, to bound
+// memory.
+enum { MAX_FLIGHTS = 8192 };
 
 typedef struct {
     uint64_t number, lanes;
     uint32_t pc, region;
+    IsaSpace space; // local for the store; otherwise it is the load
+    uint32_t least_offset, greatest_offset;
     uint32_t offsets[ISA_MAX_LANES];
     uint32_t commits[ISA_MAX_LANES]; // of each lane, before the copy
 } Flight;
@@ -51,9 +54,9 @@ void flights_clear(Flights *flights) {
 static void land(Flight *flight, ExecWarp *warp, uint64_t lanes, Landing landing) {
     if (!lanes)
         return;
-    ExecAccess store = {.pc = flight->pc, .region = flight->region, .space = ISA_LOCAL, .mask = lanes};
-    memcpy(store.offsets, flight->offsets, sizeof store.offsets);
-    landing.call(landing.self, landing.state, warp, &store);
+    ExecAccess access = {.pc = flight->pc, .region = flight->region, .space = flight->space, .mask = lanes};
+    memcpy(access.offsets, flight->offsets, sizeof access.offsets);
+    landing.call(landing.self, landing.state, warp, &access);
     flight->lanes &= ~lanes;
 }
 
@@ -73,19 +76,55 @@ void flights_land(Flights *flights, ExecWarp *warp, uint64_t lanes, uint64_t end
     drop_landed(own);
 }
 
-void flights_start(Flights *flights, ExecWarp *warp, const ExecAccess *store, Landing landing) {
+void flights_start(Flights *flights, ExecWarp *warp, const ExecAccess *access, Landing landing) {
     WarpFlights *own = &flights->warps[warp->index];
-    if (store->space != ISA_LOCAL)
+    if ((access->space == ISA_LOCAL) != (watch_instr(warp->machine, access->pc)->op == OP_STORE))
         return;
     if (own->list.count == MAX_FLIGHTS)
         flights_land(flights, warp, UINT64_MAX, own->list.items[MAX_FLIGHTS / 2].number, landing);
-    Flight flight = {
-        .number = own->started++, .lanes = store->mask, .pc = store->pc, .region = store->region};
-    EACH_LANE (lane, store->mask) {
-        flight.offsets[lane] = store->offsets[lane];
+    Flight flight = {.number = own->started++,
+                     .lanes = access->mask,
+                     .pc = access->pc,
+                     .region = access->region,
+                     .space = access->space,
+                     .least_offset = UINT32_MAX};
+    EACH_LANE (lane, access->mask) {
+        flight.offsets[lane] = access->offsets[lane];
         flight.commits[lane] = flights->commits[watch_item(warp, lane)];
+        flight.least_offset = MIN(flight.least_offset, access->offsets[lane]);
+        flight.greatest_offset = MAX(flight.greatest_offset, access->offsets[lane]);
     }
     LIST_PUSH(flights->arena, own->list, flight);
+}
+
+static void find_overlaps(const Flights *flights, uint32_t warp, const Flight *load, const ExecAccess *write,
+                          FlightSource *found) {
+    uint64_t load_bytes = isa_access_bytes(watch_instr(flights->machine, load->pc)),
+             write_bytes = isa_access_bytes(watch_instr(flights->machine, write->pc));
+    EACH_LANE (lane, write->mask) {
+        uint64_t start = write->offsets[lane], end = start + write_bytes;
+        bool is_near = start < load->greatest_offset + load_bytes && load->least_offset < end;
+        EACH_LANE (reader, is_near ? load->lanes : 0) {
+            if (start >= load->offsets[reader] + load_bytes || load->offsets[reader] >= end)
+                continue;
+            if (!found->lanes)
+                *found = (FlightSource){.pc = load->pc,
+                                        .commits = load->commits[reader],
+                                        .item = warp * flights->machine->launch.warp_size + (uint32_t)reader};
+            found->lanes |= UINT64_C(1) << lane;
+        }
+    }
+}
+
+FlightSource flights_find_source(const Flights *flights, const ExecAccess *write) {
+    FlightSource found = {0};
+    for (uint32_t warp = 0; warp < flights->machine->warps_per_group; warp++) {
+        LIST_EACH (flight, flights->warps[warp].list) {
+            if (flight->region == write->region)
+                find_overlaps(flights, warp, flight, write, &found);
+        }
+    }
+    return found;
 }
 
 void flights_execute(Flights *flights, ExecWarp *warp, uint32_t pc, uint64_t mask, Landing landing) {
@@ -109,7 +148,7 @@ void flights_execute(Flights *flights, ExecWarp *warp, uint32_t pc, uint64_t mas
 
 void flights_follow(Flights *flights, ExecWarp *warp, const ExecAccess *access, Landing landing) {
     const IsaInstr *instr = watch_instr(warp->machine, access->pc);
-    if (isa_is_deferred(instr, OP_STORE))
+    if (isa_is_deferred(instr, OP_STORE) || isa_is_deferred(instr, OP_LOAD))
         flights_start(flights, warp, access, landing);
     else if (isa_is_deferred(instr, OP_ATOMIC) && instr->atomic == ISA_ATOMIC_ARRIVE)
         flights_land(flights, warp, access->mask, UINT64_MAX, landing);

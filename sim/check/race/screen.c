@@ -169,8 +169,9 @@ static inline void record(RaceMap *map, const RaceRegion *region, ScreenGroup *g
     }
 }
 
-static void on_landing(void *self, void *state, ExecWarp *warp, const ExecAccess *store) {
-    record(self, race_region(self, store->region), state, warp, store, WRITES);
+static void on_landing(void *self, void *state, ExecWarp *warp, const ExecAccess *access) {
+    record(self, race_region(self, access->region), state, warp, access,
+           access->space == ISA_LOCAL ? WRITES : READS);
 }
 
 static void before(void *self, void *state, ExecWarp *warp, uint32_t pc, uint64_t mask) {

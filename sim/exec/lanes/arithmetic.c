@@ -27,6 +27,20 @@
     }
 ISA_VECTOR_OPS(HANDLER)
 
+// Results may not depend on where the timing model puts a group, so the units seem to take them in turn.
+static uint32_t uniform_special(const ExecWarp *warp, IsaSpecial special) {
+    const ExecLaunch *launch = &warp->machine->launch;
+    switch (special) {
+    case ISA_SPECIAL_WARP: return warp->index;
+    case ISA_SPECIAL_WARP_LANES: return count_bits(warp->lanes);
+    case ISA_SPECIAL_UNIT: return (uint32_t)(warp->group->index % MAX(launch->compute_units, 1));
+    case ISA_SPECIAL_UNIT_COUNT: return MAX(launch->compute_units, 1);
+    case ISA_SPECIAL_LAUNCH: return launch->number;
+    case ISA_SPECIAL_LOCAL_BYTES: return warp->machine->local_bytes - launch->program->reserved_local_bytes;
+    default: return warp->group->id[special - ISA_SPECIAL_GROUP_X];
+    }
+}
+
 static void run_special(ExecWarp *warp, const ExecOp *op, uint64_t mask) {
     const ExecMachine *machine = warp->machine;
     uint32_t special = op->instr->special, *result = exec_slot(warp, op->dst[0]);
@@ -37,9 +51,7 @@ static void run_special(ExecWarp *warp, const ExecOp *op, uint64_t mask) {
             lanes_put(result, at, bits, lanes_at(row, at));
         return;
     }
-    uint32_t value = special == ISA_SPECIAL_WARP         ? warp->index
-                     : special == ISA_SPECIAL_WARP_LANES ? count_bits(warp->lanes)
-                                                         : warp->group->id[special - ISA_SPECIAL_GROUP_X];
+    uint32_t value = uniform_special(warp, special);
     EACH_CHUNK (at, bits, mask)
         lanes_put(result, at, bits, lanes_splat(value));
 }

@@ -209,7 +209,8 @@ KERNEL(two_places) {
     atomicAdd(out, tile[mirror()] == mirror());
 }
 
-// Each thread has an mbarrier of its own, and goes through two phases.
+// Each thread has an mbarrier of its own, and goes through two phases. `late` has a test of its own, because
+// ptxas 13.0 loses the predicate of a try_wait loop that ends at its first try.
 KERNEL(phases) {
     __shared__ unsigned long long barriers[THREADS];
     __shared__ int cells[THREADS];
@@ -221,7 +222,8 @@ KERNEL(phases) {
                  "mbarrier.test_wait.shared.b64 p, [%4], state; selp.u32 %0, 1, 0, p;\n"
                  "cp.async.ca.shared.global [%5], [%6], 4;\n"
                  "cp.async.mbarrier.arrive.noinc.shared.b64 [%4];\n"
-                 "again: mbarrier.try_wait.shared.b64 p, [%4], state; @!p bra again; selp.u32 %1, 1, 0, p;\n"
+                 "again: mbarrier.try_wait.shared.b64 p, [%4], state; @!p bra again;\n"
+                 "mbarrier.test_wait.shared.b64 p, [%4], state; selp.u32 %1, 1, 0, p;\n"
                  "mbarrier.test_wait.parity.shared.b64 p, [%4], 1; selp.u32 %2, 1, 0, p;\n"
                  "mbarrier.arrive.shared.b64 _, [%4], 3;\n"
                  "mbarrier.test_wait.parity.shared.b64 p, [%4], 1; selp.u32 %3, 1, 0, p;\n"
@@ -230,6 +232,66 @@ KERNEL(phases) {
                  : SHARED(barriers + threadIdx.x), SHARED(cells + threadIdx.x), "l"(in + threadIdx.x)
                  : "memory");
     atomicAdd(out, !early && late && !parity && dropped && cells[threadIdx.x] == threadIdx.x);
+}
+
+// Each thread changes the source of its neighbour's copy, once that has ended.
+KERNEL(reused_source) {
+    __shared__ int tile[THREADS];
+    int *source = out + 1 + blockIdx.x * THREADS, t = threadIdx.x;
+    source[t] = in[t];
+    __pipeline_memcpy_async(tile + t, source + t, 4);
+    __pipeline_commit();
+    if (fault == 1)
+        source[t] = 0; // own source
+    if (fault == 2)
+        __syncthreads();
+    __pipeline_wait_prior(0);
+    if (fault != 2)
+        __syncthreads();
+    source[mirror()] = -1; // other's source
+    atomicAdd(out, tile[t] == t);
+}
+
+// One thread copies each tile, and the barrier counts its bytes.
+KERNEL(bulk_copies) {
+    __shared__ __align__(16) int tile[THREADS];
+    __shared__ unsigned long long barrier;
+    if (threadIdx.x == 0)
+        asm volatile("mbarrier.init.shared.b64 [%0], 1; fence.proxy.async;" ::SHARED(&barrier) : "memory");
+    int sum = 0;
+    for (int i = 0; i < TILES; i++) {
+        __syncthreads();
+        if (threadIdx.x == 0)
+            asm volatile(
+                "mbarrier.arrive.expect_tx.shared.b64 _, [%0], %3;\n"
+                "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%1], [%2], 512, [%0];" ::
+                    SHARED(&barrier),
+                SHARED(tile), "l"(in + i * THREADS), "r"(fault == 2 ? 528 : 512)
+                : "memory");
+        if (fault == 1)
+            __syncthreads();
+        else
+            asm volatile(
+                "{ .reg .pred p; again: mbarrier.try_wait.parity.shared.b64 p, [%0], %1; @!p bra again; }" ::
+                    SHARED(&barrier),
+                "r"(i % 2)
+                : "memory");
+        sum += tile[mirror()]; // bulk read
+    }
+    check_sum(out, sum);
+}
+
+// Hardware keeps its barriers outside shared memory, so a block may have all of that too.
+KERNEL(full_memory) {
+    __shared__ int tile[12288];
+    int votes, t = threadIdx.x;
+    tile[96 * t] = in[t];
+    asm volatile("{ .reg .pred p; setp.eq.u32 p, %2, 0; bar.red.popc.u32 %0, %1, 64, p; }"
+                 : "=r"(votes)
+                 : "r"(1 + t / 64), "r"(t % (4 + t / 64 * 4))
+                 : "memory");
+    bool is_right = votes == (t < 64 ? 16 : 8) && tile[96 * (t ^ 32)] == (t ^ 32);
+    atomicAdd(out, __syncthreads_count(is_right) == THREADS);
 }
 
 // `order` 0 waits after the arithmetic, 1 before it, and 2 copies nothing.
