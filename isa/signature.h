@@ -55,8 +55,11 @@ typedef enum {
 
 typedef struct {
     IsaBindingKind kind;
-    uint32_t set, binding, element; // the element of an array of descriptors
-    uint32_t offset_bytes;          // among the push constants, or in a member's struct
+    // The element is of an array of descriptors. By position, the binding is the number of the source's
+    // argument.
+    uint32_t set, binding, element;
+    uint32_t offset_bytes; // among the push constants, or in a member's struct
+    uint32_t struct_bytes; // the size of that struct
 } IsaBinding;
 
 // A sampler is passed like a value: the word that image.h describes.

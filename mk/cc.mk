@@ -10,6 +10,10 @@ TOOLKIT_NAMES_libsimt-cuda.so := libcudart.so libcudart.so.12 libcuda.so libcuda
 all: toolkit
 toolkit: $(BUILD)/simt-cc $(TOOLKIT)/include/simt/simt.cuh $(TOOLKIT)/bin/nvcc $(TOOLKIT_LIBRARIES:%=$(BUILD)/%)
 
+# A program that uses a sanitized library needs the sanitizer's runtime.
+$(BUILD)/obj/host/tools/cc/link.o $(BUILD)/lint/host/tools/cc/%: \
+    CPPFLAGS += -DSANITIZER_OPTION='"$(filter -fsanitize=%,$(CFLAGS))"'
+
 $(BUILD)/simt-cc: $(call objects_of,$(call sources_in,host/tools/cc)) $(LIBRARY) | $(TOOLKIT)/include/simt/simt.cuh
 	$(LINK)
 
@@ -24,5 +28,6 @@ $(TOOLKIT)/bin/nvcc: mk/cc.mk | $(BUILD)/simt-cc
 	    ln -s ../../$(library) $(TOOLKIT)/lib64/$$name || exit; done;)
 	@ln -s ../libcuda.so $(TOOLKIT)/lib64/stubs
 	@for name in cudadevrt culibos; do echo '!<arch>' >$(TOOLKIT)/lib64/lib$$name.a; done
+	@echo 'INPUT(AS_NEEDED($(TOOLKIT_LIBRARIES)))' >$(TOOLKIT)/lib64/libsimt-all.a
 	@echo 'INPUT(libsimt-cuda.so)' >$(TOOLKIT)/lib64/libcudart_static.a
 	$(call announce,link,$(TOOLKIT))ln -s ../../simt-cc $(TOOLKIT)/bin/hipcc && ln -s ../../simt-cc $@

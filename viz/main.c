@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/version.h"
+#include "viz/app/program.h"
 #include "viz/app/window.h"
 
 enum { EXIT_CANNOT_RUN = 2 };
@@ -57,8 +58,8 @@ static bool take_screenshot(App *app, const Arguments *arguments, Error *error) 
            (!options->transcript.text || app_save_transcript(app, options->transcript.text, error));
 }
 
-static bool run(const Arguments *arguments, Error *error) {
-    if (access(arguments->request.path, R_OK))
+static bool show(const Arguments *arguments, Error *error) {
+    if (!arguments->is_program && access(arguments->request.path, R_OK))
         return error_set_as(error, ERROR_SYSTEM, "cannot read %s: %m", arguments->request.path);
     if (arguments_ask_for_report(arguments))
         fputs("simt-view: note: reports, sweeps and saved files come from simt-run; their options do nothing "
@@ -73,6 +74,14 @@ static bool run(const Arguments *arguments, Error *error) {
     bool is_done = arguments->options.screenshot.text ? take_screenshot(&app, arguments, error)
                                                       : show_in_window(&app, arguments, error);
     app_close(&app);
+    return is_done;
+}
+
+static bool run(Arguments *arguments, Error *error) {
+    Program program = {0};
+    bool is_done =
+        (!arguments->is_program || program_open(&program, arguments, error)) && show(arguments, error);
+    program_close(&program);
     return is_done;
 }
 

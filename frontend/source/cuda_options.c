@@ -7,9 +7,13 @@
 #define ARCHITECTURE "-arch="
 #define CODE_FOR "-gencode="
 #define FAST_MATH "-D__SIMT_FAST_MATH"
+#define VERSION_MACRO "-D__SIMT_SM="
 #define FLUSH "-ftz="
 
-enum { NATIVE_VERSION = 90 }; // the default GPU's compute capability, times ten
+enum {
+    NATIVE_VERSION = 90,  // the default GPU's compute capability, times ten
+    DEFAULT_VERSION = 75, // as in simt/simt.cuh
+};
 
 // nvcc has a short and a long name for most options.
 #define BOTH(short_name, long_name, form, becomes) \
@@ -89,13 +93,26 @@ bool cuda_resolve_architecture(Arena *arena, StringList *options, Error *error) 
         chosen = !is_one_of_several || suits_better(named, chosen) ? named : chosen;
     }
     if (chosen.version)
-        LIST_PUSH(arena, resolved, arena_format(arena, "-D__SIMT_SM=%lu", chosen.version));
+        LIST_PUSH(arena, resolved, arena_format(arena, VERSION_MACRO "%lu", chosen.version));
     if (chosen.is_specific) {
         LIST_PUSH(arena, resolved, arena_format(arena, "-D__CUDA_ARCH_FEAT_SM%lu_ALL", chosen.version));
         LIST_PUSH(arena, resolved, arena_format(arena, "-D__CUDA_ARCH_SPECIFIC__=%lu0", chosen.version));
     }
     *options = resolved;
     return true;
+}
+
+unsigned cuda_architecture_of(Arena *arena, const char *options) {
+    StringList words = {0};
+    Error ignored;
+    if (options_read(arena, options, cuda_option_rules, &words, &ignored) &&
+        cuda_resolve_architecture(arena, &words, &ignored)) {
+        LIST_EACH (word, words) {
+            if (starts_with(*word, VERSION_MACRO))
+                return (unsigned)strtoul(*word + strlen(VERSION_MACRO), NULL, 10);
+        }
+    }
+    return DEFAULT_VERSION;
 }
 
 void cuda_resolve_flushing(Arena *arena, StringList *options) {

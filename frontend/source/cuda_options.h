@@ -10,3 +10,5 @@ extern const OptionRule cuda_option_rules[];
 bool cuda_resolve_architecture(Arena *arena, StringList *options, Error *error);
 // Replaces -ftz, which --use_fast_math implies, by the macro that the headers take.
 void cuda_resolve_flushing(Arena *arena, StringList *options);
+// The compute capability, times ten, that valid build options compile for.
+unsigned cuda_architecture_of(Arena *arena, const char *options);

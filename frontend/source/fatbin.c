@@ -3,6 +3,9 @@
 #include <ctype.h>
 #include <xxhash.h>
 
+#include "base/file.h"
+#include "base/path.h"
+
 #define MAGIC "\177SIMTFB\n"
 #define TEXT_MAGIC "// simt fat binary, in hexadecimal"
 
@@ -24,6 +27,8 @@ typedef enum {
     SECTION_SOURCE_TEXT,
     SECTION_UNIT,
     SECTION_MAX_REGISTERS,
+    SECTION_ARCHITECTURE,
+    SECTION_OPTIONS,
 } SectionKind;
 
 typedef struct {
@@ -60,6 +65,8 @@ void fatbin_write(const Fatbin *fatbin, Text *image) {
     LIST_EACH (unit, fatbin->units)
         put_string(image, SECTION_UNIT, *unit);
     put_section(image, SECTION_MAX_REGISTERS, &fatbin->max_registers, sizeof fatbin->max_registers);
+    put_section(image, SECTION_ARCHITECTURE, &fatbin->architecture, sizeof fatbin->architecture);
+    put_string(image, SECTION_OPTIONS, fatbin->options ? fatbin->options : "");
     header.size_bytes = image->length - start;
     header.checksum = checksum_of(image->bytes + start, header.size_bytes);
     memcpy(image->bytes + start, &header, sizeof header);
@@ -119,6 +126,12 @@ static bool read_header(FatbinCode image, Header *header) {
            header->checksum == checksum_of(image.bytes, header->size_bytes);
 }
 
+static bool read_number(FatbinCode contents, uint32_t *number) {
+    if (contents.size_bytes == sizeof *number)
+        memcpy(number, contents.bytes, sizeof *number);
+    return contents.size_bytes == sizeof *number;
+}
+
 // A section of an unknown kind is passed over, so that one can be added without a new version.
 static bool read_section(Arena *arena, uint32_t kind, FatbinCode contents, Fatbin *fatbin) {
     bool is_string = contents.size_bytes && !contents.bytes[contents.size_bytes - 1];
@@ -134,10 +147,9 @@ static bool read_section(Arena *arena, uint32_t kind, FatbinCode contents, Fatbi
             LIST_LAST(fatbin->sources).text = contents.bytes;
         return is_string && fatbin->sources.count;
     case SECTION_UNIT: LIST_PUSH(arena, fatbin->units, contents.bytes); return is_string;
-    case SECTION_MAX_REGISTERS:
-        if (contents.size_bytes == sizeof fatbin->max_registers)
-            memcpy(&fatbin->max_registers, contents.bytes, contents.size_bytes);
-        return contents.size_bytes == sizeof fatbin->max_registers;
+    case SECTION_MAX_REGISTERS: return read_number(contents, &fatbin->max_registers);
+    case SECTION_ARCHITECTURE: return read_number(contents, &fatbin->architecture);
+    case SECTION_OPTIONS: fatbin->options = contents.bytes; return is_string;
     default: return true;
     }
 }
@@ -175,11 +187,26 @@ bool fatbin_read(Arena *arena, const void *bytes, size_t size_bytes, Fatbin *fat
                          "the device code has format %u, and this simt reads format %d; use the simt "
                          "that built it, or build it again",
                          header.version, FATBIN_VERSION);
-    *fatbin = (Fatbin){.kind = header.kind};
+    *fatbin = (Fatbin){.kind = header.kind, .options = ""};
     FatbinCode sections = {image.bytes + sizeof header, header.size_bytes - sizeof header};
     return (header.kind < FATBIN_KIND_COUNT && read_sections(arena, sections, fatbin) &&
             is_complete(fatbin)) ||
            error_set(error, "the device code is malformed; build it again");
+}
+
+bool fatbin_is_named(const char *path) {
+    return path_has_ending(path, FATBIN_ENDING) || path_has_ending(path, ".cubin");
+}
+
+bool fatbin_read_file(Arena *arena, const char *path, Fatbin *fatbin) {
+    Text bytes = {0};
+    Error ignored;
+    bool is_read =
+        (fatbin_is_named(path) || path_has_ending(path, ".ptx")) &&
+        file_read(path, FATBIN_MAX_BYTES, &bytes, &ignored) && fatbin_is(text_string(&bytes), bytes.length) &&
+        fatbin_read(arena, arena_copy(arena, bytes.bytes, bytes.length, 1), bytes.length, fatbin, &ignored);
+    text_release(&bytes);
+    return is_read;
 }
 
 bool fatbin_find(FatbinCode *rest, FatbinCode *image) {

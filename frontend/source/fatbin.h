@@ -32,7 +32,9 @@ typedef struct {
     FatbinCode as_written, optimized;
     LIST(SourceHeader) sources;
     StringList units;
+    const char *options;    // that it was compiled with; may be empty
     uint32_t max_registers; // 0 for no cap
+    uint32_t architecture;  // that it was compiled for, as in sm_80
 } Fatbin;
 
 // Appends it.
@@ -46,5 +48,9 @@ bool fatbin_is(const void *image, size_t size_bytes);
 size_t fatbin_size(const void *image);
 // Takes either form. The result points into the image and the arena.
 bool fatbin_read(Arena *arena, const void *image, size_t size_bytes, Fatbin *fatbin, Error *error);
+// Whether the path ends as only a fat binary's does. One may also end in .ptx.
+bool fatbin_is_named(const char *path);
+// False if the file is no fat binary, or cannot be read.
+bool fatbin_read_file(Arena *arena, const char *path, Fatbin *fatbin);
 // Finds the next whole image among other bytes, as in an object file or an archive, and moves past it.
 bool fatbin_find(FatbinCode *rest, FatbinCode *image);

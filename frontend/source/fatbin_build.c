@@ -8,6 +8,7 @@
 #include "base/prefix.h"
 #include "base/text_file.h"
 #include "base/unwind.h"
+#include "frontend/source/cuda_options.h"
 
 enum { AS_WRITTEN, OPTIMIZED, BUILD_COUNT };
 
@@ -147,7 +148,9 @@ bool fatbin_compile(const FatbinRequest *request, SourceOutput *output, Error *e
     work.request = request;
     work.fatbin = (Fatbin){.kind = request->unit ? FATBIN_RELOCATABLE : FATBIN_EXECUTABLE,
                            .name = request->source.path,
-                           .max_registers = request->max_registers};
+                           .options = request->source.options,
+                           .max_registers = request->max_registers,
+                           .architecture = cuda_architecture_of(&work.arena, request->source.options)};
     if (request->unit)
         LIST_PUSH(&work.arena, work.fatbin.units, request->unit);
     bool is_made = make_both(&work, compile_job, output, error);
@@ -175,6 +178,7 @@ static void add_unit(Work *work, const Fatbin *unit) {
         if (!has_source(linked, source->name))
             LIST_PUSH(&work->arena, linked->sources, *source);
     }
+    linked->options = arena_format(&work->arena, "%s %s", linked->options, unit->options);
     linked->max_registers =
         linked->max_registers && unit->max_registers ? MAX(linked->max_registers, unit->max_registers) : 0;
 }
@@ -182,7 +186,10 @@ static void add_unit(Work *work, const Fatbin *unit) {
 bool fatbin_link(const Fatbin *units, uint32_t unit_count, SourceOutput *output, Error *error) {
     Work work;
     begin(&work);
-    work.fatbin = (Fatbin){.name = units[0].name, .max_registers = units[0].max_registers};
+    work.fatbin = (Fatbin){.name = units[0].name,
+                           .options = "",
+                           .max_registers = units[0].max_registers,
+                           .architecture = units[0].architecture};
     for (unsigned build = 0; build < BUILD_COUNT; build++)
         work.objects[build] = ARENA_NEW(&work.arena, Text, unit_count);
     for (uint32_t i = 0; i < unit_count; i++)

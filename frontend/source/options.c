@@ -1,40 +1,12 @@
 #include "frontend/source/options.h"
 
-#include <ctype.h>
 #include <string.h>
 
 #include "base/prefix.h"
+#include "frontend/source/shell_words.h"
 
 static const OptionRule preprocessor_rules[] = {
     {"-D", OPTION_VALUE, NULL}, {"-U", OPTION_VALUE, NULL}, {"-I", OPTION_VALUE, NULL}, {0}};
-
-// Returns where the word ends, or NULL when a quote is not closed.
-static const char *read_word(const char *at, char *word) {
-    char quote = 0;
-    for (; *at && (quote || !isspace((unsigned char)*at)); at++) {
-        if (quote ? *at == quote : *at == '"' || *at == '\'') {
-            quote = (char)(quote ? 0 : *at);
-            continue;
-        }
-        if (*at == '\\' && at[1] && quote != '\'' && strchr(quote ? "\"\\" : "\"\\' ", at[1]))
-            at++;
-        *word++ = *at;
-    }
-    *word = '\0';
-    return quote ? NULL : at;
-}
-
-bool options_split(Arena *arena, const char *text, StringList *words, Error *error) {
-    char *storage = arena_string(arena, text);
-    for (const char *at = text; *(at += strspn(at, " \t\n\v\f\r"));) {
-        char *word = storage + (at - text);
-        at = read_word(at, word);
-        if (!at)
-            return error_set(error, "the build options have a quote that is not closed: %s", text);
-        LIST_PUSH(arena, *words, word);
-    }
-    return true;
-}
 
 // A comma would smuggle other flags past a prefix, as in -Wp,FLAG.
 static const OptionRule *find_rule(const OptionRule *rules, const char *word) {
@@ -63,7 +35,7 @@ static bool report_unknown(const char *word, const OptionRule *rules, Error *err
 bool options_read(Arena *arena, const char *text, const OptionRule *rules, StringList *arguments,
                   Error *error) {
     StringList words = {0};
-    if (!options_split(arena, text ? text : "", &words, error))
+    if (!shell_words_split(arena, text ? text : "", &words, error))
         return false;
     for (uint32_t i = 0; i < words.count; i++) {
         const char *word = words.items[i];

@@ -18,9 +18,7 @@ typedef struct {
     const char *becomes; // the compiler's spelling where it differs; "" drops the option
 } OptionRule;
 
-// Splits the text as a shell would, without expanding anything.
-bool options_split(Arena *arena, const char *text, StringList *words, Error *error);
-// Splits it, and adds one argument for each option.
+// Splits the text as a shell would, without expanding anything, and adds one argument for each option.
 // Every language takes -D, -U and -I besides its own rules.
 bool options_read(Arena *arena, const char *text, const OptionRule *rules, StringList *arguments,
                   Error *error);

@@ -4,7 +4,6 @@
 #include <strings.h>
 
 #include "base/bits.h"
-#include "base/path.h"
 #include "base/prefix.h"
 #include "base/text_file.h"
 #include "base/unwind.h"
@@ -160,8 +159,7 @@ static bool read_as(Job *job, const SourceRequest *request, SourceLanguageId lan
     job->compilation.language = language;
     if (language == SOURCE_SPIRV)
         return read_bytes(request, SOURCE_MAX_BYTES, &job->output.code, error);
-    bool is_named_fatbin =
-        path_has_ending(request->path, FATBIN_ENDING) || path_has_ending(request->path, ".cubin");
+    bool is_named_fatbin = fatbin_is_named(request->path);
     Text *bytes = &job->bytes;
     if (!read_bytes(request, is_named_fatbin ? FATBIN_MAX_BYTES : SOURCE_MAX_BYTES, bytes, error))
         return false;

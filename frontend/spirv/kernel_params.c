@@ -216,11 +216,11 @@ static void add_members(SpirvModule *module, SpirvKernel *kernel, const SpirvIns
         for (uint32_t i = 0; i < type->length; i++) {
             uint64_t offset_bytes = param.binding.offset_bytes, first_scalar = 0;
             const SpirvType *part = spirv_part(module, type, i, &offset_bytes, &first_scalar);
-            IsaParam member = {
-                .name = arena_format(&module->arena, "%s_%u", param.name, i),
-                .space = ISA_PRIVATE,
-                .is_member = true,
-                .binding = {.binding = param.binding.binding, .offset_bytes = (uint32_t)offset_bytes}};
+            IsaParam member = {.name = arena_format(&module->arena, "%s_%u", param.name, i),
+                               .space = ISA_PRIVATE,
+                               .is_member = true,
+                               .binding = param.binding};
+            member.binding.offset_bytes = (uint32_t)offset_bytes;
             if (part->size_bytes)
                 add_members(module, kernel, declared, member, part, struct_name, whole);
         }
@@ -252,6 +252,7 @@ static void add_declared(SpirvModule *module, SpirvKernel *kernel, uint32_t inde
     param.binding.binding = index;
     bool is_struct = param.kind == ISA_PARAM_VALUE && type->op == SpvOpTypePointer &&
                      spirv_pointee(module, type)->op == SpvOpTypeStruct;
+    param.binding.struct_bytes = is_struct ? (uint32_t)spirv_pointee(module, type)->size_bytes : 0;
     if (is_struct && spirv_pointee(module, type)->holds_generic_pointer)
         add_members(module, kernel, declared, param, spirv_pointee(module, type), param.name,
                     declaration.described.type);

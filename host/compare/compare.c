@@ -71,7 +71,7 @@ Plan *compare_load_plan(const char *path, const LaunchOptions *launch_options, c
     Plan *plan = load_plan(path, launch_options, options, error);
     bool uses_device = options->device.text || options->record.text;
     for (uint32_t i = 0; plan && uses_device && i < plan->sources.count; i++) {
-        if (plan->sources.items[i]->language->id == SOURCE_PTX) {
+        if (plan->sources.items[i]->language->id == SOURCE_PTX && !plan->sources.items[i]->file_count) {
             error_set(error, "%s: PTX cannot be run on a real device; give its CUDA source",
                       plan->sources.items[i]->path);
             plan_destroy(plan);

@@ -24,3 +24,8 @@ struct Comparison {
 const char *comparison_time_obstacle(const Comparison *comparison, uint32_t step_index, Arena *arena);
 // The prediction's error as a share of the measured time. False where the two are not to be compared.
 bool comparison_time_error(const Comparison *comparison, uint32_t step_index, double *share);
+
+extern const char *const comparison_verdict_names[]; // as the JSON has them
+// The parts of a program's report: its first line, and then one launch.
+void comparison_report_device(Report *report, const Comparison *comparison);
+void comparison_report_as_part(Report *report, const Comparison *comparison, uint64_t number);

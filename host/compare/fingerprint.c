@@ -56,6 +56,22 @@ static json_t *grid_of(const ExecGrid *grid) {
     return axes;
 }
 
+// In a program's launch, a struct's padding holds whatever the host's stack did.
+static json_t *value_digest(const PlanStep *step, uint32_t index) {
+    const ExecArgument *argument = &step->launch.arguments[index];
+    IsaLayout layout = step->signature->params[index].layout;
+    if (!step->source->file_count || !layout.field_count || argument->size_bytes != layout.size_bytes)
+        return fingerprint_digest(argument->bytes, argument->size_bytes);
+    Text members = {0};
+    for (const IsaField *field = layout.fields; field < layout.fields + layout.field_count; field++) {
+        if (!layout.type || isa_source_member_bits(layout.type, 8 * (int64_t)field->offset_bytes) & 0xff)
+            text_append(&members, (const char *)argument->bytes + field->offset_bytes, field->size_bytes);
+    }
+    json_t *digest = fingerprint_digest(text_string(&members), members.length);
+    text_release(&members);
+    return digest;
+}
+
 static json_t *argument_of(const Plan *plan, const PlanStep *step, uint32_t index) {
     const ExecArgument *argument = &step->launch.arguments[index];
     const IsaImage *image = argument->image;
@@ -71,7 +87,7 @@ static json_t *argument_of(const Plan *plan, const PlanStep *step, uint32_t inde
                          isa_channel_order_name(image->format.order), "type",
                          isa_channel_type_name(image->format.type), "size", (int)image->size[0],
                          (int)image->size[1], (int)image->size[2]);
-    default: return json_pack("{so}", "value", fingerprint_digest(argument->bytes, argument->size_bytes));
+    default: return json_pack("{so}", "value", value_digest(step, index));
     }
 }
 

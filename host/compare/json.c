@@ -6,11 +6,11 @@
 #include "host/compare/recording.h"
 #include "host/launch/data/members.h"
 
-static const char *const verdict_names[] = {[COMPARE_AGREES] = "agree",
-                                            [COMPARE_DIFFERS] = "differ",
-                                            [COMPARE_WITHHELD] = "withheld",
-                                            [COMPARE_FAILED] = "failed",
-                                            [COMPARE_RECORDED] = "recorded"};
+const char *const comparison_verdict_names[] = {[COMPARE_AGREES] = "agree",
+                                                [COMPARE_DIFFERS] = "differ",
+                                                [COMPARE_WITHHELD] = "withheld",
+                                                [COMPARE_FAILED] = "failed",
+                                                [COMPARE_RECORDED] = "recorded"};
 
 // As text, since JSON's numbers hold neither NaN nor every 64-bit integer.
 static json_t *value_json(const Array *array, const uint8_t *bytes, uint64_t index) {
@@ -73,11 +73,11 @@ json_t *compare_json(const Comparison *comparison) {
         json_array_append_new(launches, launch_json(comparison, i));
     LIST_EACH (note, comparison->notes)
         json_array_append_new(notes, report_json_text(*note));
-    return json_pack("{ss,so,so,so,s{sf,sf,so},so,so,so}", "verdict", verdict_names[comparison->verdict],
-                     "problem", report_json_text(comparison->problem), "device",
-                     comparison->has_device ? recording_device_json(&comparison->run.result->device)
-                                            : json_null(),
-                     "replay", report_json_text(comparison->options->replay.text), "tolerance", "absolute",
-                     tolerance->absolute, "relative", tolerance->relative, "ulps",
-                     count_json(tolerance->ulps), "buffers", buffers, "launches", launches, "notes", notes);
+    return json_pack(
+        "{ss,so,so,so,s{sf,sf,so},so,so,so}", "verdict", comparison_verdict_names[comparison->verdict],
+        "problem", report_json_text(comparison->problem), "device",
+        comparison->has_device ? recording_device_json(&comparison->run.result->device) : json_null(),
+        "replay", report_json_text(comparison->options->replay.text), "tolerance", "absolute",
+        tolerance->absolute, "relative", tolerance->relative, "ulps", count_json(tolerance->ulps), "buffers",
+        buffers, "launches", launches, "notes", notes);
 }

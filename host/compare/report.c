@@ -10,7 +10,7 @@ static const char *const route_phrases[ROUTE_COUNT] = {"compiled from source by 
                                                        "given as SPIR-V", "SPIR-V given as LLVM bitcode",
                                                        "SPIR-V given as PTX"};
 
-static void report_device(Report *report, const Comparison *comparison) {
+void comparison_report_device(Report *report, const Comparison *comparison) {
     const char *replay = comparison->options->replay.text;
     report_paint(report, TONE_STRONG, "\n%s", replay ? "Recorded device: " : "Device: ");
     if (comparison->has_device)
@@ -119,7 +119,7 @@ static void report_outcome(Report *report, const Comparison *comparison) {
 }
 
 void compare_report(Report *report, const Comparison *comparison) {
-    report_device(report, comparison);
+    comparison_report_device(report, comparison);
     if (comparison->differences)
         report_buffers(report, comparison);
     if (comparison->has_results)
@@ -127,4 +127,34 @@ void compare_report(Report *report, const Comparison *comparison) {
     LIST_EACH (note, comparison->notes)
         report_format(report, "  note: %s\n", *note);
     report_outcome(report, comparison);
+}
+
+// A launch that agrees takes one line.
+void comparison_report_as_part(Report *report, const Comparison *comparison, uint64_t number) {
+    static const char *const phrases[] = {[COMPARE_AGREES] = "agrees",
+                                          [COMPARE_DIFFERS] = "differs",
+                                          [COMPARE_WITHHELD] = "not sent",
+                                          [COMPARE_FAILED] = "could not be compared"};
+    const PlanStep *step = comparison->plan->steps.items[0];
+    const RunStep *measured = &comparison->run.result->steps[0];
+    double share = 0;
+    report_format(report, "  launch %" PRIu64 ", %s: ", number, step->signature->name);
+    report_paint(report, comparison->verdict == COMPARE_AGREES ? TONE_GOOD : TONE_BAD, "%s",
+                 phrases[comparison->verdict]);
+    if (comparison->problem)
+        report_format(report, ": %s", comparison->problem);
+    if (comparison->has_results && measured->timed_runs)
+        report_format(report, "; measured %s", report_time(report, measured->median_us));
+    if (comparison->has_results && comparison_time_error(comparison, 0, &share))
+        report_format(report, ", predicted %s (%+.1f%%)",
+                      report_time(report, step->outcome.timing.counters.time_us), 100 * share);
+    report_format(report, "\n");
+    for (uint32_t i = 0; comparison->differences && i < comparison->plan->buffers.count; i++) {
+        if (!comparison->differences[i].count)
+            continue;
+        report_format(report, "  ");
+        report_buffer(report, comparison, i, 0);
+    }
+    LIST_EACH (note, comparison->notes)
+        report_format(report, "    note: %s\n", *note);
 }

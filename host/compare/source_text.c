@@ -10,6 +10,8 @@
 #include "base/path.h"
 #include "base/prefix.h"
 #include "base/text_file.h"
+#include "frontend/source/cuda_options.h"
+#include "frontend/source/fatbin.h"
 #include "frontend/source/options.h"
 
 // The language has checked the options already.
@@ -88,7 +90,24 @@ static bool append_files(Reader *reader, Text *text, Error *error) {
     return is_read;
 }
 
+// A fat binary stands for the sources that it was built from, whichever compiler built it.
+static bool append_fatbin(Reader *reader, const Fatbin *fatbin, Text *text, Error *error) {
+    StringList words = {0};
+    if (!options_read(&reader->arena, fatbin->options, cuda_option_rules, &words, error))
+        return false;
+    LIST_EACH (word, words) {
+        if (!starts_with(*word, "-I") && !starts_with(*word, "-W") && !starts_with(*word, "--include="))
+            text_append(text, *word, strlen(*word) + 1);
+    }
+    LIST_EACH (source, fatbin->sources)
+        append_trimmed(text, source->text);
+    return true;
+}
+
 static bool append_whole(Reader *reader, const char *path, const char *options, Text *text, Error *error) {
+    Fatbin fatbin;
+    if (fatbin_read_file(&reader->arena, path, &fatbin))
+        return append_fatbin(reader, &fatbin, text, error);
     StringList words = {0};
     if (!options_read(&reader->arena, options, any_option, &words, error))
         return false;

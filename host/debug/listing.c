@@ -34,10 +34,13 @@ static bool ends_in_comment(const ListingRow *row) {
 }
 
 // A file that cannot be read still has its numbers, so that the views can colour by line.
-static void add_file(Arena *arena, Listing *listing, const char *path, uint32_t last_line) {
+static void add_file(Arena *arena, Listing *listing, const char *path, const char *given,
+                     uint32_t last_line) {
     Text contents = {0};
     Error unread;
-    const char *rest = text_file_read(path, MAX_FILE_BYTES, &contents, &unread) ? text_string(&contents) : "";
+    const char *rest = given                                                      ? given
+                       : text_file_read(path, MAX_FILE_BYTES, &contents, &unread) ? text_string(&contents)
+                                                                                  : "";
     if (listing->rows.count || !*rest)
         LIST_PUSH(arena, listing->rows,
                   (ListingRow){.file = path,
@@ -69,7 +72,8 @@ static void add_instructions(Arena *arena, Listing *listing, const IsaProgram *p
     }
 }
 
-Listing listing_make(Arena *arena, const IsaProgram *program) {
+Listing listing_make(Arena *arena, const IsaProgram *program, const SourceHeader *texts,
+                     uint32_t text_count) {
     Listing listing = {0};
     uint32_t *last_lines = ARENA_NEW(arena, uint32_t, program->file_count);
     for (uint32_t pc = 0; pc < program->instr_count; pc++) {
@@ -81,8 +85,11 @@ Listing listing_make(Arena *arena, const IsaProgram *program) {
         last_lines[site.file] = MAX(last_lines[site.file], site.line);
     }
     for (uint32_t file = 0; file < program->file_count; file++) {
+        const char *text = NULL;
+        for (uint32_t i = 0; i < text_count; i++)
+            text = strcmp(texts[i].name, program->files[file]) == 0 ? texts[i].text : text;
         if (last_lines[file])
-            add_file(arena, &listing, program->files[file], last_lines[file]);
+            add_file(arena, &listing, program->files[file], text, last_lines[file]);
     }
     if (!listing.rows.count)
         add_instructions(arena, &listing, program);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/list.h"
+#include "frontend/source/source.h"
 #include "isa/program.h"
 
 enum { LISTING_HUES = 8 };
@@ -24,7 +25,8 @@ typedef struct {
     bool is_machine_code;
 } Listing;
 
-Listing listing_make(Arena *arena, const IsaProgram *program);
+// The texts stand for the files of their names.
+Listing listing_make(Arena *arena, const IsaProgram *program, const SourceHeader *texts, uint32_t text_count);
 // The row of each instruction of the listing's program, or of another build of it. One without a line of its
 // own goes with the instruction before it.
 uint32_t *listing_map(Arena *arena, const Listing *listing, const IsaProgram *program);

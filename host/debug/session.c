@@ -53,8 +53,10 @@ void session_close(Session *session) {
 }
 
 static void watch_sources(Session *session) {
-    LIST_EACH (source, session->subject->plan->sources)
-        watch_add(&session->watch, (*source)->path);
+    LIST_EACH (source, session->subject->plan->sources) {
+        if (!session->request.program) // whose captures change because it is run again
+            watch_add(&session->watch, (*source)->path);
+    }
     const IsaProgram *program = session->subject->written.program;
     for (uint32_t file = 0; file < program->file_count; file++)
         watch_add(&session->watch, program->files[file]);

@@ -43,7 +43,8 @@ static bool prepare_builds(Subject *subject, Error *error) {
         return false;
     written->program = written->pass.exec.program;
     timed->program = timed->pass.exec.program;
-    subject->listing = listing_make(&subject->arena, written->program);
+    subject->listing = listing_make(&subject->arena, written->program, subject->step->source->files,
+                                    subject->step->source->file_count);
     written->row_of_pc = listing_map(&subject->arena, &subject->listing, written->program);
     timed->row_of_pc = listing_map(&subject->arena, &subject->listing, timed->program);
     listing_mark_code(&subject->listing, written->program, written->row_of_pc);
@@ -51,10 +52,35 @@ static bool prepare_builds(Subject *subject, Error *error) {
     return true;
 }
 
+// To load the same launch again is to ask for what the sources now say.
+static bool load_from_program(Subject *subject, const SubjectRequest *request, ExecProgress *progress,
+                              Error *error) {
+    SubjectProgram *program = request->program;
+    if (program->run && program->loaded_count == request->launch_index + 1 && !program->run(program, error))
+        return false;
+    program->loaded_count = request->launch_index + 1;
+    const CapturedLaunch *launch =
+        &program->launches.items[MIN(request->launch_index, program->launches.count - 1)];
+    subject->launch_count = program->launches.count;
+    subject->launch_number = launch->number;
+    subject->last_number = LIST_LAST(program->launches).number;
+    subject->plan = plan_load(launch->path, request->options, error);
+    return subject->plan && reach_step(subject, 0, progress, error);
+}
+
+static bool load_from_file(Subject *subject, const SubjectRequest *request, ExecProgress *progress,
+                           Error *error) {
+    subject->plan = plan_load(request->path, request->options, error);
+    if (!subject->plan)
+        return false;
+    subject->launch_number = request->launch_index + 1;
+    subject->last_number = subject->launch_count = subject->plan->steps.count;
+    return reach_step(subject, request->launch_index, progress, error);
+}
+
 Subject *subject_load(const SubjectRequest *request, ExecProgress *progress, Error *error) {
     Subject *subject = alloc_zeroed(1, sizeof *subject);
-    subject->plan = plan_load(request->path, request->options, error);
-    if (!subject->plan || !reach_step(subject, request->launch_index, progress, error) ||
+    if (!(request->program ? load_from_program : load_from_file)(subject, request, progress, error) ||
         !prepare_builds(subject, error) || !find_reachable(subject, error)) {
         subject_destroy(subject);
         return NULL;

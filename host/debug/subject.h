@@ -4,12 +4,23 @@
 
 #include "host/debug/listing.h"
 #include "host/debug/symbols.h"
+#include "host/launch/plan/capture_index.h"
 #include "host/launch/plan/plan.h"
+
+// A whole program's launches, each captured as a launch file. Once the viewer is open, only subject_load uses
+// this.
+typedef struct SubjectProgram {
+    CapturedLaunches launches; // at least one
+    // Builds and runs the program again, and renews the launches. May be NULL.
+    bool (*run)(struct SubjectProgram *program, Error *error);
+    uint32_t loaded_count; // the index of the launch that was loaded last, plus one
+} SubjectProgram;
 
 typedef struct {
     const char *path;
     const LaunchOptions *options;
-    uint32_t launch_index; // within a launch file
+    uint32_t launch_index;   // within a launch file, or among a program's launches
+    SubjectProgram *program; // NULL for a file
 } SubjectRequest;
 
 typedef struct {
@@ -28,8 +39,10 @@ typedef struct {
     Plan *plan;
     PlanStep *step;
     const Launch *launch;
-    SubjectBuild written; // the one that is stepped through
-    SubjectBuild timed;   // optimised; with timing off, the same as `written`
+    uint32_t launch_count;               // that can be shown
+    uint64_t launch_number, last_number; // from 1; a program's may have gaps
+    SubjectBuild written;                // the one that is stepped through
+    SubjectBuild timed;                  // optimised; with timing off, the same as `written`
     Listing listing;
     Symbols symbols;
     LIST(uint64_t) reachable; // the addresses of the allocations that the launch can reach

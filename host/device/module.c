@@ -8,7 +8,9 @@
 #include "base/bits.h"
 #include "base/list.h"
 #include "base/pool.h"
+#include "base/prefix.h"
 #include "base/thread.h"
+#include "frontend/source/fatbin.h"
 
 typedef struct {
     uint32_t kernel_index;
@@ -30,7 +32,7 @@ struct LaunchModule {
     Build builds[LAUNCH_BUILD_COUNT];
     LaunchBuild serving[LAUNCH_BUILD_COUNT]; // one build serves for both where they would be the same
     IsaSignature *kernels;
-    uint32_t kernel_count;
+    uint32_t kernel_count, unlisted_count; // those of a fat binary's variables come last
     Text left_out;
 };
 
@@ -116,10 +118,15 @@ static void copy_signatures(LaunchModule *module) {
     const FrontendModule *frontend = module->builds[LAUNCH_AS_WRITTEN].frontend;
     if (!frontend)
         frontend = module->builds[LAUNCH_OPTIMIZED].frontend;
-    module->kernel_count = frontend_kernel_count(frontend);
-    module->kernels = ARENA_NEW(&module->arena, IsaSignature, module->kernel_count);
-    for (uint32_t i = 0; i < module->kernel_count; i++)
-        module->kernels[i] = isa_signature_copy(&module->arena, frontend_kernel(frontend, i));
+    uint32_t count = frontend_kernel_count(frontend);
+    module->kernel_count = module->unlisted_count = 0;
+    module->kernels = ARENA_NEW(&module->arena, IsaSignature, count);
+    for (uint32_t i = 0; i < count; i++) {
+        const IsaSignature *kernel = frontend_kernel(frontend, i);
+        bool is_listed = !starts_with(kernel->symbol, FATBIN_VARIABLE_KERNEL);
+        module->kernels[is_listed ? module->kernel_count++ : count - ++module->unlisted_count] =
+            isa_signature_copy(&module->arena, kernel);
+    }
 }
 
 LaunchModule *launch_module_open(const SourceRequest *request, LaunchBuilds builds, SourceOutput *output,
@@ -190,6 +197,14 @@ uint32_t launch_kernel_count(const LaunchModule *module) {
 
 const IsaSignature *launch_kernel(const LaunchModule *module, uint32_t index) {
     return &module->kernels[index];
+}
+
+bool launch_find_symbol(const LaunchModule *module, const char *symbol, uint32_t *index) {
+    for (*index = 0; *index < module->kernel_count + module->unlisted_count; ++*index) {
+        if (strcmp(module->kernels[*index].symbol, symbol) == 0)
+            return true;
+    }
+    return false;
 }
 
 const Text *launch_kernels_left_out(const LaunchModule *module) {

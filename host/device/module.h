@@ -22,6 +22,8 @@ void launch_module_destroy(LaunchModule *module);
 uint32_t launch_kernel_count(const LaunchModule *module);
 // Valid as long as the module.
 const IsaSignature *launch_kernel(const LaunchModule *module, uint32_t index);
+// By its mangled name. This also finds the kernels of a fat binary's variables, which are not counted.
+bool launch_find_symbol(const LaunchModule *module, const char *symbol, uint32_t *index);
 
 // The kernels that do not compile though the rest of their file does, in the form of SourceOutput.left_out.
 const Text *launch_kernels_left_out(const LaunchModule *module);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/prefix.h"
+#include "host/launch/options/whole_program.h"
 #include "host/report/findings.h"
 
 void report_failed_expectations(Report *report, const PlanStep *step) {
@@ -34,8 +35,16 @@ static uint32_t print_findings(Report *report, const PlanStep *step, const char 
     return 0;
 }
 
+void report_add_plan_sources(Report *report, const Plan *plan) {
+    LIST_EACH (source, plan->sources) {
+        for (uint32_t i = 0; i < (*source)->file_count; i++)
+            report_add_source(report, (*source)->files[i].name, (*source)->files[i].text);
+    }
+}
+
 void report_faults(Report *report, const Plan *plan) {
     uint32_t repeated = 0;
+    report_add_plan_sources(report, plan);
     if (!plan_expectations_hold(plan) && !plan_has_error_finding(plan))
         report_format(report, "\n");
     for (uint32_t index = 0; index < plan->steps.count; index++) {
@@ -67,17 +76,9 @@ void report_verdict(Report *report, const Plan *plan) {
     report_format(report, "%s\n", plan_is_complete(plan) ? "" : " The run did not finish.");
 }
 
-static bool has_main(Report *report, const char *path) {
-    LIST_EACH (line, report_source(report, path)->lines) {
-        if (strstr(*line, " main(") || strstr(*line, " main (") || starts_with(*line, "main("))
-            return true;
-    }
-    return false;
-}
-
 static void print_source_remarks(Report *report, const PlanSource *source) {
     report_format(report, "%s", source->log);
-    if (!source->language->has_cuda_terms || !has_main(report, source->path))
+    if (!source->language->has_cuda_terms || source->file_count || !whole_program_has_main(source->path))
         return;
     report_paint(report, TONE_ACCENT, "note:");
     report_format(report,

@@ -11,3 +11,5 @@ void report_failed_expectations(Report *report, const PlanStep *step);
 void report_verdict(Report *report, const Plan *plan);
 // The compilers' warnings and the plan's own.
 void report_warnings(Report *report, const Plan *plan);
+// Lets the report quote the texts that the plan's fat binaries carry.
+void report_add_plan_sources(Report *report, const Plan *plan);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/alloc.h"
+#include "host/report/faults.h"
 #include "host/report/lines.h"
 
 enum { REAL_DIGITS = 10 };
@@ -192,6 +193,7 @@ json_t *report_json_empty(void) {
 
 json_t *report_json(Report *report, const Plan *plan) {
     double compile_seconds = plan->compile_seconds, simulate_seconds = 0;
+    report_add_plan_sources(report, plan);
     LIST_EACH (step, plan->steps) {
         compile_seconds += (*step)->outcome.compile_seconds;
         simulate_seconds += (*step)->outcome.simulate_seconds;

@@ -5,6 +5,7 @@
 #include "base/bits.h"
 #include "host/launch/data/members.h"
 #include "host/report/annotate.h"
+#include "host/report/faults.h"
 #include "host/report/lines.h"
 #include "host/report/performance.h"
 #include "host/report/table.h"
@@ -190,6 +191,7 @@ static void print_overview(Report *report, const Plan *plan, const ReportOptions
 
 void report_summary(Report *report, const Plan *plan, const ReportOptions *options) {
     const PlanStep *longest = plan_longest_step(plan);
+    report_add_plan_sources(report, plan);
     if (!options->is_quiet)
         print_overview(report, plan, options);
     LIST_EACH (step, plan->steps) {

@@ -210,7 +210,7 @@ TEST(a_program_without_lines_is_listed_by_its_instructions) {
     IsaInstr instrs[] = {{.op = OP_JUMP, .target = 1}, {.op = OP_EXIT}};
     IsaProgram program = {
         .instrs = instrs, .instr_count = 2, .files = (const char *[]){"k.spv"}, .file_count = 1};
-    Listing listing = listing_make(test_arena(), &program);
+    Listing listing = listing_make(test_arena(), &program, NULL, 0);
     const ListingRow *target = &listing.rows.items[listing_map(test_arena(), &listing, &program)[1]];
     ck_assert_str_eq(target->text, "exit");
     ck_assert_uint_eq(target->number, instrs[0].target);

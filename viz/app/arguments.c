@@ -5,6 +5,7 @@
 
 #include "host/debug/places.h"
 #include "host/launch/data/scalar.h"
+#include "host/launch/options/whole_program.h"
 
 enum { LEAST_WIDTH = APP_WIDTH / 2, LEAST_HEIGHT = APP_HEIGHT / 2, MOST_PIXELS_ACROSS = 8192 };
 
@@ -28,7 +29,10 @@ static const Option view_options[] = {
         show, .value_name = "VIEW[:CHOICE]", .heading = "What it opens on",
         .help =
             "one of the views below. A choice is a button's label, as in\ngrid:cycles or memory:out:after"),
-    NUMBER_OPTION(launch, .help = "the Nth launch of a launch file; default the first"),
+    NUMBER_OPTION(launch, .help = "the Nth launch of a launch file or a program; default the first"),
+    TEXT_OPTION(capture, .value_name = "LAUNCHES",
+                .help =
+                    "those of a program that can be shown, as for simt-run; default " PROGRAM_USUAL_CAPTURE),
     TEXT_OPTION(group, .value_name = "X[,Y[,Z]]",
                 .help = "a work-group, in place of that of the most divergent warp"),
     TEXT_OPTION(warp, .value_name = "N", .help = "a warp of that group, or of the first; they count from 0"),
@@ -46,7 +50,9 @@ static OptionTable view_option_table(ViewOptions *options) {
 
 void arguments_format_help(Text *text) {
     text_format(text, "usage: simt-view FILE [--kernel NAME] --global X[,Y[,Z]] --arg VALUE... [OPTION...]\n"
-                      "       simt-view LAUNCH_FILE [OPTION...]\n\n"
+                      "       simt-view LAUNCH_FILE [OPTION...]\n"
+                      "       simt-view [OPTION...] MAIN.cu [SOURCE...] [-- ARG...]\n"
+                      "       simt-view [OPTION...] -- PROGRAM [ARG...]\n\n"
                       "Shows a kernel's warps diverge, wait and collide, and steps through them.\n"
                       "It takes what simt-run takes. In the window, ? lists the keys.\n\n"
                       "  simt-view saxpy.cl --global 1024 --arg 2.5 --arg 'float[1024]=iota' --arg @y.npy\n");
@@ -102,21 +108,25 @@ bool arguments_parse(Arguments *arguments, char *const *argv, Error *error) {
     const ViewOptions *options = &arguments->options;
     OptionTable tables[] = {view_option_table(&arguments->options), launch_option_table(&arguments->launch),
                             report_option_table(&arguments->report)};
-    OptionRest rest = {0};
-    if (!option_parse(tables, COUNT_OF(tables), argv, &arguments->arena, &rest, error))
+    const OptionRest *rest = &arguments->rest;
+    if (!option_parse(tables, COUNT_OF(tables), argv, &arguments->arena, &arguments->rest, error))
         return false;
     if (options->help || options->version)
         return true;
-    if (rest.program)
-        return error_set(error, "the viewer shows one launch, not a whole program: simt-run --capture makes "
-                                "files of its launches");
-    if (rest.operands.count != 1)
-        return error_set(error, "name one kernel file or launch file; simt-view --help says how");
+    arguments->is_program = rest->operands.count ? whole_program_is_named(&rest->operands, &arguments->launch)
+                                                 : rest->program && *rest->program;
+    if (!arguments->is_program && (rest->operands.count != 1 || rest->program))
+        return error_set(error,
+                         "name one kernel file or launch file, or a program; simt-view --help says how");
+    if (!arguments->is_program && options->capture.text)
+        return error_set(error, "--capture chooses among a program's launches, so it needs a program");
     if (options->item.text && (options->group.text || options->warp.text))
         return error_set(error,
                          "--item chooses the work-group and the warp, so leave out --group and --warp");
-    arguments->request = (SubjectRequest){rest.operands.items[0].text, &arguments->launch,
-                                          (uint32_t)MAX(options->launch, 1) - 1};
+    arguments->request =
+        (SubjectRequest){.path = rest->operands.count ? rest->operands.items[0].text : *rest->program,
+                         .options = &arguments->launch,
+                         .launch_index = (uint32_t)MAX(options->launch, 1) - 1};
     return parse_value(arguments, &options->size, parse_size, error) &&
            parse_value(arguments, &options->theme, parse_theme, error) &&
            parse_value(arguments, &options->show, parse_show, error);

@@ -5,7 +5,7 @@
 #include "viz/app/app.h"
 
 typedef struct {
-    OptionValue screenshot, transcript, size, theme, show, group, warp, item, at;
+    OptionValue screenshot, transcript, size, theme, show, group, warp, item, at, capture;
     uint64_t launch, zoom;
     bool help, version;
 } ViewOptions;
@@ -15,6 +15,8 @@ typedef struct {
     LaunchOptions launch;
     ReportOptions report;
     ViewOptions options;
+    OptionRest rest;
+    bool is_program; // see program.h
     SubjectRequest request;
     int width, height; // 0 where not given
     const Theme *theme;

@@ -133,9 +133,9 @@ static void change_side(App *app, int direction) {
 
 static void change_launch(App *app, int direction) {
     Session *session = &app->session;
-    if (session->subject && session->subject->plan->steps.count > 1)
+    if (session->subject && session->subject->launch_count > 1)
         session_reload(session, (uint32_t)wrap(session->request.launch_index, direction,
-                                               session->subject->plan->steps.count));
+                                               session->subject->launch_count));
 }
 
 static void ask_for_item(App *app, int direction) {

@@ -1,4 +1,6 @@
 // The kernel's name, and the tabs.
+#include <inttypes.h>
+
 #include "base/path.h"
 #include "viz/app/chrome.h"
 #include "viz/app/commands.h"
@@ -28,11 +30,12 @@ static void draw_name(App *app, Box box) {
     if (!subject)
         return;
     uint64_t item_count = subject->group_count * exec_group_size(&subject->launch->grid);
-    uint32_t launch_count = subject->plan->steps.count;
+    uint32_t launch_count = subject->launch_count;
     Box rest = box;
     if (launch_count > 1)
-        ui_text_run(ui, &rest, pen_left(FONT_BODY, ui->theme->muted),
-                    UI_FORMAT(ui, "launch %u of %u", session->request.launch_index + 1, launch_count), 2);
+        ui_text_run(
+            ui, &rest, pen_left(FONT_BODY, ui->theme->muted),
+            UI_FORMAT(ui, "launch %" PRIu64 " of %" PRIu64, subject->launch_number, subject->last_number), 2);
     else
         ui_text(ui, rest, pen_left(FONT_BODY, ui->theme->muted), ui_counted(ui, item_count, "work-item"));
     ui_tip(ui, box,

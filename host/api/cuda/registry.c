@@ -33,6 +33,7 @@ static bool load_module(Module *module, Error *error) {
     const char *name = arena_format(&module->arena, "%s" FATBIN_ENDING, path_base_name(fatbin.name));
     SourceRequest request = {.path = name, .text = module->image.bytes, .text_bytes = module->image.length};
     module->shown.max_registers = fatbin.max_registers;
+    module->shown.architecture = fatbin.architecture;
     module->shown.source = (MonitorSource){.name = name,
                                            .files = fatbin.sources.items,
                                            .file_count = fatbin.sources.count,
@@ -58,15 +59,6 @@ void registry_close_module(RegistryModule *module) {
     destroy_module(module);
 }
 
-static bool find_symbol(const LaunchModule *code, const char *prefix, const char *symbol, uint32_t *index) {
-    for (*index = 0; *index < launch_kernel_count(code); ++*index) {
-        const char *whole = launch_kernel(code, *index)->symbol;
-        if (strncmp(whole, prefix, strlen(prefix)) == 0 && strcmp(whole + strlen(prefix), symbol) == 0)
-            return true;
-    }
-    return false;
-}
-
 static bool report_missing(const RegistryModule *module, const char *what, const char *symbol, Error *error) {
     Arena arena = {0};
     error_set_as(error, ERROR_COMPILE, "the device code of %s has no %s %s",
@@ -79,7 +71,7 @@ static bool report_missing(const RegistryModule *module, const char *what, const
 bool registry_module_kernel(RegistryModule *module, const char *symbol, RegistryKernel *kernel,
                             Error *error) {
     kernel->module = module;
-    return find_symbol(module->code, "", symbol, &kernel->kernel_index) ||
+    return launch_find_symbol(module->code, symbol, &kernel->kernel_index) ||
            report_missing(module, "kernel", symbol, error);
 }
 
@@ -87,7 +79,11 @@ bool registry_module_kernel(RegistryModule *module, const char *symbol, Registry
 bool registry_module_variable(RegistryModule *module, const char *symbol, RegistryVariable *variable,
                               Error *error) {
     uint32_t index = 0;
-    if (!find_symbol(module->code, FATBIN_VARIABLE_KERNEL, symbol, &index))
+    Text kernel = {0};
+    text_format(&kernel, FATBIN_VARIABLE_KERNEL "%s", symbol);
+    bool is_found = launch_find_symbol(module->code, kernel.bytes, &index);
+    text_release(&kernel);
+    if (!is_found)
         return report_missing(module, "variable", symbol, error);
     FrontendTarget target = {.max_registers = 4 * FRONTEND_MIN_REGISTERS, .max_warps_per_group = 1};
     const IsaProgram *program = launch_module_program(module->code, index, &target, error);

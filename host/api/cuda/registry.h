@@ -11,6 +11,7 @@ typedef struct {
     LaunchModule *code;
     MonitorSource source;
     uint32_t max_registers;     // from -maxrregcount, for LaunchSettings; 0 for no cap
+    uint32_t architecture;      // that it was compiled for, as in sm_80
     MemoryVariables *variables; // the context's to create and to destroy; NULL at first
 } RegistryModule;
 

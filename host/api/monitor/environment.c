@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/bits.h"
+#include "base/prefix.h"
 #include "host/launch/data/scalar.h"
 
 #define FIELD(field) offsetof(ProgramOptions, field)
@@ -13,9 +14,12 @@
 
 // clang-format off
 static const Option options[] = {
-    {"capture", OPTION_TEXT, FIELD(capture), "N|KERNEL[:N]", "save the program's Nth launch, or a kernel's, as a launch file",
+    {"capture", OPTION_TEXT, FIELD(capture), "N|KERNEL[:N]|all[:N]",
+     "save the program's Nth launch, or a kernel's, as a launch file;\nor all launches, or the first N of each kernel",
      .heading = "With -- PROGRAM"},
     {"capture-dir", OPTION_TEXT, FIELD(capture_folder), "DIR", .help = "where to save it; default " DEFAULT_CAPTURE_FOLDER},
+    {"capture-index", OPTION_FLAG, FIELD(indexes_captures), NULL,
+     .help = "give each a numbered folder there, and list them, as all does"},
     {"no-api-errors", OPTION_FLAG, FIELD(no_api_errors), NULL, .help = "print no line when an OpenCL call fails"},
 };
 
@@ -40,6 +44,7 @@ static const struct Variable {
     {"SIMT_SIMD",          "simd",          NO_PATH},
     {"SIMT_CAPTURE",       "capture",       NO_PATH},
     {"SIMT_CAPTURE_DIR",   "capture-dir",   PATH},
+    {"SIMT_CAPTURE_INDEX", "capture-index", NO_PATH},
     {"SIMT_NO_API_ERRORS", "no-api-errors", NO_PATH},
 };
 // clang-format on
@@ -56,22 +61,38 @@ static const struct Variable *variable_for(const Option *option) {
     return NULL;
 }
 
+// What follows "all": a count for each kernel, and one more launch, as in ":10,37".
+static bool parse_all(const char *rest, ProgramCapture *capture, Arena *arena) {
+    OptionWords words = option_split(rest, ",", arena);
+    const char *count = words.items[0];
+    capture->per_kernel = UINT64_MAX;
+    capture->is_indexed = true;
+    return words.count <= 2 &&
+           (!*count || (scalar_parse_count(count + 1, &capture->per_kernel) && capture->per_kernel)) &&
+           (words.count == 1 || scalar_parse_count(words.items[1], &capture->ordinal));
+}
+
+// A C++ name has colons of its own, in pairs.
+static bool parse_capture(const char *text, ProgramCapture *capture, Arena *arena) {
+    if (starts_with(text, "all") && strchr(":,", text[3]) && !starts_with(text, "all::"))
+        return parse_all(text + strlen("all"), capture, arena);
+    if (scalar_parse_count(text, &capture->ordinal))
+        return capture->ordinal;
+    const char *colon = strrchr(text, ':');
+    colon = colon && colon > text && colon[-1] == ':' ? NULL : colon;
+    capture->kernel = arena_format(arena, "%.*s", (int)(colon ? (size_t)(colon - text) : strlen(text)), text);
+    return *capture->kernel && scalar_parse_count(colon ? colon + 1 : "1", &capture->ordinal) &&
+           capture->ordinal;
+}
+
 static bool resolve_capture(const ProgramOptions *given, ProgramCapture *capture, Arena *arena,
                             Error *error) {
     const char *text = given->capture.text, *folder = given->capture_folder.text;
-    *capture = (ProgramCapture){.folder = folder ? folder : DEFAULT_CAPTURE_FOLDER};
-    if (!text)
+    *capture = (ProgramCapture){.folder = folder ? folder : DEFAULT_CAPTURE_FOLDER,
+                                .is_indexed = given->indexes_captures};
+    if (!text || parse_capture(text, capture, arena))
         return true;
-    if (!scalar_parse_count(text, &capture->ordinal)) {
-        const char *colon = strrchr(text, ':');
-        capture->kernel =
-            arena_format(arena, "%.*s", (int)(colon ? (size_t)(colon - text) : strlen(text)), text);
-        if (!*capture->kernel || !scalar_parse_count(colon ? colon + 1 : "1", &capture->ordinal))
-            capture->ordinal = 0;
-    }
-    if (capture->ordinal)
-        return true;
-    error_set(error, "expected N, KERNEL or KERNEL:N, where launches count from 1");
+    error_set(error, "expected N, KERNEL or KERNEL:N, where launches count from 1; or all, or all:N");
     return option_blame(&given->capture, error);
 }
 

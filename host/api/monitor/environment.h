@@ -6,16 +6,18 @@
 typedef struct {
     LaunchOptions launch; // only those that apply to any launch
     OptionValue capture, capture_folder;
-    bool no_api_errors;
+    bool indexes_captures, no_api_errors;
 } ProgramOptions;
 
 // The options besides `launch`.
 OptionTable program_option_table(ProgramOptions *values);
 
-// The launch to capture: the nth of a kernel, or of all.
+// The launches to capture: the nth of a kernel, or of all; and perhaps the first few of every kernel.
 typedef struct {
-    const char *kernel; // NULL for any
-    uint64_t ordinal;   // from 1; 0 where nothing is to be captured
+    const char *kernel;  // NULL for any
+    uint64_t ordinal;    // from 1; 0 for none
+    uint64_t per_kernel; // likewise
+    bool is_indexed;     // each goes into a folder of its own; see capture_index.h
     const char *folder;
 } ProgramCapture;
 

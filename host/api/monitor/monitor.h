@@ -26,6 +26,7 @@ typedef struct {
     uint64_t memory_bytes; // the device's
 
     Arena arena;
+    KeyMap captured_counts;  // by a hash of the kernel's symbol
     KeyMap printed_findings; // for the thread that runs a command
     struct {
         _Atomic uint64_t key, count;

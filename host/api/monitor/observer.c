@@ -5,7 +5,10 @@
 #include <unistd.h>
 #include <xxhash.h>
 
+#include "base/prefix.h"
+#include "frontend/source/fatbin.h"
 #include "host/launch/plan/capture.h"
+#include "host/launch/plan/capture_index.h"
 #include "host/report/findings.h"
 #include "host/report/json.h"
 
@@ -24,7 +27,7 @@ static void capture(const Monitor *monitor, const DeviceReport *command) {
     for (uint32_t i = 0; i < options->gpu_settings.count; i++)
         settings[i] = options->gpu_settings.items[i].text;
     const char *text = code->options ? code->files[0].text : NULL;
-    CaptureSource source = {.source_name = text ? code->name : "program.spv",
+    CaptureSource source = {.source_name = text || fatbin_is_named(code->name) ? code->name : "program.spv",
                             .source = text ? text : code->spirv->bytes,
                             .source_bytes = text ? strlen(text) : code->spirv->length,
                             .build_options = text && *code->options ? code->options : NULL,
@@ -33,9 +36,16 @@ static void capture(const Monitor *monitor, const DeviceReport *command) {
                             .gpu_setting_count = options->gpu_settings.count};
     Text path = {0};
     Error error;
-    if (capture_launch(command->launch, &source, monitor->setup.capture.folder, &path, &error)) {
+    const ProgramCapture *chosen = &monitor->setup.capture;
+    const char *folder = chosen->is_indexed
+                             ? arena_format(&arena, "%s/%" PRIu64, chosen->folder, command->number)
+                             : chosen->folder;
+    if (capture_launch(command->launch, &source, folder, &path, &error) &&
+        (!chosen->is_indexed ||
+         capture_index_add(chosen->folder, (CapturedLaunch){command->number, path.bytes}, &error))) {
         monitor->journal.counts->has_capture = true;
-        monitor_say("launch %" PRIu64 " is saved as %s", command->number, text_string(&path));
+        if (!chosen->is_indexed)
+            monitor_say("launch %" PRIu64 " is saved as %s", command->number, text_string(&path));
     } else {
         monitor_say("launch %" PRIu64 " could not be captured: %s", command->number, error.message);
     }
@@ -43,15 +53,30 @@ static void capture(const Monitor *monitor, const DeviceReport *command) {
     arena_release(&arena);
 }
 
-// Gives the launch its number among all of the program's, and captures it if it is the chosen one.
+// A template's name stands for all its instances.
+static bool names_kernel(const char *wanted, const DeviceReport *command) {
+    const char *name = name_of(command);
+    return starts_with(name, wanted) && strchr("<(", name[strlen(wanted)]);
+}
+
+static bool is_among_first(Monitor *monitor, const Launch *launch) {
+    const char *symbol = launch_kernel(launch->module, launch->kernel_index)->symbol;
+    uint64_t key = XXH3_64bits(symbol, strlen(symbol));
+    if (!key_map_find(&monitor->captured_counts, key))
+        key_map_set(&monitor->captured_counts, &monitor->arena, key, ARENA_NEW(&monitor->arena, uint64_t, 1));
+    return ++*(uint64_t *)key_map_find(&monitor->captured_counts, key) <= monitor->setup.capture.per_kernel;
+}
+
+// Gives the launch its number among all of the program's, and captures it if it is a chosen one.
 static void on_launch_begins(void *context, DeviceReport *command) {
-    const Monitor *monitor = context;
+    Monitor *monitor = context;
     JournalCounts *counts = monitor->journal.counts;
     const ProgramCapture *chosen = &monitor->setup.capture;
     command->number = ++counts->launches;
-    if (chosen->kernel
-            ? strcmp(chosen->kernel, name_of(command)) == 0 && ++counts->capture_candidates == chosen->ordinal
-            : command->number == chosen->ordinal)
+    bool is_chosen = chosen->kernel ? names_kernel(chosen->kernel, command) &&
+                                          ++counts->capture_candidates == chosen->ordinal
+                                    : command->number == chosen->ordinal;
+    if ((chosen->per_kernel && is_among_first(monitor, command->launch)) || is_chosen)
         capture(monitor, command);
 }
 

@@ -76,7 +76,7 @@ static bool needs_addresses(const Run *run) {
     bool has_offset = false;
     LIST_EACH (step, run->plan->steps) {
         for (uint32_t i = 0; i < (*step)->signature->param_count; i++)
-            has_offset |= plan_argument_offset(*step, i) > 0;
+            has_offset |= plan_argument_offset(*step, i) > 0 || (*step)->signature->params[i].is_member;
     }
     return has_offset || run->uses_pointers;
 }
@@ -174,21 +174,43 @@ static cl_int set_sampler(const OpenclDevice *device, cl_kernel kernel, uint32_t
                                 : status;
 }
 
+// A struct that holds pointers is a parameter for each member here, and one argument there.
+static cl_int set_struct(State *state, const Step *step, const PlanStep *planned, IsaBinding place) {
+    uint8_t *bytes = arena_alloc(&state->arena, place.struct_bytes, 1);
+    for (uint32_t i = 0; i < planned->signature->param_count; i++) {
+        const IsaParam *member = &planned->signature->params[i];
+        const ExecArgument *argument = &planned->launch.arguments[i];
+        if (!member->is_member || member->binding.binding != place.binding)
+            continue;
+        int buffer = run_buffer_index(state->run->plan, planned, i);
+        uint64_t address =
+            buffer < 0 ? 0 : address_of(state, (uint32_t)buffer) + plan_argument_offset(planned, i);
+        if (member->kind == ISA_PARAM_VALUE)
+            memcpy(bytes + member->binding.offset_bytes, argument->bytes, argument->size_bytes);
+        else
+            memcpy(bytes + member->binding.offset_bytes, &address, sizeof address);
+    }
+    return state->device.api.SetKernelArg(step->kernel, place.binding, place.struct_bytes, bytes);
+}
+
 static cl_int set_argument(State *state, Step *step, const PlanStep *planned, uint32_t index) {
     const IsaParam *param = &planned->signature->params[index];
     const ExecArgument *argument = &planned->launch.arguments[index];
     const OpenclApi *api = &state->device.api;
     if (param->is_dynamic_shared)
         return CL_SUCCESS;
+    if (param->is_member)
+        return set_struct(state, step, planned, param->binding);
+    uint32_t position = planned->signature->is_cuda ? param->binding.binding : index;
     if (param->kind == ISA_PARAM_SAMPLER)
-        return set_sampler(&state->device, step->kernel, index, *(const uint32_t *)argument->bytes);
+        return set_sampler(&state->device, step->kernel, position, *(const uint32_t *)argument->bytes);
     if (!launch_param_takes_buffer(param))
-        return api->SetKernelArg(step->kernel, index, argument->size_bytes,
+        return api->SetKernelArg(step->kernel, position, argument->size_bytes,
                                  param->kind == ISA_PARAM_LOCAL ? NULL : argument->bytes);
     int buffer = run_buffer_index(state->run->plan, planned, index);
     uint64_t offset_bytes = plan_argument_offset(planned, index);
     if (buffer >= 0 && state->shared[buffer])
-        return api->SetKernelArgSVMPointer(step->kernel, index,
+        return api->SetKernelArgSVMPointer(step->kernel, position,
                                            (uint8_t *)state->shared[buffer] + offset_bytes);
     if (offset_bytes) // into a buffer that is also an image
         return CL_INVALID_ARG_VALUE;
@@ -196,7 +218,7 @@ static cl_int set_argument(State *state, Step *step, const PlanStep *planned, ui
     cl_int status = param->kind == ISA_PARAM_IMAGE
                         ? create_image(state, step, param, argument->image, &memory)
                         : CL_SUCCESS;
-    return status == CL_SUCCESS ? api->SetKernelArg(step->kernel, index, sizeof(cl_mem), &memory) : status;
+    return status == CL_SUCCESS ? api->SetKernelArg(step->kernel, position, sizeof(cl_mem), &memory) : status;
 }
 
 static bool check_limits(const OpenclDevice *device, const PlanStep *step, Error *error) {
@@ -206,14 +228,6 @@ static bool check_limits(const OpenclDevice *device, const PlanStep *step, Error
            backend_check_limit(backend_local_bytes(step),
                                opencl_device_number(device, CL_DEVICE_LOCAL_MEM_SIZE),
                                "bytes of local memory", error);
-}
-
-static bool check_no_members(const IsaSignature *signature, Error *error) {
-    for (uint32_t i = 0; i < signature->param_count; i++) {
-        if (signature->params[i].is_member)
-            return error_set(error, "OpenCL has no way to pass a struct that holds pointers");
-    }
-    return true;
 }
 
 // A variable that lives in a program cannot be set, and only the launches of that program share it.
@@ -247,7 +261,7 @@ static bool prepare(void *context, uint32_t step_index, Error *error) {
     State *state = context;
     const PlanStep *planned = state->run->plan->steps.items[step_index];
     Step *step = &state->steps[step_index];
-    if (!check_limits(&state->device, planned, error) || !check_no_members(planned->signature, error))
+    if (!check_limits(&state->device, planned, error))
         return false;
     *step = (Step){.program = opencl_program_of_step(&state->programs, step_index, error)};
     step->own_variable = variables_left_in_program(&state->programs.variables, state->run->plan, planned);

@@ -38,7 +38,7 @@ static const char *unique_name(Capture *capture, const char *wanted) {
 typedef struct {
     const IsaParam *first;
     uint32_t count;
-    bool is_read_only;
+    bool is_read_only, has_two_types;
 } Uses;
 
 static Uses uses_of(const Capture *capture, const MemoryAllocation *allocation) {
@@ -49,6 +49,8 @@ static Uses uses_of(const Capture *capture, const MemoryAllocation *allocation) 
             !memory_contains(allocation, argument->address, 0))
             continue;
         uses.is_read_only = argument->is_read_only && (!uses.count || uses.is_read_only);
+        uses.has_two_types |=
+            uses.count && strcmp(uses.first->type_name, capture->signature->params[i].type_name) != 0;
         uses.first = uses.count++ ? uses.first : &capture->signature->params[i];
     }
     return uses;
@@ -111,12 +113,15 @@ static bool declare_shared(Capture *capture, SharedBytes *shared, const MemoryAl
     return is_added;
 }
 
-// A buffer that serves two parameters may have two types, so it gets none.
+// A buffer that serves parameters of two types gets neither.
 static bool add_contents(Capture *capture, const char *name, const MemoryAllocation *allocation, Uses uses) {
-    bool is_typed = uses.count == 1 && !uses.first->header.size_bytes;
-    Array array = array_view(allocation->bytes, allocation->size_bytes,
-                             is_typed ? uses.first->layout : (IsaLayout){0}, &capture->arena);
-    array.record = is_typed ? record_of_param(uses.first, &capture->arena) : (Record){0};
+    const Record *pointee = key_map_find(&capture->records, allocation->address);
+    Record record = uses.has_two_types ? (Record){0}
+                    : uses.count       ? record_of_param(uses.first, &capture->arena)
+                    : pointee          ? *pointee
+                                       : (Record){0};
+    Array array = array_view(allocation->bytes, allocation->size_bytes, record.layout, &capture->arena);
+    array.record = record;
     return capture_add_array(capture, name, &array);
 }
 
@@ -251,6 +256,7 @@ bool capture_add_memory(Capture *capture) {
     MemoryAllocation **variables = ARENA_NEW(&capture->arena, MemoryAllocation *, program->variable_count);
     if (!reach_launch(&capture->reach, launch, program, variables, capture->error))
         return false;
+    capture_find_types(capture, program, variables);
     for (uint32_t i = 0; i < program->variable_count; i++) {
         if (variables[i] && !add_variable(capture, &program->variables[i], variables[i]))
             return false;

@@ -14,6 +14,7 @@ typedef struct {
     Reach reach;
     KeyMap names;       // of the buffers that have been declared, by address
     KeyMap taken_names; // by their hashes
+    KeyMap records;     // the elements of those allocations whose types are known, by address
     uint64_t next_lender_address;
     Error *error;
 } Capture;
@@ -22,6 +23,9 @@ typedef struct {
 const char *capture_plain_name(Capture *capture, const char *name);
 // Writes the array, and appends the value that reads it back.
 bool capture_add_array(Capture *capture, const char *name, const Array *array);
+
+// capture_types.c. Fills in `records`, once the reach is known. `variables` is as in memory_variables_bind.
+void capture_find_types(Capture *capture, const IsaProgram *program, MemoryAllocation *const *variables);
 
 // capture_memory.c
 // Appends the buffers and variables that the launch can reach.

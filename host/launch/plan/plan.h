@@ -48,6 +48,8 @@ typedef struct PlanSource {
     const SourceLanguage *language;
     const char *log; // the compiler's warnings
     LaunchModule *module;
+    const SourceHeader *files; // that a fat binary carries; they stand for the files of their names
+    uint32_t file_count;
     struct PlanSource *first; // of those built from the same text; it holds the variables of all
     MemoryVariables *variables;
     OptionList assigned; // the --variable options that a step has taken

@@ -4,6 +4,7 @@
 
 #include "base/clock.h"
 #include "base/prefix.h"
+#include "frontend/source/fatbin.h"
 #include "host/launch/plan/build_options.h"
 #include "host/launch/plan/draft.h"
 
@@ -21,6 +22,11 @@ static bool open_source(StepDraft *draft, PlanSource *source) {
     source_output_release(&output);
     if (!source->module)
         return access(source->path, F_OK) == 0 ? false : option_blame(&draft->options->source, draft->error);
+    Fatbin fatbin;
+    if (fatbin_read_file(&plan->arena, source->path, &fatbin)) {
+        source->files = fatbin.sources.items;
+        source->file_count = fatbin.sources.count;
+    }
     LIST_PUSH(&plan->arena, plan->sources, source);
     if (source->first == source)
         source->variables = memory_variables_create(device_space(plan->device));

@@ -10,7 +10,7 @@
 #include "base/path.h"
 #include "base/prefix.h"
 #include "base/text_file.h"
-#include "frontend/source/options.h"
+#include "frontend/source/shell_words.h"
 
 enum { MAX_FILE_DEPTH = 16, MAX_FILE_BYTES = 16 << 20, LEAST_REGISTERS = 16 };
 
@@ -138,7 +138,7 @@ static bool add_library_folder(Reader *reader, const char *value) {
 
 // nvcc hands these values to a shell, so one may hold several words.
 static bool split_words(const Reader *reader, const char *value, StringList *words) {
-    return options_split(&reader->command->arena, value, words, reader->error);
+    return shell_words_split(&reader->command->arena, value, words, reader->error);
 }
 
 static bool add_run_arguments(Reader *reader, const char *value) {

@@ -72,7 +72,7 @@ static StringList preprocessor_options(Job *job) {
 
 static void add_option(Text *options, const char *start, const char *rest) {
     text_format(options, " %s", start);
-    word_quote(options, rest);
+    shell_word_quote(options, rest);
 }
 
 // The device pass gets no variables of the environment, for the cache's sake.

@@ -135,6 +135,8 @@ static bool make_program(Link *link, const char *device_object, const char *outp
     const char *libraries = FORMAT(link, "%s/lib64", link->toolchain->toolkit);
     ADD(link, link->toolchain->host_compiler);
     words_add(&link->arena, &link->words, command->host_options.items, command->host_options.count);
+    if (*SANITIZER_OPTION)
+        ADD(link, SANITIZER_OPTION);
     if (command->is_shared)
         ADD(link, "-shared");
     // LLVM's library also serves the code that GCC compiled.

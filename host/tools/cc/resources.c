@@ -1,16 +1,12 @@
 // What -Xptxas -v prints, in ptxas's words, since courses teach their students to read those. The figures
 // are simt's own, for the default GPU.
-#include <inttypes.h>
 #include <stdio.h>
 
-#include "base/prefix.h"
 #include "host/device/launch.h"
 #include "host/tools/cc/toolchain.h"
 
 static bool print_kernel(const Launch *launch, Error *error) {
     const IsaSignature *kernel = launch_kernel(launch->module, launch->kernel_index);
-    if (starts_with(kernel->symbol, FATBIN_VARIABLE_KERNEL))
-        return true;
     const IsaProgram *program = launch_program(launch, LAUNCH_OPTIMIZED, error);
     if (!program)
         return false;

@@ -25,17 +25,6 @@ int path_stem_length(const char *path) {
     return (int)(ending ? (size_t)(ending - path) : strlen(path));
 }
 
-void word_quote(Text *text, const char *word) {
-    if (*word && !word[strcspn(word, " \t\n\v\f\r\"'\\")]) {
-        text_format(text, "%s", word);
-        return;
-    }
-    text_format(text, "\"");
-    for (; *word; word++)
-        text_format(text, strchr("\"\\", *word) ? "\\%c" : "%c", *word);
-    text_format(text, "\"");
-}
-
 static bool exists(Arena *arena, const char *folder, const char *name) {
     return access(arena_format(arena, "%s/%s", folder, name), F_OK) == 0;
 }
@@ -97,7 +86,7 @@ static void show(const StringList *words) {
     Text line = {0};
     LIST_EACH (word, *words) {
         text_format(&line, " ");
-        word_quote(&line, *word);
+        shell_word_quote(&line, *word);
     }
     fprintf(stderr, "#$%s\n", text_string(&line));
     text_release(&line);

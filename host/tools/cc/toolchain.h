@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "frontend/source/fatbin.h"
+#include "frontend/source/shell_words.h"
 #include "host/tools/cc/command.h"
 
 // The version of CUDA whose interface the toolkit has.
@@ -26,8 +27,6 @@ typedef struct {
 void words_add(Arena *arena, StringList *words, const char *const *more, size_t count);
 // How much of a path comes before its ending.
 int path_stem_length(const char *path);
-// Appends the word so that a shell, or options_split, reads it back.
-void word_quote(Text *text, const char *word);
 const char *toolchain_find_toolkit(Arena *arena, Error *error);
 bool toolchain_open(Toolchain *toolchain, Command *command, Error *error);
 void toolchain_close(Toolchain *toolchain);

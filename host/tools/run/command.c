@@ -1,6 +1,7 @@
 #include "host/tools/run/command.h"
 
 #include "base/bits.h"
+#include "host/launch/options/whole_program.h"
 
 #define FIELD(field) offsetof(Questions, field)
 
@@ -22,11 +23,13 @@ static const Option questions[] = {
 static const char usage[] =
     "usage: simt-run FILE [--kernel NAME] --global X[,Y[,Z]] --arg VALUE... [OPTION...]\n"
     "       simt-run LAUNCH_FILE [OPTION...]\n"
+    "       simt-run [OPTION...] MAIN.cu [SOURCE...] [-- ARG...]\n"
     "       simt-run [OPTION...] -- PROGRAM [ARG...]\n"
     "\n"
     "Runs a kernel on a simulated GPU, finds its bugs, and explains its speed.\n"
-    "FILE is .cl, .clcpp, .cu, .cuh, .hip, .ptx, .comp, .hlsl, .spv or .spvasm.\n"
-    "LAUNCH_FILE is .launch, or Oclgrind's .sim. PROGRAM is any OpenCL program.\n"
+    "FILE is .cl, .clcpp, .cu, .cuh, .hip, .ptx, .fatbin, .comp, .hlsl, .spv or .spvasm.\n"
+    "LAUNCH_FILE is .launch, or Oclgrind's .sim. PROGRAM is any OpenCL program, or one that simt-cc built.\n"
+    "A .cu or .hip file that has a main is built and run, unless options describe a launch.\n"
     "\n"
     "  simt-run saxpy.cl --global 1024 --arg 2.5 --arg 'float[1024]=iota' --arg @y.npy\n";
 
@@ -52,21 +55,22 @@ static bool check_combination(Command *command) {
     const char *needs_timing = report->wants_annotation ? "--annotate"
                                : report->trace.text     ? "--trace"
                                                         : NULL;
-    const char *needs_one_run = report->save.text           ? "--save"
-                                : report->wants_disassembly ? "--disassemble"
-                                : compares                  ? compares
-                                : report->wants_view        ? "--view"
-                                                            : needs_timing;
+    const char *needs_file = report->save.text           ? "--save"
+                             : report->wants_disassembly ? "--disassemble"
+                                                         : needs_timing;
+    const char *needs_one_run = compares ? compares : report->wants_view ? "--view" : needs_file;
     if (needs_timing && command->launch.no_timing)
         return error_set(&command->error, "%s needs timing, which --no-timing turns off", needs_timing);
     if (needs_one_run && report->sweeps.count)
         return error_set(&command->error, "%s does not go with --sweep", needs_one_run);
-    if (command->rest.program && (needs_one_run || report->sweeps.count))
-        return error_set(&command->error, "%s needs a file; --capture makes one from a program's launch",
-                         needs_one_run ? needs_one_run : "--sweep");
-    if (!command->rest.program && (command->program.capture.text || command->program.capture_folder.text))
-        return error_set(&command->error,
-                         "--capture takes a launch from a program, so it needs '-- PROGRAM'");
+    if (command->is_program && (needs_file || report->sweeps.count))
+        return error_set(&command->error, "%s needs %s; --capture makes one from a program's launch",
+                         needs_file ? needs_file : "--sweep",
+                         command->path ? "a launch's sizes and arguments, or a launch file" : "a file");
+    if (!command->is_program && (command->program.capture.text || command->program.capture_folder.text))
+        return error_set(
+            &command->error,
+            "--capture takes a launch from a program, so it needs '-- PROGRAM' or a file with a main");
     if (report->trace_unit && !report->trace.text)
         return error_set(&command->error, "--trace-unit needs --trace");
     if (report->wants_view && compares)
@@ -82,9 +86,11 @@ bool command_parse(Command *command, char *const *words) {
                       &command->error))
         return false;
     command->path = operands->count ? operands->items[0].text : NULL;
-    if (command->path && command->rest.program)
+    bool is_built = !command_is_question(command) && whole_program_is_named(operands, &command->launch);
+    command->is_program = is_built || command->rest.program;
+    if (command->path && command->rest.program && !is_built)
         return error_set(&command->error, "give a file or '-- PROGRAM', not both");
-    if (operands->count <= 1)
+    if (operands->count <= 1 || is_built)
         return check_combination(command);
     return error_set(&command->error,
                      "'%s' comes after the file '%s'; each argument needs its own --arg, and "

@@ -24,6 +24,7 @@ typedef struct {
     Questions asks;
     OptionRest rest;
     const char *path; // the file to run, or NULL
+    bool is_program;  // a program is to be run, which the operands may be the sources of
     Error error;      // says why, after STATUS_NOT_RUN
 } Command;
 

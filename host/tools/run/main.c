@@ -7,10 +7,10 @@
 static int dispatch(Command *command) {
     if (command_is_question(command))
         return command_answer(command);
-    if (command->rest.program)
-        return command_run_program(command);
-    if (command->path && command->report.wants_view)
+    if ((command->path || command->is_program) && command->report.wants_view)
         return command_view(command);
+    if (command->is_program)
+        return command_run_program(command);
     if (command->path)
         return command->report.sweeps.count ? command_sweep(command) : command_run(command);
     error_set(&command->error, "no file to run; --help shows how to give one");

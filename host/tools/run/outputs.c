@@ -52,8 +52,10 @@ static bool is_same_file(const char *first, const char *second) {
 static bool is_input(Command *command, const Plan *plan, const char *path) {
     const char *replay = command->compare.replay.text, *gpu = command->launch.gpu.text;
     bool is_read = (replay && is_same_file(path, replay)) || (gpu && is_same_file(path, gpu));
+    LIST_EACH (operand, command->rest.operands)
+        is_read |= is_same_file(path, operand->text);
     if (!plan)
-        return is_read;
+        return is_read || (!command->path && is_same_file(path, command->rest.program[0]));
     LIST_EACH (step, plan->steps)
         is_read |= is_same_file(path, launch_options_profile((*step)->options, &command->arena));
     LIST_EACH (source, plan->sources)

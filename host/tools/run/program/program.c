@@ -8,6 +8,8 @@
 #include "base/file.h"
 #include "base/os/os.h"
 #include "base/path.h"
+#include "base/string_list.h"
+#include "host/launch/plan/capture_index.h"
 #include "host/tools/run/program/child.h"
 #include "host/tools/run/program/summary.h"
 
@@ -41,16 +43,45 @@ static bool direct_loader(const char *library, const char *folder, Arena *arena,
     return file_write(arena_format(arena, "%s/simt.icd", folder), line, strlen(line), error);
 }
 
+// CUDA's library lies beside OpenCL's. A program that was built elsewhere, or before simt was moved, finds it
+// by this.
+static void direct_linker(const char *library, Arena *arena) {
+    const char *folder = path_beside(arena, library, "."), *others = getenv("LD_LIBRARY_PATH");
+    setenv("LD_LIBRARY_PATH", others && *others ? arena_format(arena, "%s:%s", folder, others) : folder,
+           true);
+}
+
+static StringList save_environment(Arena *arena) {
+    StringList saved = {0};
+    for (char **entry = environ; *entry; entry++)
+        LIST_PUSH(arena, saved, arena_string(arena, *entry));
+    return saved;
+}
+
+// A comparison that follows needs the real drivers again.
+static void restore_environment(const StringList *saved, Arena *arena) {
+    clearenv();
+    LIST_EACH (entry, *saved) {
+        const char *equals = strchr(*entry, '=');
+        if (equals)
+            setenv(arena_format(arena, "%.*s", (int)(equals - *entry), *entry), equals + 1, false);
+    }
+}
+
 static void conclude(const ProgramSummary *summary, ProgramOutcome *outcome) {
     Report report = report_for(stderr);
     const char *capture = summary->setup->options.capture.text;
     *outcome = (ProgramOutcome){.status = summary->status,
                                 .has_error_finding = summary->counts->error_findings,
                                 .lacks_capture = capture && !summary->counts->has_capture,
+                                .launch_count = summary->counts->launches,
                                 .report = program_summary_json(summary)};
     program_summary_print(&report, summary);
     if (outcome->lacks_capture)
         report_paint(&report, TONE_BAD, "No launch was captured for --capture %s.\n", capture);
+    else if (capture && summary->setup->capture.is_indexed && !summary->setup->options.indexes_captures)
+        report_format(&report, "The launches are saved in %s, each in a folder of its number.\n",
+                      summary->setup->capture.folder);
     text_append(&outcome->summary, report.text.bytes, report.text.length);
     report_release(&report);
 }
@@ -72,7 +103,8 @@ static bool set_up(const ProgramOptions *options, ProgramSetup *setup, Arena *ar
     *setup = (ProgramSetup){.options = *options};
     return environment_resolve(setup, arena, error) && environment_write(options, error) &&
            environment_read(setup, arena, error) &&
-           (!setup->capture.ordinal || folder_make(setup->capture.folder, error));
+           (!setup->options.capture.text ||
+            (setup->capture.is_indexed ? capture_index_create : folder_make)(setup->capture.folder, error));
 }
 
 bool program_run(char *const *command, const ProgramOptions *options, ProgramOutcome *outcome, Error *error) {
@@ -80,12 +112,15 @@ bool program_run(char *const *command, const ProgramOptions *options, ProgramOut
     ProgramSetup setup;
     Journal journal;
     const char *library = find_library(&arena, error);
+    StringList environment = save_environment(&arena);
     bool has_run = library && set_up(options, &setup, &arena, error) && journal_create(&journal, error);
     if (has_run) {
+        direct_linker(library, &arena);
         has_run = direct_loader(library, journal.folder, &arena, error) &&
                   run_with(command, &setup, &journal, outcome, error);
         journal_destroy(&journal);
     }
+    restore_environment(&environment, &arena);
     arena_release(&arena);
     return has_run;
 }

@@ -1,4 +1,4 @@
-// `simt-run -- PROGRAM`: runs an unmodified OpenCL program with the simulator as its only platform.
+// `simt-run -- PROGRAM`: runs an unmodified OpenCL, CUDA or HIP program with the simulator as its only GPU.
 #pragma once
 
 #include <jansson.h>
@@ -9,8 +9,9 @@ typedef struct {
     int status;             // the program's own; 128 plus the signal, where one ended it
     bool has_error_finding; // in any launch of the program or of its children
     bool lacks_capture;     // a launch was to be captured, and none was
-    Text summary;           // the table of launches, for stderr: stdout is the program's
-    json_t *report;         // for --json
+    uint64_t launch_count;
+    Text summary;   // the table of launches, for stderr: stdout is the program's
+    json_t *report; // for --json
 } ProgramOutcome;
 
 // `command` is a program and its arguments, up to a NULL. Returns when the program has ended; its findings
