@@ -3,7 +3,7 @@ GOALS_AFTER_SETUP := $(filter-out setup,$(MAKECMDGOALS))
 
 BUILD_PACKAGES := gcc g++ libc6-dev pkgconf spirv-tools spirv-tools-dev? spirv-headers libsleef-dev libjansson-dev \
                   libxxhash-dev libdw-dev opencl-c-headers libvulkan-dev
-COMPILER_PACKAGES := clang-LLVM llvm-LLVM llvm-spirv-LLVM glslang-tools
+COMPILER_PACKAGES := clang-LLVM llvm-LLVM llvm-spirv-LLVM glslang-tools libthrust-dev libcub-dev libcu++-dev
 VIEWER_PACKAGES := libsdl2-dev libsdl2-ttf-dev libpng-dev fonts-inter fonts-jetbrains-mono
 TEST_PACKAGES := check ocl-icd-opencl-dev pocl-opencl-icd libclc-LLVM libvulkan1 mesa-vulkan-drivers \
                  xvfb xauth xdotool

@@ -3,6 +3,7 @@
 
 #include "frontend/builder/cxx_names.h"
 #include "frontend/ptx/lower.h"
+#include "isa/library_files.h"
 
 uint32_t ptx_add_call_scope(PtxLowering *l, const char *name, IsaLocation site) {
     IrFunction *function = l->b->function;
@@ -21,14 +22,8 @@ static const PtxFile *file_of(const PtxLowering *l, const PtxLoc *loc) {
 
 // The instructions of the toolkit's and the system's headers lie at the user's call, as those of ours do.
 static bool is_users(const PtxLowering *l, const PtxLoc *loc) {
-    static const char *const folders[] = {"/bin/../include/", "/bin/../targets/", "-linux/include/",
-                                          "/usr/include/",    "/usr/local/cuda",  "/lib/clang/"};
     const PtxFile *file = file_of(l, loc);
-    for (size_t i = 0; file && i < COUNT_OF(folders); i++) {
-        if (strstr(file->path, folders[i]))
-            return false;
-    }
-    return file && loc->line;
+    return file && loc->line && !isa_is_library_file(file->path);
 }
 
 static uint16_t file_number(PtxLowering *l, const PtxFile *file) {

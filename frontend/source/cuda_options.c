@@ -76,6 +76,17 @@ static bool suits_better(Architecture new, Architecture old) {
     return !old.version || (new.version >= old.version &&new.version <= NATIVE_VERSION);
 }
 
+void cuda_prefer_architecture(Arena *arena, StringList *options, const char *name) {
+    StringList preferred = {0};
+    LIST_EACH (option, *options) {
+        if (starts_with(*option, ARCHITECTURE) || starts_with(*option, CODE_FOR))
+            return;
+        LIST_PUSH(arena, preferred, *option);
+    }
+    LIST_PUSH(arena, preferred, arena_format(arena, ARCHITECTURE "%s", name));
+    *options = preferred;
+}
+
 bool cuda_resolve_architecture(Arena *arena, StringList *options, Error *error) {
     StringList resolved = {0};
     Architecture chosen = {0}, named;

@@ -12,3 +12,5 @@ bool cuda_resolve_architecture(Arena *arena, StringList *options, Error *error);
 void cuda_resolve_flushing(Arena *arena, StringList *options);
 // The compute capability, times ten, that valid build options compile for.
 unsigned cuda_architecture_of(Arena *arena, const char *options);
+// Adds -arch with this name, unless the options choose an architecture themselves.
+void cuda_prefer_architecture(Arena *arena, StringList *options, const char *name);

@@ -8,7 +8,7 @@
 // loop-simplify comes before there are phis, so that it gives a loop with `continue` one latch and does not
 // split it in two.
 #define LLVM_OPTIMIZED_PASSES                                                                    \
-    "function(instsimplify),cgscc(inline),"                                                      \
+    "globaldce,function(instsimplify),cgscc(inline),"                                            \
     "function(loop-simplify,sroa,early-cse,simplifycfg,instsimplify,loop-mssa(loop-rotate,licm)" \
     "," LLVM_UNROLLING_ROUND LLVM_UNROLLING_ROUND LLVM_UNROLLING_ROUND "gvn,adce,simplifycfg),"  \
     "globaldce"

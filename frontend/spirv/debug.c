@@ -8,6 +8,7 @@
 #include "frontend/spirv/debug_instr.h"
 #include "frontend/spirv/debug_types.h"
 #include "frontend/spirv/names.h"
+#include "isa/library_files.h"
 
 static bool same_file(const char *a, const char *b) {
     struct stat first, second;
@@ -26,8 +27,10 @@ static uint16_t file_index(SpirvModule *module, uint32_t string_id) {
         index++;
     if (index > UINT16_MAX)
         FAIL(module->failure, "the module names more than %d source files", UINT16_MAX);
-    if (index == module->files.count)
+    if (index == module->files.count) {
         LIST_PUSH(&module->arena, module->files, path);
+        LIST_PUSH(&module->arena, module->is_library_file, isa_is_library_file(path));
+    }
     string->is_declared = true;
     string->declared_at.file = (uint16_t)index;
     return (uint16_t)index;
@@ -36,6 +39,10 @@ static uint16_t file_index(SpirvModule *module, uint32_t string_id) {
 // They lie in the scratch folder of the compilation; see frontend/source/cuda_headers.c.
 bool spirv_is_own_header(const SpirvModule *module, uint16_t file) {
     return file && strstr(module->files.items[file], "/toolkit/simt/");
+}
+
+bool spirv_is_library_file(const SpirvModule *module, uint16_t file) {
+    return file && module->is_library_file.items[file - 1];
 }
 
 static uint16_t source_file(SpirvModule *module, DebugInstr source) {
@@ -48,6 +55,8 @@ uint16_t spirv_debug_file(SpirvModule *module, DebugInstr described) {
     case OpenCLDebugInfo100DebugLexicalBlock:
     case OpenCLDebugInfo100DebugLexicalBlockDiscriminator:
         return source_file(module, debug_child(described, 0));
+    case OpenCLDebugInfo100DebugTypeTemplate:
+        return source_file(module, debug_child(debug_child(described, 0), DEBUG_VARIABLE_SOURCE));
     case OpenCLDebugInfo100DebugFunction:
     case OpenCLDebugInfo100DebugLocalVariable:
     case OpenCLDebugInfo100DebugGlobalVariable:

@@ -10,3 +10,5 @@ void spirv_read_debug_information(SpirvModule *module, const SpirvTextNote *note
 uint16_t spirv_debug_file(SpirvModule *module, DebugInstr described);
 // Whether the file is one of simt's own headers, which users never see.
 bool spirv_is_own_header(const SpirvModule *module, uint16_t file);
+// See isa/library_files.h. The module's own file is never one.
+bool spirv_is_library_file(const SpirvModule *module, uint16_t file);

@@ -111,6 +111,7 @@ typedef struct SpirvModule {
     SpirvId *ids;
     uint32_t id_bound;
     LIST(const char *) files;
+    LIST(bool) is_library_file;                       // for each file but the first
     LIST(const SpirvInstr *) entry_points, variables; // those outside functions
     LIST(const SpirvFunction *) addressed_functions;  // those that a pointer may call, each once
     LIST(SpirvRefusal) refusals;

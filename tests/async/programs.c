@@ -27,7 +27,7 @@ static const struct {
     {"own_copy", "2", "race", "neighbour's read", "no barrier keeps the other access out"},
     {"group_copies", "1", "race", "group read", "still in flight"},
     {"barrier_copies", "1", "race", "barrier read", "no wait at its mbarrier"},
-    {"barrier_copies", "2", "hang", NULL, "deadlock"},
+    {"barrier_copies", "2", "hang", NULL, "still running"}, // libcu++ reads the clock as it waits
     {"thread_pipeline", "1", "race", "thread read", "still in flight"},
     {"block_pipeline", "1", "race", "block read", "asynchronous"},
     {"named_barriers", "1", "race", "named read", "no barrier lies between them"},
@@ -41,7 +41,8 @@ static const struct {
 
 // A copy that is never waited for also races with the next one, on an earlier line.
 TEST_EACH(faults_are_found, faults) {
-    TestCommand run = RUN(faults[_i].kernel, faults[_i].fault, "--grid", "1", "--no-timing");
+    TestCommand run =
+        RUN(faults[_i].kernel, faults[_i].fault, "--grid", "1", "--no-timing", "--budget", "1000000");
     ck_assert_status(run, 1);
     int index = faults[_i].mark &&
                 test_json_number(run.json, "findings.0.line") != marked_line(PROGRAMS, faults[_i].mark);

@@ -143,9 +143,17 @@ static void lower_init(PtxLowering *l) {
                      ptx_arrival_field(l->b, ptx_source(l, 1, PTX_U32), ISA_EXPECTED_SHIFT));
 }
 
+// This is atomic, since libcu++ lets one lane do it with nothing but a vote after the others' arrivals.
 static void lower_invalidate(PtxLowering *l) {
-    BuildPointer barrier = take_barrier(l, 0);
-    build_store_bits(l->b, barrier, BARRIER_BYTES, ir_undefined(l->b, IR_WIDE, NULL));
+    build_atomic(l->b, ISA_ATOMIC_STORE, take_barrier(l, 0), BARRIER_BYTES,
+                 (IsaSync){.memory_scope = ISA_SCOPE_GROUP}, ir_undefined(l->b, IR_WIDE, NULL), NULL);
+}
+
+// PTX calls a token opaque, but libcu++ makes up its own, with the phase's parity in the top bit.
+static IrValue *token_of(IrBuilder *b, IrValue *state) {
+    IrValue *parity = ir_binary(b, OP_SHL64, state, ir_word(b, 63 - ISA_PHASE_SHIFT));
+    return ir_binary(b, OP_OR64, ir_with(b, OP_AND64, parity, UINT64_C(1) << 63),
+                     ir_with(b, OP_AND64, state, INT64_MAX));
 }
 
 static IrValue *change_of_due(IrBuilder *b, IrValue *bytes, bool have_come) {
@@ -172,7 +180,8 @@ static void lower_arrive(PtxLowering *l) {
         arrive(b, barrier, (IsaSync){.memory_scope = sync.memory_scope}, change_of_due(b, count, false));
         count = ir_word(b, 1);
     }
-    ptx_result(l, PTX_B64, arrive(b, barrier, sync, ptx_arrival_field(b, count, (unsigned)l->row->variant)));
+    ptx_result(l, PTX_B64,
+               token_of(b, arrive(b, barrier, sync, ptx_arrival_field(b, count, (unsigned)l->row->variant))));
 }
 
 // How many arrivals were missing before the one that gave this state.
@@ -230,8 +239,9 @@ static void lower_test(PtxLowering *l) {
     bool has_parity = ptx_take(l, "parity");
     IsaSync sync = take_order(l, ISA_ACQUIRE);
     BuildPointer barrier = take_barrier(l, 1);
-    IrValue *awaited =
-        has_parity ? ptx_source(l, 2, PTX_U32) : ptx_barrier_phase(b, ptx_source(l, 2, PTX_B64));
+    IrValue *awaited = has_parity
+                           ? ptx_source(l, 2, PTX_U32)
+                           : ir_with(b, OP_USHR32, ir_unary(b, OP_HIGH, ptx_source(l, 2, PTX_B64)), 31);
     IrValue *state = build_atomic(b, ISA_ATOMIC_LOAD, barrier, BARRIER_BYTES, sync, NULL, NULL);
     state->def->flags |= ISA_DEFERRED;
     IrValue *change = ir_binary(b, OP_XOR32, ptx_barrier_phase(b, state), awaited);

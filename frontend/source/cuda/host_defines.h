@@ -1,6 +1,7 @@
 // CUDA's qualifiers for a compiler that knows no CUDA, to which they mean nothing. In a .cu file,
 // simt/simt.cuh has defined them already.
 #pragma once
+#define __HOST_DEFINES_H__ // or Thrust takes the qualifiers away
 
 #ifndef __SIMT_BOTH
 #define __SIMT_BOTH static inline

@@ -14,5 +14,7 @@ void llvm_guard(const char *module, Text *out);
 void llvm_unguard(const char *module, Text *out);
 // Turns the annotations that stand for __launch_bounds__ into what llvm-spirv translates.
 void llvm_apply_launch_bounds(const char *module, Text *out);
+// For a file whose host code will not run: lets the kernels go that it launches through Thrust or CUB.
+void llvm_drop_library_kernels(const char *module, Text *out);
 // Before llvm-spirv: replaces what that cannot translate.
 void llvm_legalize(const char *module, Text *out);

@@ -13,6 +13,13 @@ uint32_t diagnostic_token(const Unit *unit, const char *line) {
     return number && number < unit->tokens.count ? (uint32_t)number - 1 : NO_TOKEN;
 }
 
+bool diagnostic_is_about(const Unit *unit, const char *line, uint32_t token) {
+    const Token *at = &unit->tokens.items[token];
+    return diagnostic_token(unit, line) == token ||
+           starts_with(line, arena_format(unit->arena, "%s:%u:%u:", unit_file_of(unit, at)->path, at->line,
+                                          at->column));
+}
+
 // The notes of an error trace its instantiation outwards.
 static void read_note(const Unit *unit, const char *line, const char *note, Diagnostic *diagnostic) {
     if (!starts_with(note, "in ") && !starts_with(note, "while "))

@@ -19,5 +19,7 @@ typedef LIST(Diagnostic) DiagnosticList;
 DiagnosticList diagnostics_read(const Unit *unit, const char *log);
 // The token that a line of the log is about, or NO_TOKEN.
 uint32_t diagnostic_token(const Unit *unit, const char *line);
+// Whether the message is at that token, in the text of unit_write or of unit_write_numbered.
+bool diagnostic_is_about(const Unit *unit, const char *line, uint32_t token);
 // The error as clang would print it for the user's file, with the line quoted. It has no final newline.
 const char *diagnostic_format(const Unit *unit, const Token *token, const char *message);

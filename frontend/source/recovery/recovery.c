@@ -10,9 +10,11 @@
 
 #include "base/bits.h"
 #include "base/prefix.h"
+#include "frontend/source/cccl.h"
 #include "frontend/source/recovery/asm_statements.h"
 #include "frontend/source/recovery/host_code.h"
 #include "frontend/source/recovery/int128.h"
+#include "frontend/source/recovery/shared_objects.h"
 #include "frontend/source/recovery/shift_counts.h"
 #include "frontend/source/recovery/summary.h"
 #include "frontend/source/recovery/undecided.h"
@@ -33,16 +35,16 @@ typedef struct {
     bool has_int128, has_corrected_asm;
 } Recovery;
 
-typedef enum { STAGE_PREPROCESS, STAGE_CHECK, STAGE_COMPILE } Stage;
+// A trial is a compilation of tokens that no check has seen.
+typedef enum { STAGE_PREPROCESS, STAGE_CHECK, STAGE_TRIAL, STAGE_COMPILE } Stage;
 
-// -MG passes over missing headers, and -fms-extensions expands the macros in a pragma, as in `#pragma unroll
-// N`. The warnings that are turned off are those that clang holds back within macros, which it can no longer
-// see.
+// -MG passes over missing headers. The warnings that are turned off are those that clang holds back within
+// macros, which it can no longer see.
 static void plan_stage(Recipe *recipe, Stage stage) {
     uint32_t step_count = recipe->steps.count;
     recipe->steps.count = 1; // so that the arguments go to clang
     if (stage == STAGE_PREPROCESS)
-        RECIPE_ADD(recipe, "-E", "-dD", "-dI", "-Xclang", "-MG", "-fms-extensions", "-w");
+        RECIPE_ADD(recipe, "-E", "-dD", "-dI", "-Xclang", "-MG", "-w");
     else
         RECIPE_ADD(recipe, "-fno-caret-diagnostics", "-Wno-parentheses-equality", "-Wno-unused-value",
                    "-Wno-tautological-compare", "-Wno-constant-logical-operand", "-Wno-gnu-line-marker");
@@ -52,7 +54,7 @@ static void plan_stage(Recipe *recipe, Stage stage) {
     // The shifts are corrected by now, and their warnings may have been turned on against the user's wish.
     if (stage == STAGE_COMPILE)
         RECIPE_ADD(recipe, "-Wno-shift-count-overflow", "-Wno-shift-count-negative");
-    if (stage == STAGE_COMPILE)
+    if (stage >= STAGE_TRIAL)
         recipe->steps.count = step_count;
 }
 
@@ -197,7 +199,7 @@ static bool prune(Recovery *recovery) {
         return false;
     for (unsigned round = 0; round < MAX_ROUNDS; round++) {
         const char *log = check(recovery);
-        if (shift_counts_rewrite(unit, log))
+        if (shift_counts_rewrite(unit, log) || shared_objects_rewrite(unit, log))
             continue;
         DiagnosticList diagnostics = diagnostics_read(unit, log);
         if (!diagnostics.count)
@@ -246,9 +248,29 @@ static void list_left_out(const Recovery *recovery, Text *left_out) {
     }
 }
 
-// `error` holds that of the plain compilation.
-static bool recover(Recovery *recovery, SourceOutput *output, RecipeInputs *inputs, Error *error) {
-    if (!read_unit(recovery, true, inputs, error) || !tokens_match_brackets(&recovery->unit.tokens))
+static bool deserves_trial(const Recovery *recovery) {
+    return !recovery->unit.missing_headers.count && (recovery->has_corrected_asm || recovery->has_int128);
+}
+
+// Where asm statements or __int128 were all that was wrong, this saves the check. Otherwise its
+// errors take the place of the plain compilation's, which were mostly about what is now corrected.
+static bool passes_trial(Recovery *recovery, SourceOutput *output, Error *error) {
+    SourceOutput trial = {0};
+    bool passes = compile_unit(recovery, STAGE_TRIAL, &trial, error) &&
+                  !shift_counts_are_in_log(text_string(&trial.log));
+    bool is_repaired = !passes && shared_objects_rewrite(&recovery->unit, text_string(&trial.log));
+    source_output_release(passes ? output : &trial);
+    if (passes)
+        *output = trial;
+    return passes || (is_repaired && passes_trial(recovery, output, error));
+}
+
+// `error` holds that of the plain compilation, unless there will be a trial.
+static bool recover(Recovery *recovery, SourceOutput *output, Error *error) {
+    bool are_brackets_matched = tokens_match_brackets(&recovery->unit.tokens);
+    if (deserves_trial(recovery) && passes_trial(recovery, output, error))
+        return true;
+    if (!are_brackets_matched)
         return false;
     if (!prune(recovery) || !(recovery->context->compilation->is_for_fatbin || has_working_kernel(recovery)))
         return report_failure(recovery, error);
@@ -281,12 +303,18 @@ static bool redo_shifts(Recovery *recovery, SourceOutput *output, RecipeInputs *
 
 static bool run(Recipe *recipe, SourceOutput *output, RecipeInputs *inputs, Error *error) {
     Recovery recovery = {.context = recipe->run_context, .plain = recipe, .arena = &recipe->arena};
+    // CUB and libcu++ are full of asm statements, so their plain compilation would be a long way to an error.
+    if (cccl_is_named(text_string(&recovery.context->compilation->text)) &&
+        read_unit(&recovery, true, inputs, error) && deserves_trial(&recovery))
+        return recover(&recovery, output, error);
+    *inputs = (RecipeInputs){0};
     if (recipe_run_steps(recipe, output, inputs, error))
         return !(shift_counts_are_in_log(text_string(&output->log)) ||
                  shift_counts_may_be_hushed(text_string(&recovery.context->compilation->text),
                                             &inputs->headers)) ||
                redo_shifts(&recovery, output, inputs, error);
-    return recipe->is_rejected && recover(&recovery, output, inputs, error);
+    return recipe->is_rejected && read_unit(&recovery, true, inputs, error) &&
+           recover(&recovery, output, error);
 }
 
 static bool plan_with(RecipeRunner *runner, Context context, Recipe *recipe, Error *error) {

@@ -1,5 +1,7 @@
 #include "frontend/source/recovery/summary.h"
 
+#include "frontend/source/cccl.h"
+
 enum { MAX_NAMES = 4 };
 
 static const char *join(Arena *arena, const StringList *names, uint32_t most) {
@@ -13,9 +15,18 @@ const char *summary_error(const Unit *unit, const char *error) {
     const StringList *missing = &unit->missing_headers;
     if (!missing->count)
         return error;
-    return arena_format(unit->arena,
-                        "%s\nIt may need %s that cannot be found: %s. -I FOLDER says where to look.", error,
-                        missing->count == 1 ? "a header" : "headers", join(unit->arena, missing, UINT32_MAX));
+    StringList packages = {0};
+    LIST_EACH (header, *missing) {
+        if (cccl_package_of(*header))
+            strings_add_once(unit->arena, &packages, cccl_package_of(*header));
+    }
+    const char *advice = packages.count
+                             ? arena_format(unit->arena, "Install %s, or say where to look with -I FOLDER.",
+                                            join(unit->arena, &packages, UINT32_MAX))
+                             : "-I FOLDER says where to look.";
+    return arena_format(unit->arena, "%s\nIt may need %s that cannot be found: %s. %s", error,
+                        missing->count == 1 ? "a header" : "headers", join(unit->arena, missing, UINT32_MAX),
+                        advice);
 }
 
 const char *summary_refusal(const Unit *unit, const Omission *omission) {

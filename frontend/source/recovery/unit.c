@@ -118,6 +118,41 @@ static void read_include(Reader *reader, const char *directive) {
     note_missing_before(reader);
 }
 
+static UnitMacro *find_macro(const Unit *unit, const char *name, size_t length) {
+    for (uint32_t i = unit->macros.count; i-- > 0;) {
+        UnitMacro *macro = &unit->macros.items[i];
+        if (*macro->name == *name && strncmp(macro->name, name, length) == 0 && !macro->name[length])
+            return macro;
+    }
+    return NULL;
+}
+
+// The macros that a line names, those that they name, and so on.
+static void define_macros_of(const Unit *unit, const char *line, StringList *names, Text *text) {
+    for (const char *at = line; *(at += strspn(at, " \t")) && *at != '\n'; at += token_length(at)) {
+        const UnitMacro *macro = find_macro(unit, at, token_length(at));
+        if (!macro || !macro->directive || strings_contain(names, macro->name))
+            continue;
+        LIST_PUSH(unit->arena, *names, macro->name);
+        text_format(text, "%s\n", macro->directive);
+        define_macros_of(unit, macro->directive + strlen("#define"), names, text);
+    }
+}
+
+// The preprocessor leaves the macros in a pragma, as in `#pragma unroll N`, so they are defined again for it.
+static void keep_pragma(const Reader *reader, const char *line, size_t length, Text *kept) {
+    StringList names = {0};
+    const char *kind = line + strlen("#pragma ");
+    define_macros_of(reader->unit, kind + strcspn(kind, " (\n"), &names, kept);
+    if (names.count)
+        text_format(kept, "#line %u\n", reader->line);
+    text_append(kept, line, length);
+    LIST_EACH (name, names)
+        text_format(kept, "\n#undef %s", *name);
+    if (names.count)
+        text_format(kept, "\n#line %u", reader->line + 1);
+}
+
 // Macros have done their work and headers are in place, so only pragmas go back to the compiler,
 // except one that would hide the shifts that must be edited.
 static void read_directive(Reader *reader, const char *line, size_t length) {
@@ -129,11 +164,17 @@ static void read_directive(Reader *reader, const char *line, size_t length) {
     if (starts_with(line, "#define ")) {
         const char *name = line + strlen("#define ");
         name = arena_format(unit->arena, "%.*s", (int)strcspn(name, " (\n"), name);
-        LIST_PUSH(unit->arena, unit->macros, (UnitMacro){name, reader->file, reader->line});
+        LIST_PUSH(unit->arena, unit->macros,
+                  (UnitMacro){name, arena_format(unit->arena, "%.*s", (int)length, line), reader->file,
+                              reader->line});
+    } else if (starts_with(line, "#undef ")) {
+        UnitMacro *macro = find_macro(unit, line + strlen("#undef "), length - strlen("#undef "));
+        if (macro)
+            macro->directive = NULL;
     } else if (starts_with(line, "#include")) {
         read_include(reader, line);
     } else if (starts_with(line, "#pragma") && !shift_counts_are_named(line, length)) {
-        text_append(kept, line, length);
+        keep_pragma(reader, line, length, kept);
     }
     text_append(kept, "\n", !reader->file || starts_with(line, "#pragma"));
 }

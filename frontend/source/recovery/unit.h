@@ -21,7 +21,8 @@ typedef struct {
 // A #define, wherever it was.
 typedef struct {
     const char *name;
-    const UnitFile *file; // NULL for a system header
+    const char *directive; // its line, or NULL once an #undef has followed
+    const UnitFile *file;  // NULL for a system header
     uint32_t line;
 } UnitMacro;
 

@@ -88,6 +88,8 @@ static uint32_t new_scope(Scopes *scopes, DebugInstr scope, DebugInstr inlined_a
                                    scope_of(scopes, debug_child(scope, BLOCK_PARENT), inlined_at));
     if (scope.opcode == DEBUG(LexicalBlockDiscriminator))
         return scope_of(scopes, debug_child(scope, DISCRIMINATOR_PARENT), inlined_at);
+    if (scope.opcode == DEBUG(TypeTemplate)) // as which an instance of a function template is described
+        scope = debug_child(scope, 0);
     const char *name = scope.opcode == DEBUG(Function) ? debug_string(scope, FUNCTION_NAME) : "";
     if (inlined_at.opcode != DEBUG(InlinedAt))
         return body_of_copy(scopes, name);
@@ -133,10 +135,16 @@ static uint32_t scope_of(Scopes *scopes, DebugInstr scope, DebugInstr inlined_at
     return *known_slot(scopes, scope, inlined_at) = index;
 }
 
-// Adds the scope to a location, or moves one in simt's own headers out to the user's call.
+// Adds the scope to a location, or moves one in simt's own headers out to the user's call. So it does with
+// one in a library, except in the library's own kernels, where there is no such call.
 static IsaLocation place(Scopes *scopes, IsaLocation location, DebugInstr scope, DebugInstr inlined_at) {
     if (spirv_is_own_header(scopes->module, location.file))
         return call_site(scopes, inlined_at);
+    if (spirv_is_library_file(scopes->module, location.file)) {
+        IsaLocation site = call_site(scopes, inlined_at);
+        if (site.line && !spirv_is_library_file(scopes->module, site.file))
+            return site;
+    }
     location.scope = scope_of(scopes, scope, inlined_at);
     return location;
 }

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "base/prefix.h"
+#include "frontend/source/cccl.h"
 #include "host/tools/cc/toolchain.h"
 
 static bool line_has(const char *line, const char *part) {
@@ -44,12 +45,20 @@ static void add_new(Text *out, const char *log, const char *known) {
     }
 }
 
+static void advise_package(Text *out, const char *log) {
+    static const char start[] = "fatal error: '";
+    const char *found = strstr(log, start), *package = found ? cccl_package_of(found + strlen(start)) : NULL;
+    if (package && line_has(found, "' file not found"))
+        text_format(out, "note: on Debian or Ubuntu that header comes with: sudo apt install %s\n", package);
+}
+
 void diagnostics_print(const char *host_log, const char *device_log) {
     Text out = {0};
     for (const char *line = host_log; *line; line = next_line(line)) {
         if (!is_total(line))
             text_append(&out, line, (size_t)(next_line(line) - line));
     }
+    advise_package(&out, host_log);
     add_new(&out, device_log, host_log);
     fputs(text_string(&out), stderr);
     text_release(&out);

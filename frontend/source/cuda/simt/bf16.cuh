@@ -6,7 +6,6 @@
 __SIMT_NARROW_RAW(__nv_bfloat16)
 
 struct __nv_bfloat16 {
-    unsigned short __value;
 #define __SIMT_NARROWED(Number, type)                               \
     static __SIMT_BOTH unsigned short __narrowed(Number x) {        \
         return __SIMT_PTX1(unsigned short, "cvt.rn.bf16." type, x); \
@@ -19,14 +18,14 @@ struct __nv_bfloat16 {
     __SIMT_NARROWED(unsigned long, "u64")
     __SIMT_NARROWED(long long, "s64")
     __SIMT_NARROWED(unsigned long long, "u64")
-    __SIMT_BOTH float __widened() const { return __uint_as_float(unsigned(__value) << 16); }
+    __SIMT_BOTH float __widened() const { return __uint_as_float(unsigned(__x) << 16); }
     __SIMT_NARROW_MEMBERS(__nv_bfloat16, __half)
 };
 
 __SIMT_NARROW_PAIR(__nv_bfloat16)
 
-__SIMT_BOTH __nv_bfloat16::__nv_bfloat16(__half other) : __value(__narrowed(other.__widened())) {}
-__SIMT_BOTH __half::__half(__nv_bfloat16 other) : __value(other.__widened()) {}
+__SIMT_BOTH __nv_bfloat16::__nv_bfloat16(__half other) : __x(__narrowed(other.__widened())) {}
+__SIMT_BOTH __half::__half(__nv_bfloat16 other) : __x(__narrowed(other.__widened())) {}
 
 typedef __nv_bfloat16 nv_bfloat16;
 typedef __nv_bfloat162 nv_bfloat162;

@@ -48,19 +48,10 @@ __SIMT_DEVICE void __simt_copy_share(void *destination, const void *source, size
     }
 }
 
-namespace cuda {
-template <size_t alignment> struct aligned_size_t {
-    static constexpr size_t align = alignment;
-    __host__ __device__ explicit constexpr aligned_size_t(size_t size_bytes) : value(size_bytes) {}
-    __host__ __device__ constexpr operator size_t() const { return value; }
-    size_t value;
-};
-} // namespace cuda
-
-// The alignment that the type of a copy's size promises.
-template <class Size> struct __simt_promised { static constexpr size_t alignment = 1; };
-template <size_t bytes> struct __simt_promised<cuda::aligned_size_t<bytes>> {
-    static constexpr size_t alignment = bytes;
+// The alignment that the type of a copy's size promises, as libcu++'s cuda::aligned_size_t does.
+template <class Size, class = void> struct __simt_promised { static constexpr size_t alignment = 1; };
+template <class Size> struct __simt_promised<Size, decltype(void(Size::align))> {
+    static constexpr size_t alignment = Size::align;
 };
 
 __SIMT_DEVICE void __pipeline_memcpy_async(void *to, const void *from, size_t size_bytes) {

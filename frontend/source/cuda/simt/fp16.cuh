@@ -6,10 +6,11 @@
 __SIMT_NARROW_RAW(__half)
 
 struct __half {
-    _Float16 __value;
-    __SIMT_BOTH __half(_Float16 value) : __value(value) {}
-    template <class Number> static __SIMT_BOTH _Float16 __narrowed(Number number) { return number; }
-    __SIMT_BOTH float __widened() const { return __value; }
+    __SIMT_BOTH __half(_Float16 value) : __x(__narrowed(value)) {}
+    template <class Number> static __SIMT_BOTH unsigned short __narrowed(Number number) {
+        return __builtin_bit_cast(unsigned short, _Float16(number));
+    }
+    __SIMT_BOTH float __widened() const { return __builtin_bit_cast(_Float16, __x); }
     __SIMT_NARROW_MEMBERS(__half, __nv_bfloat16)
 };
 

@@ -12,35 +12,32 @@ template <> struct __simt_only_if<true> { typedef int Holds; };
 
 // The type provides __narrowed(number) and __widened(). A conversion to a number goes by way of float, except
 // that one to char or short saturates. The assignments are templates so that `x = {}` is not ambiguous.
-#define __SIMT_NARROW_MEMBERS(Narrow, Other)                                                            \
-    Narrow() = default;                                                                                 \
-    __SIMT_BOTH constexpr Narrow(const Narrow##_raw &raw)                                               \
-        : __value(__builtin_bit_cast(decltype(__value), raw.x)) {}                                      \
-    __SIMT_BOTH explicit Narrow(Other other);                                                           \
-    __SIMT_FROM(Narrow, float)                                                                          \
-    __SIMT_FROM(Narrow, double)                                                                         \
-    __SIMT_FROM(Narrow, int)                                                                            \
-    __SIMT_FROM(Narrow, unsigned)                                                                       \
-    __SIMT_FROM(Narrow, long)                                                                           \
-    __SIMT_FROM(Narrow, unsigned long)                                                                  \
-    __SIMT_FROM(Narrow, long long)                                                                      \
-    __SIMT_FROM(Narrow, unsigned long long)                                                             \
-    __SIMT_WEAK __SIMT_BOTH Narrow &operator=(const Narrow##_raw &raw) { return *this = Narrow(raw); }  \
-    __SIMT_WEAK __SIMT_BOTH volatile Narrow &operator=(const Narrow##_raw &raw) volatile {              \
-        return __value = Narrow(raw).__value, *this;                                                    \
-    }                                                                                                   \
-    __SIMT_BOTH operator Narrow##_raw() const { return {__builtin_bit_cast(unsigned short, __value)}; } \
-    __SIMT_BOTH operator Narrow##_raw() const volatile {                                                \
-        auto value = __value;                                                                           \
-        return {__builtin_bit_cast(unsigned short, value)};                                             \
-    }                                                                                                   \
-    __SIMT_BOTH operator float() const { return __widened(); }                                          \
-    template <class Integer, typename __simt_only_if<__simt_is_small<Integer>>::Holds = 0>              \
-    __SIMT_BOTH operator Integer() const {                                                              \
-        return __simt_saturated<Integer>(__widened());                                                  \
+#define __SIMT_NARROW_MEMBERS(Narrow, Other)                                                           \
+    unsigned short __x; /* libcu++ knows the bits by this name */                                      \
+    Narrow() = default;                                                                                \
+    __SIMT_BOTH constexpr Narrow(const Narrow##_raw &raw) : __x(raw.x) {}                              \
+    __SIMT_BOTH explicit Narrow(Other other);                                                          \
+    __SIMT_FROM(Narrow, float)                                                                         \
+    __SIMT_FROM(Narrow, double)                                                                        \
+    __SIMT_FROM(Narrow, int)                                                                           \
+    __SIMT_FROM(Narrow, unsigned)                                                                      \
+    __SIMT_FROM(Narrow, long)                                                                          \
+    __SIMT_FROM(Narrow, unsigned long)                                                                 \
+    __SIMT_FROM(Narrow, long long)                                                                     \
+    __SIMT_FROM(Narrow, unsigned long long)                                                            \
+    __SIMT_WEAK __SIMT_BOTH Narrow &operator=(const Narrow##_raw &raw) { return *this = Narrow(raw); } \
+    __SIMT_WEAK __SIMT_BOTH volatile Narrow &operator=(const Narrow##_raw &raw) volatile {             \
+        return __x = raw.x, *this;                                                                     \
+    }                                                                                                  \
+    __SIMT_BOTH operator Narrow##_raw() const { return {__x}; }                                        \
+    __SIMT_BOTH operator Narrow##_raw() const volatile { return {__x}; }                               \
+    __SIMT_BOTH operator float() const { return __widened(); }                                         \
+    template <class Integer, typename __simt_only_if<__simt_is_small<Integer>>::Holds = 0>             \
+    __SIMT_BOTH operator Integer() const {                                                             \
+        return __simt_saturated<Integer>(__widened());                                                 \
     }
 #define __SIMT_FROM(Narrow, Number) \
-    __SIMT_BOTH Narrow(Number number) : __value(__narrowed(number)) {}
+    __SIMT_BOTH Narrow(Number number) : __x(__narrowed(number)) {}
 
 #define __SIMT_NARROW_RAW(Narrow)       \
     struct Narrow##_raw {               \

@@ -18,8 +18,12 @@
 #define __SIMT_SM 75
 #endif
 #ifndef __SIMT_HOST_PASS
-#define __CUDA_ARCH__ (__SIMT_SM * 10)
+// One token, since libraries paste it into names.
+#define __CUDA_ARCH__ __SIMT_TENFOLD(__SIMT_SM)
+#define __SIMT_TENFOLD(macro) __SIMT_TENFOLD_TEXT(macro)
+#define __SIMT_TENFOLD_TEXT(digits) digits##0
 #endif
+#include <simt/cccl.cuh>
 #define __CUDACC__ 1
 #define __CUDACC_VER_MAJOR__ 12
 #define __CUDACC_VER_MINOR__ 0
