@@ -1,7 +1,6 @@
 // CUDA and HIP, with no vendor's toolkit: clang compiles the device side against the headers in cuda/.
 #include <string.h>
 
-#include "frontend/source/cccl.h"
 #include "frontend/source/cuda_clang.h"
 #include "frontend/source/cuda_headers.h"
 #include "frontend/source/cuda_options.h"
@@ -18,9 +17,8 @@ static const char *instantiation(Arena *arena, const char *entry) {
 
 static bool plan_steps(const Compilation *given, bool is_preprocessed, Recipe *recipe, Error *error) {
     Compilation compilation = *given;
-    if (cccl_copies_are_named(text_string(&compilation.text)))
-        cuda_prefer_architecture(&recipe->arena, &compilation.options, "sm_80");
-    if (!cuda_resolve_architecture(&recipe->arena, &compilation.options, error))
+    if (!cuda_resolve_architecture(&recipe->arena, text_string(&compilation.text), &compilation.options,
+                                   error))
         return false;
     cuda_resolve_flushing(&recipe->arena, &compilation.options);
     shift_counts_force_warnings(&recipe->arena, &compilation.options);

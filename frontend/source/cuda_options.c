@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/prefix.h"
+#include "frontend/source/cccl.h"
 
 #define ARCHITECTURE "-arch="
 #define CODE_FOR "-gencode="
@@ -14,6 +15,8 @@ enum {
     NATIVE_VERSION = 90,  // the default GPU's compute capability, times ten
     DEFAULT_VERSION = 75, // as in simt/simt.cuh
 };
+
+enum { ASYNC_COPY_VERSION = 80 };
 
 // nvcc has a short and a long name for most options.
 #define BOTH(short_name, long_name, form, becomes) \
@@ -76,18 +79,7 @@ static bool suits_better(Architecture new, Architecture old) {
     return !old.version || (new.version >= old.version &&new.version <= NATIVE_VERSION);
 }
 
-void cuda_prefer_architecture(Arena *arena, StringList *options, const char *name) {
-    StringList preferred = {0};
-    LIST_EACH (option, *options) {
-        if (starts_with(*option, ARCHITECTURE) || starts_with(*option, CODE_FOR))
-            return;
-        LIST_PUSH(arena, preferred, *option);
-    }
-    LIST_PUSH(arena, preferred, arena_format(arena, ARCHITECTURE "%s", name));
-    *options = preferred;
-}
-
-bool cuda_resolve_architecture(Arena *arena, StringList *options, Error *error) {
+bool cuda_resolve_architecture(Arena *arena, const char *source, StringList *options, Error *error) {
     StringList resolved = {0};
     Architecture chosen = {0}, named;
     LIST_EACH (option, *options) {
@@ -103,6 +95,8 @@ bool cuda_resolve_architecture(Arena *arena, StringList *options, Error *error) 
                 is_one_of_several ? "arch=compute_80,code=sm_80" : "sm_80, sm_90a, compute_75 or native");
         chosen = !is_one_of_several || suits_better(named, chosen) ? named : chosen;
     }
+    if (!chosen.version && cccl_copies_are_named(source))
+        chosen.version = ASYNC_COPY_VERSION;
     if (chosen.version)
         LIST_PUSH(arena, resolved, arena_format(arena, VERSION_MACRO "%lu", chosen.version));
     if (chosen.is_specific) {
@@ -113,11 +107,11 @@ bool cuda_resolve_architecture(Arena *arena, StringList *options, Error *error) 
     return true;
 }
 
-unsigned cuda_architecture_of(Arena *arena, const char *options) {
+unsigned cuda_architecture_of(Arena *arena, const char *source, const char *options) {
     StringList words = {0};
     Error ignored;
     if (options_read(arena, options, cuda_option_rules, &words, &ignored) &&
-        cuda_resolve_architecture(arena, &words, &ignored)) {
+        cuda_resolve_architecture(arena, source, &words, &ignored)) {
         LIST_EACH (word, words) {
             if (starts_with(*word, VERSION_MACRO))
                 return (unsigned)strtoul(*word + strlen(VERSION_MACRO), NULL, 10);

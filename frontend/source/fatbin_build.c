@@ -142,6 +142,18 @@ static void add_sources(Work *work) {
     (work->request->unit ? add_files_of_llvm : add_files_of_spirv)(work);
 }
 
+// The compilation will say what is wrong with a file that cannot be read.
+static unsigned architecture_of(Work *work, const SourceRequest *source) {
+    Text text = {0};
+    if (source->text)
+        text_append(&text, source->text, source->text_bytes);
+    else
+        (void)text_file_read(source->path, SOURCE_MAX_BYTES, &text, &(Error){0});
+    unsigned architecture = cuda_architecture_of(&work->arena, text_string(&text), source->options);
+    text_release(&text);
+    return architecture;
+}
+
 bool fatbin_compile(const FatbinRequest *request, SourceOutput *output, Error *error) {
     Work work;
     begin(&work);
@@ -150,7 +162,7 @@ bool fatbin_compile(const FatbinRequest *request, SourceOutput *output, Error *e
                            .name = request->source.path,
                            .options = request->source.options,
                            .max_registers = request->max_registers,
-                           .architecture = cuda_architecture_of(&work.arena, request->source.options)};
+                           .architecture = architecture_of(&work, &request->source)};
     if (request->unit)
         LIST_PUSH(&work.arena, work.fatbin.units, request->unit);
     bool is_made = make_both(&work, compile_job, output, error);
