@@ -3,7 +3,7 @@
 
 # Use every core, unless -j says otherwise or `clean` must come first.
 ifeq ($(MAKELEVEL)$(filter clean,$(MAKECMDGOALS)),0)
-MAKEFLAGS += -j$(shell nproc) --no-print-directory
+MAKEFLAGS += -j$(shell nproc) --no-print-directory --no-builtin-rules
 endif
 
 ifneq ($(filter setup,$(MAKECMDGOALS)),)

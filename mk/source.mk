@@ -1,6 +1,6 @@
 # These headers are built into the program, where compiler caches do not see them.
 CUDA_HEADERS := $(sort $(shell cd frontend/source/cuda && find * -type f))
-$(call objects_of,frontend/source/cuda_headers.c): $(shell find frontend/source/cuda/.)
+$(call objects_of,frontend/source/cuda_headers.c): $(shell find frontend/source/cuda)
 $(call objects_of,frontend/source/cuda_headers.c) $(BUILD)/lint/frontend/source/cuda_headers.c.tidy: \
     CPPFLAGS += -DCUDA_HEADERS='$(foreach path,$(CUDA_HEADERS),X($(subst .,_,$(subst /,__,$(path))),"$(path)"))'
 $(call objects_of,frontend/source/opencl.c): frontend/source/opencl_prelude.h
