@@ -128,6 +128,7 @@ static void compile(void *context) {
     build(work);
     pipeline_run(function, NULL);
     regalloc_assign(function, file_sizes);
+    regalloc_save_registers(function);
     regalloc_resolve_phis(function, file_sizes);
     work->program = alloc_zeroed(1, sizeof *work->program);
     work->program->signature = isa_signature_copy(&work->program->arena, function->signature);

@@ -42,6 +42,7 @@ static const Pass pipeline[] = {
     {"remove_dead",        pass_remove_dead,        ALWAYS},
     {"pin_checked",        pin_checked,             AS_WRITTEN},
     {"promote_variables",  promote_until_done,      ALWAYS},
+    {"place_frames",       pass_place_frames,       ALWAYS},
     {"resolve_windows",    pass_resolve_windows,    ALWAYS},
     {"share_values",       pass_share_values,       OPTIMIZED},
     {"hoist_invariants",   pass_hoist_invariants,   OPTIMIZED},

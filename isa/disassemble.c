@@ -185,9 +185,9 @@ void isa_format_instr(Text *text, const IsaProgram *program, const IsaInstr *ins
     }
     if (instr->op == OP_SPECIAL)
         text_format(text, ", %s", isa_special_names[instr->special]);
-    if (instr->op == OP_JUMP || instr->op == OP_BRANCH) {
+    if (instr->op == OP_JUMP || instr->op == OP_BRANCH || instr->op == OP_CALL) {
         separate(text, start, &written);
-        text_format(text, "%u", instr->target);
+        text_format(text, "%u", instr->op == OP_CALL ? instr->callee : instr->target);
     }
     if (instr->op == OP_BRANCH && instr->reconverge != ISA_NOWHERE)
         text_format(text, ", join at %u", instr->reconverge);

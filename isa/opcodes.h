@@ -25,7 +25,8 @@
     X(MATRIX, "matrix")
 
 // Arithmetic: X(name, mnemonic, class, result type, types of a, b and c, value). The value is a C expression
-// over one lane's a, b and c, defined for every input; its helpers are in semantics.h.
+// over one lane's a, b and c, defined for every input; its helpers are in semantics.h. A last operand of a
+// "round" is an IsaRounding. An "x2" holds two numbers in a word.
 
 #define ISA_INTEGER_OPS(X, N, U, S, ALU, MULTIPLY) \
     X(ADD##N,   "add." #N,    ALU,       U,    U, U,    NONE, a + b) \
@@ -104,6 +105,13 @@
     X(SEXT,       "sext",        INT,          S64, S32, NONE, NONE, a) \
     X(SEXT_BITS,  "sext.bits",   INT,          S32, U32, U32,  NONE, (int32_t)(a << (-b & 31)) >> (-b & 31)) \
     X(PERMUTE,    "permute",     INT,          U32, U32, U32,  U32,  isa_permute(a, b, c)) \
+    X(F16_TO_F32, "cvt.f32.f16", FLOAT,         F32, U32, NONE, NONE, isa_from_f16(a)) \
+    X(F32_ROUND_F16, "cvt.round.f16.f32", CONVERT, U32, F32, U32, NONE, isa_round_f16(a, b)) \
+    X(F32_ROUND_BF16, "cvt.round.bf16.f32", CONVERT, U32, F32, U32, NONE, isa_round_bf16(a, b)) \
+    X(ADD_F16X2,  "add.f16x2",   FLOAT,         U32, U32, U32,  NONE, isa_fma_f16x2(a, 0x3c003c00, b)) \
+    X(FMA_F16X2,  "fma.f16x2",   FLOAT,         U32, U32, U32,  U32,  isa_fma_f16x2(a, b, c)) \
+    X(ADD_BF16X2, "add.bf16x2",  FLOAT,         U32, U32, U32,  NONE, isa_fma_bf16x2(a, 0x3f803f80, b)) \
+    X(FMA_BF16X2, "fma.bf16x2",  FLOAT,         U32, U32, U32,  U32,  isa_fma_bf16x2(a, b, c)) \
     X(MIN_F16X2,  "min.f16x2",   FLOAT_COMPARE, U32, U32, U32, NONE, isa_extreme_x2(a, b, 0x7c00, false)) \
     X(MAX_F16X2,  "max.f16x2",   FLOAT_COMPARE, U32, U32, U32, NONE, isa_extreme_x2(a, b, 0x7c00, true)) \
     X(MIN_BF16X2, "min.bf16x2",  FLOAT_COMPARE, U32, U32, U32, NONE, isa_extreme_x2(a, b, 0x7f80, false)) \
@@ -150,7 +158,7 @@
     X(FDIV_ROUND##N, "div.round.f" #N,  DIVIDE, F, F, F,   U32,  isa_divide_f##N(a, b, c)) \
     X(SQRT_ROUND##N, "sqrt.round.f" #N, ROOT,   F, F, U32, NONE, isa_sqrt_f##N(a, b))
 
-// These run a lane at a time. A last operand of a "round" is an IsaRounding. An "x2" holds two numbers in a word.
+// These run a lane at a time.
 #define ISA_SCALAR_OPS(X) \
     ISA_DIRECTED_OPS(X, 32, F32, FLOAT, FLOAT_DIVIDE, FLOAT_SQRT) \
     ISA_DIRECTED_OPS(X, 64, F64, DOUBLE, DOUBLE_DIVIDE, DOUBLE_DIVIDE) \
@@ -169,17 +177,10 @@
     X(POPCOUNT64, "popcount.64", BIT_COUNT,     U32, U64, NONE, NONE, __builtin_popcountll(a)) \
     X(REVERSE32,  "reverse.32",  BIT_COUNT,     U32, U32, NONE, NONE, isa_reverse(a) >> 32) \
     X(REVERSE64,  "reverse.64",  BIT_COUNT,     U64, U64, NONE, NONE, isa_reverse(a)) \
-    X(F16_TO_F32, "cvt.f32.f16", CONVERT,       F32, U32, NONE, NONE, isa_from_f16(a)) \
-    X(F32_ROUND_F16, "cvt.round.f16.f32", CONVERT, U32, F32, U32, NONE, isa_round_f16(a, b)) \
     X(F64_ROUND_F16, "cvt.round.f16.f64", CONVERT, U32, F64, U32, NONE, isa_round_f16(a, b)) \
-    X(F32_ROUND_BF16, "cvt.round.bf16.f32", CONVERT, U32, F32, U32, NONE, isa_round_bf16(a, b)) \
     X(F64_ROUND_BF16, "cvt.round.bf16.f64", CONVERT, U32, F64, U32, NONE, isa_round_bf16(a, b)) \
     X(F32_TO_E4M3, "cvt.e4m3.f32", CONVERT,     U32, F32, NONE, NONE, isa_saturate_e4m3(a)) \
     X(F32_TO_E5M2, "cvt.e5m2.f32", CONVERT,     U32, F32, NONE, NONE, isa_saturate_e5m2(a)) \
-    X(ADD_F16X2,  "add.f16x2",   FLOAT,         U32, U32, U32,  NONE, isa_fma_f16x2(a, 0x3c003c00, b)) \
-    X(FMA_F16X2,  "fma.f16x2",   FLOAT,         U32, U32, U32,  U32,  isa_fma_f16x2(a, b, c)) \
-    X(ADD_BF16X2, "add.bf16x2",  FLOAT,         U32, U32, U32,  NONE, isa_fma_bf16x2(a, 0x3f803f80, b)) \
-    X(FMA_BF16X2, "fma.bf16x2",  FLOAT,         U32, U32, U32,  U32,  isa_fma_bf16x2(a, b, c)) \
     X(F64_ROUND_F32, "cvt.round.f32.f64", CONVERT, F32, F64, U32, NONE, isa_round_f32(a, b))
 
 // Elementary functions, each in a 32-bit and a 64-bit form: X(name, SLEEF's name, its accuracy, class of the
@@ -209,6 +210,7 @@
     X(MALLOC,    "malloc",    PRINT,   ISA_EFFECT,                "a block of a bytes from the heap, or null") \
     X(FREE,      "free",      PRINT,   ISA_EFFECT,                "gives the block at a back to the heap") \
     X(SPACE,     "space",     INT,     0,                         "the address space that pointer a is in") \
+    X(FRAME,     "frame",     INT,     0,                         "pointer a to a routine's variable, tied to this call of it") \
     X(BALLOT,    "ballot",    VOTE,    ISA_CROSS_LANE,            "the active lanes where a holds") \
     X(SHUFFLE,   "shuffle",   SHUFFLE, ISA_CROSS_LANE,            "a of lane b; zero if that is inactive") \
     X(REDUCE,    "reduce",    REDUCE,  ISA_CROSS_LANE,            "a, combined over clusters of c lanes") \
@@ -231,6 +233,8 @@
     X(JOIN,      "join",      BRANCH,  ISA_EFFECT | ISA_CONTROL,  "lanes that split for here wait for the rest") \
     X(JUMP,      "jump",      BRANCH,  ISA_EFFECT | ISA_CONTROL,  "all active lanes go to the target") \
     X(BRANCH,    "branch",    BRANCH,  ISA_EFFECT | ISA_CONTROL,  "lanes where a holds go to the target") \
+    X(CALL,      "call",      BRANCH,  ISA_EFFECT | ISA_CONTROL,  "the active lanes enter a routine, each with a new frame") \
+    X(RETURN,    "return",    BRANCH,  ISA_EFFECT | ISA_CONTROL,  "the active lanes go on after their calls") \
     X(EXIT,      "exit",      BRANCH,  ISA_EFFECT | ISA_CONTROL,  "the active lanes leave the kernel") \
     X(TO_WINDOW, "to_window", MOVE,    0,                         "only inside the compiler") \
     X(FROM_WINDOW, "from_window", MOVE, 0,                        "only inside the compiler") \

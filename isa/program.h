@@ -34,6 +34,11 @@ static inline int64_t isa_pointer_offset(uint64_t pointer) {
     return (int64_t)(pointer - isa_pointer(isa_pointer_region(pointer), 0));
 }
 
+// A routine is a recursive function's code, which OP_CALL enters. Each call gives a lane a frame, which
+// starts with a header and holds the routine's variables. A pointer to one of those has the depth of its
+// call, from 1, in the upper bits of its offset; 0 there means the call that is running.
+enum { ISA_FRAME_HEADER_BYTES = 8, ISA_DEPTH_SHIFT = 26, ISA_MAX_DEPTH = 1 << 20 };
+
 // A row is one 32-bit value for each lane. A warp's rows are its register files, one after another;
 // rows from ISA_FIRST_CONSTANT on are the program's constants.
 typedef uint16_t IsaRow;
@@ -172,6 +177,8 @@ typedef struct {
     uint32_t target;        // of a jump or branch
     uint32_t reconverge;    // the join where a branch's lanes meet again, or ISA_NOWHERE
     uint32_t rejoin;        // an earlier one for those that do not break out of the loop, or ISA_NOWHERE
+    uint32_t callee;        // the first instruction of the routine that OP_CALL enters
+    uint32_t stack_bytes;   // the least that a GPU would take from a work-item's stack for that call
     IsaLocation location;
     uint32_t live_registers;            // vector registers in use here
     const char *names[ISA_MAX_RESULTS]; // the source variable that each result is, or NULL
@@ -189,7 +196,7 @@ typedef struct {
     IsaSpace space;
     IsaLocation location;
     uint32_t size_bytes;
-    uint32_t offset_bytes;  // within the work-group's local or the work-item's private memory
+    uint32_t offset_bytes;  // within the work-group's local memory, the work-item's private memory or a frame
     IsaLayout element;      // the innermost element of an array; otherwise the whole
     const uint8_t *initial; // for global and constant variables; NULL means zeros
     uint32_t spirv_id;      // of its OpVariable; 0 for one that the compiler made
@@ -197,6 +204,7 @@ typedef struct {
     uint32_t pointer_count;
     bool starts_zeroed;       // local memory that the compiler made, and that counts as set
     bool is_reserved;         // local memory that stands for hardware, or for what a CUDA driver sets aside
+    bool is_in_frame;         // private memory of a routine, of which each call has its own
     uint32_t source_variable; // its index among IsaSource.variables, plus one; 0 if it has none
 } IsaVariable;
 
@@ -226,6 +234,7 @@ typedef struct {
     uint32_t local_bytes;                   // a work-group's variables, without local arguments
     uint32_t reserved_local_bytes;          // those among them that count towards none of CUDA's limits
     uint32_t private_bytes;                 // a work-item's variables, without spill slots
+    uint32_t frame_bytes;                   // of the largest routine's frame; 0 if there is no routine
 } IsaProgram;
 
 static inline uint32_t isa_file_size(const IsaProgram *program, IsaFile file) {
@@ -258,7 +267,7 @@ static inline bool isa_is_compare_exchange(const IsaInstr *instr) {
 }
 
 static inline bool isa_falls_through(const IsaInstr *instr) {
-    return instr->op != OP_JUMP && instr->op != OP_EXIT;
+    return instr->op != OP_JUMP && instr->op != OP_EXIT && instr->op != OP_RETURN;
 }
 
 static inline IsaOperand isa_member_mask(const IsaInstr *instr) {

@@ -123,19 +123,93 @@ ISA_INLINE uint32_t isa_extreme_x2(uint32_t a, uint32_t b, uint32_t infinity, bo
     return result;
 }
 
+// Floats narrower than 32 bits. These work out every case and then choose, so that a loop of them vectorises.
+
+typedef struct {
+    int32_t fraction_bits, least_exponent;
+    uint32_t sign_bit;
+    uint32_t first_special; // the code after the greatest finite number
+} IsaNarrowFormat;
+
+ISA_INLINE uint64_t isa_raw_f64(double value) {
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+ISA_INLINE uint32_t isa_round_narrow(IsaNarrowFormat format, double exact, uint32_t rounding,
+                                     bool saturates) {
+    uint32_t high = (uint32_t)(isa_raw_f64(exact) >> 32), is_negative = high >> 31;
+    int32_t stored = (int32_t)(high >> 20 & 0x7ff) - 1023;
+    int32_t exponent = stored < format.least_exponent ? format.least_exponent : stored;
+    uint32_t is_nearest = rounding == ISA_TO_NEAREST, is_outward = rounding == ISA_TO_POSITIVE + is_negative;
+    double units =
+        __builtin_fabs(exact) * isa_unpack_F64(0, (uint32_t)(1023 + format.fraction_bits - exponent) << 20);
+    units = units < 0x1p16 ? units : 0;
+    uint32_t down = (uint32_t)(int32_t)units, up = (uint32_t)(int32_t)__builtin_ceil(units),
+             nearest = (uint32_t)(int32_t)__builtin_rint(units);
+    // The leading bit of the units, and any carry out of it, add to the exponent field.
+    uint32_t code =
+        ((uint32_t)(exponent - format.least_exponent) << format.fraction_bits) + (is_nearest   ? nearest
+                                                                                  : is_outward ? up
+                                                                                               : down);
+    uint32_t reaches_infinity = saturates ? 0 : is_nearest | is_outward | (stored == 1024);
+    uint32_t greatest = format.first_special - 1 + reaches_infinity;
+    uint32_t is_nan = (stored == 1024) & (((high << 12) | (uint32_t)isa_raw_f64(exact)) != 0);
+    return is_nan ? format.sign_bit - 1 : is_negative * format.sign_bit | (code < greatest ? code : greatest);
+}
+
+ISA_INLINE uint32_t isa_round_f16(double exact, uint32_t rounding) {
+    return isa_round_narrow((IsaNarrowFormat){10, -14, 0x8000, 0x7c00}, exact, rounding, false);
+}
+
+ISA_INLINE uint32_t isa_round_bf16(double exact, uint32_t rounding) {
+    return isa_round_narrow((IsaNarrowFormat){7, -126, 0x8000, 0x7f80}, exact, rounding, false);
+}
+
+ISA_INLINE float isa_from_f16(uint32_t bits) {
+    uint32_t size = bits & 0x7fff, subnormal = isa_bits_F32((float)(int32_t)size * 0x1p-24F);
+    uint32_t special = size == 0x7c00 ? 0x7f800000 : 0x7fc00000, normal = (size << 13) + ((127 - 15) << 23);
+    return isa_unpack_F32((size >= 0x7c00  ? special
+                           : size >= 0x400 ? normal
+                                           : subnormal) |
+                              (bits & 0x8000) << 16,
+                          0);
+}
+
+ISA_INLINE float isa_from_bf16(uint32_t bits) {
+    return isa_unpack_F32(bits << 16, 0);
+}
+
+// The product of two narrow floats is exact. An inexact sum is given an odd last bit, so that rounding it
+// again cannot take it for a tie.
+ISA_INLINE double isa_fma_to_odd(double a, double b, double c) {
+    double product = a * b, sum = product + c, c_part = sum - product;
+    double error = (product - (sum - c_part)) + (c - c_part);
+    uint64_t bits = isa_raw_f64(sum), is_too_large = (bits ^ isa_raw_f64(error)) >> 63;
+    uint64_t odd = (bits - is_too_large) | 1;
+    return __builtin_fabs(error) > 0 ? isa_unpack_F64((uint32_t)odd, (uint32_t)(odd >> 32)) : sum;
+}
+
+#define ISA_PAIR_FMA(type)                                                                                  \
+    ISA_INLINE uint32_t isa_fma_##type(uint32_t a, uint32_t b, uint32_t c) {                                \
+        return isa_round_##type(isa_fma_to_odd(isa_from_##type(a), isa_from_##type(b), isa_from_##type(c)), \
+                                ISA_TO_NEAREST);                                                            \
+    }                                                                                                       \
+    ISA_INLINE uint32_t isa_fma_##type##x2(uint32_t a, uint32_t b, uint32_t c) {                            \
+        return isa_fma_##type(a, b, c) | isa_fma_##type(a >> 16, b >> 16, c >> 16) << 16;                   \
+    }
+ISA_PAIR_FMA(f16)
+ISA_PAIR_FMA(bf16)
+
 int64_t isa_saturate_s64(double value);
 uint64_t isa_saturate_u64(double value);
 uint64_t isa_reverse(uint64_t bits);
 // The sign and low seven bits of the quotient that remainder(a, b) uses.
 int32_t isa_low_quotient(double a, double b);
-float isa_from_f16(uint32_t bits);
-uint32_t isa_round_f16(double exact, uint32_t rounding);
-uint32_t isa_round_bf16(double exact, uint32_t rounding);
 // To the nearest finite 8-bit float.
 uint32_t isa_saturate_e4m3(double exact);
 uint32_t isa_saturate_e5m2(double exact);
-uint32_t isa_fma_f16x2(uint32_t a, uint32_t b, uint32_t c);
-uint32_t isa_fma_bf16x2(uint32_t a, uint32_t b, uint32_t c);
 float isa_fma_f32(float a, float b, float c, uint32_t rounding);
 double isa_fma_f64(double a, double b, double c, uint32_t rounding);
 float isa_divide_f32(float a, float b, uint32_t rounding);

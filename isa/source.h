@@ -6,6 +6,8 @@
 //
 //     instruction --> block --> body of `at` --> IsaCall `at`, from line 9 --> IsaCall of the kernel
 //
+// A recursive function's deeper calls share one copy, a routine, whose IsaCall has the site of the outermost.
+//
 // Functions of simt's own headers do not appear. Their instructions lie at the user's call.
 #pragma once
 

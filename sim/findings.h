@@ -12,7 +12,7 @@
     X(BARRIER_DIVERGENCE, "barrier-divergence") X(UNINITIALIZED, "uninitialized") \
     X(INACTIVE_LANE, "inactive-lane") X(DIVIDE_BY_ZERO, "divide-by-zero") X(HANG, "hang") \
     X(ASSERTION, "assertion") X(WRITE_ONLY, "write-only") X(USE_AFTER_FREE, "use-after-free") \
-    X(INVALID_FREE, "invalid-free")
+    X(INVALID_FREE, "invalid-free") X(STACK_OVERFLOW, "stack-overflow")
 
 typedef enum {
 #define X(name, text) FINDING_##name,
@@ -29,6 +29,7 @@ typedef struct {
     const char *file; // NULL where there is no such site
     IsaLocation location;
     const IsaCall *call; // the function that it is in, and so the call stack; NULL where unknown
+    uint32_t depth;      // how many recursive calls deeper than that it is, where known
     uint32_t pc;
     uint64_t group; // numbered with x fastest
     uint32_t warp, lane;

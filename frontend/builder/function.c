@@ -14,8 +14,8 @@ IrBuilder build_begin(IrFunction *function) {
 void build_finish(IrFunction *function) {
     assert(function->files.count);
     EACH_BLOCK (block, function) // one that nothing leads to may be left open
-        assert((block->index && !block->preds.count) || block->succ_count ||
-               (block->last && block->last->op == OP_EXIT));
+        assert((block->index && !block->preds.count) || block->succ_count || ir_ends_in(block, OP_EXIT) ||
+               ir_ends_in(block, OP_RETURN));
     IsaLocation first = {0};
     uint32_t first_rank = UINT32_MAX;
     EACH_BLOCK (block, function) {

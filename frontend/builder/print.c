@@ -27,6 +27,7 @@ void build_printf(IrBuilder *b, IrValue *format, const BuildPrintArgument *argum
     IrVariable *slots = ir_add_variable(function, (IsaVariable){.name = "printf arguments",
                                                                 .space = ISA_PRIVATE,
                                                                 .element = {.size_bytes = SLOT_BYTES}});
+    slots->routine = 0; // no call comes between the stores and the print
     if (format->width != IR_WIDE)
         build_fail(b, "the format of a printf must be a pointer");
     for (uint32_t i = 0; i < count; i++) {

@@ -118,7 +118,7 @@ static void number_dominator_tree(IrFunction *function) {
 static void claim_loop(IrFunction *function, IrBlock *header) {
     IrBlockList pending = {0};
     LIST_EACH (pred, header->preds) {
-        if (ir_dominates(header, *pred))
+        if (ir_dominates(header, *pred) && !ir_is_call_edge(*pred, header))
             LIST_PUSH(&function->scratch, pending, *pred);
     }
     if (pending.count)

@@ -29,6 +29,7 @@ IrValue *ir_address(IrFunction *function, IrVariable *variable, uint64_t offset_
 IrVariable *ir_add_variable(IrFunction *function, IsaVariable declared) {
     IrVariable *variable = ARENA_NEW(&function->arena, IrVariable, 1);
     variable->declared = declared;
+    variable->routine = declared.space == ISA_PRIVATE ? function->routine : 0;
     variable->id = function->variables.count;
     LIST_PUSH(&function->arena, function->variables, variable);
     return variable;

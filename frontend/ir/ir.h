@@ -1,4 +1,5 @@
-// The compiler's SSA form: the machine's own opcodes over scalar values, in one fully inlined function.
+// The compiler's SSA form: the machine's own opcodes over scalar values, in one function. All calls are
+// inlined but the recursive ones, whose routines are further blocks of it; see builder/routine.h.
 // It knows nothing of SPIR-V or of any source language.
 #pragma once
 
@@ -31,10 +32,12 @@ typedef struct {
 typedef struct {
     IsaVariable declared;
     uint32_t id;
-    bool is_temporary; // made by lowering, so its name is not the source's
-    bool is_predicate; // a temporary that holds one IR_BOOL
-    bool is_settable;  // the launch may replace its initial contents
-    bool is_pinned;    // has its region, by order of declaration, whether the kernel uses it or not
+    bool is_temporary;           // made by lowering, so its name is not the source's
+    bool is_predicate;           // a temporary that holds one IR_BOOL
+    bool is_settable;            // the launch may replace its initial contents
+    bool is_pinned;              // has its region, by order of declaration, whether the kernel uses it or not
+    bool is_argument, is_result; // carries a value into or out of a routine, and so stays in memory
+    uint32_t routine;            // in whose frame it lies, from 1; otherwise 0
     LIST(IrInitialPointer) initial_pointers;
     uint32_t region; // given at emission, to those still in use
 } IrVariable;
@@ -73,13 +76,20 @@ struct IrInstr {
     uint16_t combine;
     bool is_high_word;
     uint32_t sync_function, print, spare_bytes, zero_bits;
+    uint32_t caller, callee; // the routines of an OP_CALL; the kernel is 0
+    bool is_tail_call;       // a GPU's compiler could make a loop of it
     IsaLocation location;
     uint32_t live_registers;
     IrBlock *block;
     IrInstr *prev, *next;
 };
 
-// Phis come first, and a jump, branch or exit last. Two blocks share at most one edge.
+// A call has two edges: one to the routine's first block, and one to where the caller goes on. A return has
+// none. So the caller's values flow past the call as if it were not there, and a routine's loops, joins and
+// live values are those of one call of it.
+enum { IR_TO_CALLEE, IR_PAST_CALL };
+
+// Phis come first, and a jump, branch, call, return or exit last. Two blocks share at most one edge.
 struct IrBlock {
     IrInstr *first, *last;
     IrBlockList preds;
@@ -125,6 +135,7 @@ typedef struct {
     LIST(IsaPrint) prints;
     LIST(const char *) files;
     IrSource source;
+    uint32_t routine_count, routine; // the one that is being built, or 0
     uint32_t value_count, instrs_made;
     unsigned knows;
 } IrFunction;
@@ -189,6 +200,14 @@ static inline uint32_t ir_words(const IrValue *value) {
 
 static inline IrWidth ir_width_of_bytes(uint32_t size_bytes) {
     return size_bytes > 4 ? IR_WIDE : IR_WORD;
+}
+
+static inline bool ir_ends_in(const IrBlock *block, IsaOp op) {
+    return block->last && block->last->op == op;
+}
+
+static inline bool ir_is_call_edge(const IrBlock *from, const IrBlock *to) {
+    return ir_ends_in(from, OP_CALL) && from->succs[IR_TO_CALLEE] == to;
 }
 
 // It can run anywhere that its operands are known, and gives the same.

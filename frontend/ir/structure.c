@@ -27,8 +27,10 @@ void ir_write_temporary(IrBuilder *builder, IrVariable *temporary, IrValue *valu
     ir_store(builder, ir_address(builder->function, temporary, 0), whole(temporary), &value);
 }
 
+// Routines come after all of the kernel.
 void ir_enter_block(IrBuilder *builder, IrBlock *block) {
-    block->source_rank = builder->function->instrs_made;
+    const IrFunction *function = builder->function;
+    block->source_rank = function->instrs_made + (function->routine ? FRONTEND_MAX_INSTRUCTIONS : 0);
     builder->block = block;
 }
 

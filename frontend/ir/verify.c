@@ -4,6 +4,7 @@
 
 static const char *check_shape(const IrBlock *block) {
     IsaOp end = block->last ? block->last->op : OP_COUNT;
+    end = end == OP_CALL ? OP_BRANCH : end == OP_RETURN ? OP_EXIT : end;
     if (end != (block->succ_count == 0 ? OP_EXIT : block->succ_count == 1 ? OP_JUMP : OP_BRANCH))
         return "a block's last instruction does not match its edges";
     if (block->succ_count == 2 && block->succs[0] == block->succs[1])

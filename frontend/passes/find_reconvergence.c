@@ -1,19 +1,35 @@
 // Lanes that split at a branch meet again at its immediate post-dominator.
 //
 // Lanes that leave the kernel need no meeting place, so early returns are cut from the graph first. Otherwise
-// one `return` that never happens would keep a warp split until the end, across its shuffles.
+// one `return` that never happens would keep a warp split until the end, across its shuffles. The same
+// goes for a failed assertion. Each routine is a graph of its own, which ends at its return.
 #include "frontend/ir/cfg.h"
 #include "frontend/passes/passes.h"
 
 static bool only_exits(const IrBlock *block) {
     if (block->first != block->last)
-        return false;
-    return block->succ_count == 0 || (block->succ_count == 1 && block->succs[0]->first->op == OP_EXIT);
+        return block->first->op == OP_TRAP;
+    return ir_ends_in(block, OP_EXIT) || (block->succ_count == 1 && block->succs[0]->first->op == OP_EXIT);
 }
 
+static uint32_t first_own_edge(const IrBlock *block) {
+    return ir_ends_in(block, OP_CALL) ? IR_PAST_CALL : 0;
+}
+
+// With one more node after the blocks.
+static Graph graph_without_calls(IrFunction *function) {
+    Graph graph = graph_create(&function->scratch, function->blocks.count + 1);
+    EACH_BLOCK (block, function) {
+        for (uint32_t i = first_own_edge(block); i < block->succ_count; i++)
+            graph_add_edge(&graph, block->index, block->succs[i]->index);
+    }
+    return graph;
+}
+
+// What lies beyond a call or a return may do so.
 static bool works_across_lanes(const IrBlock *block) {
     EACH_INSTR (instr, block) {
-        if (isa_has(instr->op, ISA_CROSS_LANE))
+        if (isa_has(instr->op, ISA_CROSS_LANE) || instr->op == OP_CALL || instr->op == OP_RETURN)
             return true;
     }
     return false;
@@ -32,7 +48,7 @@ static bool *nodes_that_reach(const Graph *graph, uint32_t goal) {
 // operations across lanes while the branch's other edge does not, and 0 otherwise.
 static unsigned *rate_early_returns(IrFunction *function) {
     uint32_t goal = function->blocks.count;
-    Graph graph = ir_graph(function, 1);
+    Graph graph = graph_without_calls(function);
     EACH_BLOCK (block, function) {
         if (works_across_lanes(block))
             graph_add_edge(&graph, block->index, goal);
@@ -40,7 +56,7 @@ static unsigned *rate_early_returns(IrFunction *function) {
     const bool *cooperates = nodes_that_reach(&graph, goal);
     unsigned *rating = ARENA_NEW(&function->scratch, unsigned, 2 * (size_t)goal);
     EACH_BLOCK (block, function) {
-        for (uint32_t i = 0; block->succ_count == 2 && i < 2; i++) {
+        for (uint32_t i = 0; ir_ends_in(block, OP_BRANCH) && i < 2; i++) {
             const IrBlock *to = block->succs[i], *other = block->succs[!i];
             rating[2 * block->index + i] =
                 only_exits(to) ? 2 : !cooperates[to->index] && cooperates[other->index];
@@ -57,7 +73,7 @@ static void find_post_dominators(IrFunction *function, const Graph *graph, bool 
         uint32_t node = post_dominators[block->index];
         if (only_where_missing && block->reconverge)
             continue;
-        bool meets = block->succ_count == 2 && node < exit && !only_exits(function->blocks.items[node]);
+        bool meets = ir_ends_in(block, OP_BRANCH) && node < exit && !only_exits(function->blocks.items[node]);
         block->reconverge = meets ? function->blocks.items[node] : NULL;
     }
 }
@@ -80,7 +96,7 @@ static Graph graph_without_early_returns(IrFunction *function) {
     for (unsigned level = 0; level <= 3; level++) {
         const bool *ends = nodes_that_reach(&graph, exit);
         EACH_BLOCK (block, function) {
-            for (uint32_t i = 0; i < block->succ_count && !ends[block->index]; i++) {
+            for (uint32_t i = first_own_edge(block); i < block->succ_count && !ends[block->index]; i++) {
                 if (rating[2 * block->index + i] == level)
                     graph_add_edge(&graph, block->index, block->succs[i]->index);
                 else if (level == 3 && block->succs[i]->index <= block->index)
@@ -93,7 +109,7 @@ static Graph graph_without_early_returns(IrFunction *function) {
 
 // The innermost loop that both sides of the branch stay in, if the lanes would otherwise meet only after it.
 static IrBlock *loop_to_rejoin_in(const IrBlock *block) {
-    IrBlock *loop = block->succ_count == 2 ? block->loop : NULL;
+    IrBlock *loop = ir_ends_in(block, OP_BRANCH) ? block->loop : NULL;
     while (loop && !(ir_in_loop(block->succs[0], loop) && ir_in_loop(block->succs[1], loop)))
         loop = loop->outer_loop;
     return loop && !(block->reconverge && ir_in_loop(block->reconverge, loop)) ? loop : NULL;
@@ -145,7 +161,7 @@ static void find_rejoins(IrFunction *function) {
 
 void pass_find_reconvergence(IrFunction *function) {
     ir_analyze_cfg(function);
-    Graph whole = ir_graph(function, 1);
+    Graph whole = graph_without_calls(function);
     connect_exits(function, &whole);
     find_post_dominators(function, &whole, false);
     Graph pruned = graph_without_early_returns(function);

@@ -49,6 +49,7 @@ static bool differs_by_lane(const IrInstr *instr) {
     case OP_SHUFFLE: return instr->src[1]->is_divergent;
     case OP_REDUCE: return !ir_equals(instr->src[2], ISA_MAX_LANES);
     case OP_CLOCK:
+    case OP_FRAME:
     case OP_MALLOC:
     case OP_SCAN:
     case OP_MMA:

@@ -18,7 +18,7 @@ static void follow(Search *search, IrValue *value, const IrBlock *loop) {
 }
 
 static void follow_condition(Search *search, const IrBlock *block, const IrBlock *loop) {
-    if (block->succ_count == 2)
+    if (ir_ends_in(block, OP_BRANCH))
         follow(search, block->last->src[0], loop);
 }
 
@@ -56,7 +56,7 @@ static void mark_tests_of_exit(Search *search, const IrBlock *block) {
 }
 
 static bool leaves(const IrBlock *block, const IrBlock *loop) {
-    return block->succ_count == 2 &&
+    return ir_ends_in(block, OP_BRANCH) &&
            !(ir_in_loop(block->succs[0], loop) && ir_in_loop(block->succs[1], loop));
 }
 

@@ -12,6 +12,9 @@ void pass_remove_dead(IrFunction *function);
 void pass_simplify(IrFunction *function);
 // Turns private variables into SSA values where every access has a fixed offset. Returns whether any did.
 bool pass_promote_variables(IrFunction *function);
+// Gives each call of a routine its own copy of the variables that stay in memory. Needs
+// pass_promote_variables.
+void pass_place_frames(IrFunction *function);
 // Turns PTX's 32-bit addresses of local memory into pointers. Needs pass_promote_variables.
 void pass_resolve_windows(IrFunction *function);
 // Replaces short branches with guards and selects.

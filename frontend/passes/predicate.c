@@ -98,7 +98,7 @@ static bool flatten_arms(IrFunction *function, IrBlock *head) {
 // head: if (a) goto shared; link: if (b) goto shared; becomes link: if (a || b) goto shared.
 static bool flatten_link(IrFunction *function, IrBlock *head, uint32_t edge) {
     IrBlock *link = head->succs[edge], *shared = head->succs[!edge];
-    if (link->succ_count != 2 || (link->succs[0] != shared && link->succs[1] != shared) ||
+    if (!ir_ends_in(link, OP_BRANCH) || (link->succs[0] != shared && link->succs[1] != shared) ||
         !is_short(link, function->target.habits.condition_instructions, false))
         return false;
     IrBuilder builder = ir_builder_before(function, head->last);
@@ -117,7 +117,7 @@ void pass_predicate(IrFunction *function) {
         changed = false;
         for (uint32_t i = function->blocks.count; i--;) {
             IrBlock *head = function->blocks.items[i];
-            if (head->succ_count == 2)
+            if (ir_ends_in(head, OP_BRANCH))
                 changed |= flatten_arms(function, head) || flatten_link(function, head, 0) ||
                            flatten_link(function, head, 1);
         }

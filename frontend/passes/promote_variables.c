@@ -79,7 +79,8 @@ static void survey(Promotion *promotion, const IrInstr *instr) {
             continue;
         const IrVariable *variable = instr->src[i]->variable;
         Candidate *candidate = &promotion->candidates[variable->id];
-        candidate->must_stay |= variable->declared.space != ISA_PRIVATE || !is_plain_access(instr, i);
+        candidate->must_stay |= variable->declared.space != ISA_PRIVATE || variable->is_argument ||
+                                variable->is_result || !is_plain_access(instr, i);
         for (uint32_t edge = 0; !candidate->must_stay && edge <= instr->access.element_count; edge++)
             LIST_PUSH(&promotion->function->scratch, candidate->cuts,
                       (uint32_t)access_offset(instr) + edge * instr->access.element_bytes);
@@ -319,9 +320,11 @@ static void rename_block(Promotion *promotion, IrBlock *block) {
     }
     for (uint32_t i = 0; i < block->succ_count; i++) {
         uint32_t edge = ir_pred_index(block->succs[i], block);
-        LIST_EACH (placed, promotion->blocks[block->succs[i]->index].phis)
-            placed->phi->src[edge] =
-                current_value(ir_builder_before(promotion->function, block->last), placed->piece);
+        IrBuilder builder = ir_builder_before(promotion->function, block->last);
+        LIST_EACH (placed, promotion->blocks[block->succs[i]->index].phis) {
+            bool starts_anew = placed->piece->variable->routine && ir_is_call_edge(block, block->succs[i]);
+            placed->phi->src[edge] = (starts_anew ? initial_value : current_value)(builder, placed->piece);
+        }
     }
 }
 

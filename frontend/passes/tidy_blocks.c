@@ -4,7 +4,7 @@
 #include "frontend/passes/passes.h"
 
 static void fold_branch(IrBlock *block) {
-    if (block->succ_count != 2)
+    if (!ir_ends_in(block, OP_BRANCH))
         return;
     IrValue *condition = ir_resolve(block->last->src[0]);
     const IrInstr *negation = ir_made_by(condition, OP_XOR32);
@@ -42,7 +42,7 @@ static void skip_if_empty(IrBlock *block) {
     if (block->succ_count != 1 || block->first != block->last || block->preds.count != 1)
         return;
     IrBlock *pred = block->preds.items[0], *next = block->succs[0];
-    if (next->first->op == OP_PHI || pred->succ_count != 2)
+    if (next->first->op == OP_PHI || !ir_ends_in(pred, OP_BRANCH))
         return;
     uint32_t edge = pred->succs[1] == block;
     if (pred->succs[!edge] == next) {

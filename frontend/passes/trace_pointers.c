@@ -44,6 +44,8 @@ static Origin derive(const IrFunction *function, const Origin *origins, const Ir
     }
     if (instr->op == OP_MALLOC)
         return (Origin){.is_known = true, .space = ISA_GLOBAL};
+    if (instr->op == OP_FRAME)
+        return origin_of(function, origins, instr->src[0]);
     if (instr->op == OP_UMAD_WIDE || instr->op == OP_SMAD_WIDE)
         return origin_of(function, origins, instr->src[2]);
     if (instr->op != OP_ADD64 && instr->op != OP_SUB64)

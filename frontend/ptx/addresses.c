@@ -70,9 +70,10 @@ static IrVariable *declare_with_targets(PtxLowering *l, const PtxSymbol *first) 
 }
 
 // Each inlined copy of a function has its own small arrays, which may then become registers. The copies never
-// run at once, so they share the large ones.
+// run at once, so they share the large ones, except in a routine.
 static IrVariable *variable_of(PtxLowering *l, const PtxSymbol *symbol) {
-    if (symbol->space == ISA_PRIVATE && symbol->size_bytes < LEAST_REUSED_BYTES) {
+    if (symbol->space == ISA_PRIVATE &&
+        (symbol->size_bytes < LEAST_REUSED_BYTES || l->b->function->routine)) {
         uint32_t *number = ir_source_map_slot(&l->b->function->scratch, &l->frame->locals, symbol->slot);
         *number = *number ? *number : declare(l, symbol)->id + 1;
         return l->b->function->variables.items[*number - 1];

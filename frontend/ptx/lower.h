@@ -7,7 +7,7 @@
 #pragma once
 
 #include "base/bits.h"
-#include "frontend/builder/builder.h"
+#include "frontend/builder/routine.h"
 #include "frontend/ptx/module.h"
 
 // What a symbol is in one inlined copy of its function.
@@ -35,6 +35,7 @@ typedef struct {
     const char *path;        // NULL for inline assembly
     const PtxKernel *kernel; // likewise
     PtxFrame *frame;
+    BuildRoutines routines;
     LIST(IrVariable *) variables; // the module's, by their slots; NULL until used
     uint16_t *file_numbers;       // for each .file, the builder's number; 0 until used
     IrSourceMap inlined_scopes;

@@ -9,8 +9,19 @@
 enum {
     MAX_CONSTANTS = ISA_NO_ROW - ISA_FIRST_CONSTANT,
     CONSTANT_SLOTS = 2 * MAX_CONSTANTS + 1,
-    VARIABLE_ALIGNMENT = 16
+    VARIABLE_ALIGNMENT = 16,
+    RETURN_ADDRESS_BYTES = 8
 };
+
+// The variables of one routine.
+typedef struct {
+    uint32_t size_bytes, array_bytes;
+} Frame;
+
+typedef struct {
+    uint32_t pc;
+    const IrInstr *instr;
+} Call;
 
 typedef struct {
     IrFunction *function;
@@ -21,6 +32,8 @@ typedef struct {
     LIST(const IrVariable *) sources; // of each variable
     IsaRow *constant_rows;            // a hash table; 0 is an empty slot
     bool *is_join;                    // by block
+    Frame *frames;                    // by routine
+    LIST(Call) calls;
 } Emitter;
 
 static IsaRow row_for(Emitter *emitter, IsaConstant constant) {
@@ -56,6 +69,13 @@ static uint32_t reserve(Emitter *emitter, uint32_t *total_bytes, const IsaVariab
     return (uint32_t)offset;
 }
 
+static uint32_t reserve_in_frame(Emitter *emitter, Frame *frame, const IsaVariable *variable) {
+    frame->size_bytes = MAX(frame->size_bytes, ISA_FRAME_HEADER_BYTES);
+    if (variable->element.size_bytes && variable->element.size_bytes < variable->size_bytes)
+        frame->array_bytes += variable->size_bytes;
+    return reserve(emitter, &frame->size_bytes, variable, FRONTEND_MAX_PRIVATE_BYTES);
+}
+
 // Variables get their regions as they are first met, so unused ones take no room.
 static uint32_t region_of(Emitter *emitter, IrVariable *source) {
     IsaProgram *program = emitter->program;
@@ -71,7 +91,10 @@ static uint32_t region_of(Emitter *emitter, IrVariable *source) {
         variable.offset_bytes =
             reserve(emitter, &program->local_bytes, &variable, FRONTEND_MAX_VARIABLE_BYTES);
     program->reserved_local_bytes += variable.is_reserved ? variable.size_bytes : 0;
-    if (variable.space == ISA_PRIVATE)
+    variable.is_in_frame = source->routine;
+    if (variable.is_in_frame)
+        variable.offset_bytes = reserve_in_frame(emitter, &emitter->frames[source->routine], &variable);
+    else if (variable.space == ISA_PRIVATE)
         variable.offset_bytes =
             reserve(emitter, &program->private_bytes, &variable, FRONTEND_MAX_PRIVATE_BYTES);
     LIST_PUSH(&program->arena, emitter->variables, variable);
@@ -181,7 +204,10 @@ static void emit_ending(Emitter *emitter, const IrBlock *block, const IrBlock *n
         return;
     }
     const IrBlock *otherwise = destination(emitter, block->succs[block->succ_count - 1]);
-    if (block->succ_count == 2) {
+    if (ir_ends_in(block, OP_CALL)) {
+        LIST_PUSH(&emitter->function->scratch, emitter->calls, (Call){emitter->instrs.count, block->last});
+        append(emitter, translate(emitter, block->last));
+    } else if (block->succ_count == 2) {
         IsaInstr branch = translate(emitter, block->last);
         const IrBlock *taken = destination(emitter, block->succs[0]);
         if (taken == next) {
@@ -198,6 +224,22 @@ static void emit_ending(Emitter *emitter, const IrBlock *block, const IrBlock *n
         IsaInstr jump = control_like(emitter, OP_JUMP, block->last);
         jump.target = otherwise->index;
         append(emitter, jump);
+    }
+}
+
+// A call's `stack_bytes` must not be more than a GPU takes, whose compiler may keep in registers what we do
+// not. So it is the return address, and the arrays that even the optimised build leaves in memory.
+static void link_calls(Emitter *emitter, const uint32_t *block_starts) {
+    IsaProgram *program = emitter->program;
+    LIST_EACH (call, emitter->calls) {
+        IsaInstr *instr = &emitter->instrs.items[call->pc];
+        const Frame *frame = &emitter->frames[call->instr->callee];
+        instr->callee = block_starts[destination(emitter, call->instr->block->succs[IR_TO_CALLEE])->index];
+        if (!call->instr->is_tail_call)
+            instr->stack_bytes =
+                RETURN_ADDRESS_BYTES + (emitter->function->target.optimize ? frame->array_bytes : 0);
+        uint64_t frame_bytes = round_up(MAX(frame->size_bytes, ISA_FRAME_HEADER_BYTES), VARIABLE_ALIGNMENT);
+        program->frame_bytes = MAX(program->frame_bytes, (uint32_t)frame_bytes);
     }
 }
 
@@ -230,6 +272,7 @@ static void emit_blocks(Emitter *emitter) {
         instr->reconverge = instr->reconverge == ISA_NOWHERE ? ISA_NOWHERE : start[instr->reconverge];
         instr->rejoin = instr->rejoin == ISA_NOWHERE ? ISA_NOWHERE : start[instr->rejoin];
     }
+    link_calls(emitter, start);
 }
 
 static void copy_tables(const IrFunction *function, IsaProgram *program) {
@@ -258,6 +301,7 @@ void regalloc_emit(IrFunction *function, const uint32_t file_sizes[ISA_FILE_COUN
     Emitter emitter = {.function = function,
                        .program = program,
                        .constant_rows = ARENA_NEW(&function->scratch, IsaRow, CONSTANT_SLOTS),
+                       .frames = ARENA_NEW(&function->scratch, Frame, function->routine_count + 1),
                        .is_join = ARENA_NEW(&function->scratch, bool, function->blocks.count)};
     EACH_BLOCK (block, function) {
         if (block->reconverge)

@@ -37,7 +37,7 @@ static void resolve_edge(ParallelMove *moves, IrBlock *block, uint32_t pred_inde
     if (!moves->pending.count)
         return;
     IrBlock *pred = block->preds.items[pred_index];
-    if (pred->succ_count == 2) {
+    if (ir_ends_in(pred, OP_BRANCH)) { // at a call, all that the other edge needs is saved
         uint32_t live_registers = pred->last->live_registers;
         pred = ir_split_edge(moves->function, pred, pred->succs[1] == block);
         pred->last->live_registers = live_registers;
@@ -49,7 +49,7 @@ void regalloc_resolve_phis(IrFunction *function, uint32_t file_sizes[ISA_FILE_CO
     assert(function->knows & IR_KNOWS_REGISTERS);
     ParallelMove moves = parallel_move_create(function, file_sizes, file_sizes);
     EACH_BLOCK (block, function) {
-        if (!function->target.optimize || block->succ_count != 2)
+        if (!function->target.optimize || !ir_ends_in(block, OP_BRANCH))
             continue;
         // An edge that goes back is taken most often.
         uint32_t first = block->succs[1]->index <= block->index;

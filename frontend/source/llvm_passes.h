@@ -7,10 +7,11 @@
 
 // loop-simplify comes before there are phis, so that it gives a loop with `continue` one latch and does not
 // split it in two.
-#define LLVM_OPTIMIZED_PASSES                                                                    \
-    "globaldce,function(instsimplify),cgscc(inline),"                                            \
-    "function(loop-simplify,sroa,early-cse,simplifycfg,instsimplify,loop-mssa(loop-rotate,licm)" \
-    "," LLVM_UNROLLING_ROUND LLVM_UNROLLING_ROUND LLVM_UNROLLING_ROUND "gvn,adce,simplifycfg),"  \
+#define LLVM_OPTIMIZED_PASSES                                                                            \
+    "globaldce,function(instsimplify),cgscc(inline),"                                                    \
+    "function(loop-simplify,sroa,early-cse,simplifycfg,instsimplify,tailcallelim,loop-mssa(loop-rotate," \
+    "licm)"                                                                                              \
+    "," LLVM_UNROLLING_ROUND LLVM_UNROLLING_ROUND LLVM_UNROLLING_ROUND "gvn,adce,simplifycfg),"          \
     "globaldce"
 
 // Arguments of `opt`, separated by commas. A loop whose copies fold well, as when it indexes a private array,

@@ -6,8 +6,16 @@
 
 enum { MAX_UNDO_BYTES = 32 << 20 };
 
+// One lane's value of a routine's variable, in a call that waits for a deeper one.
+typedef struct {
+    uint64_t bits;
+    bool is_set;
+} HiddenValue;
+
 typedef struct {
     Excerpt *excerpt;
+    LIST(uint32_t) routine_slots;            // those that routines assign
+    LIST(HiddenValue) hidden[ISA_MAX_LANES]; // as many for each call that the lane is in
     uint32_t wanted_step;
     uint32_t step; // the one that the warp is executing, or will next
     bool is_closed;
@@ -38,6 +46,9 @@ static void keep_undo_log_small(Recorder *recorder) {
 static uint8_t *own_memory(const Excerpt *excerpt, const ExecRegion *region, uint64_t lane) {
     if (region->space == ISA_LOCAL)
         return excerpt->local_memory + region->offset_bytes;
+    if (region->is_in_frame)
+        return excerpt->frames + lane * excerpt->replay.subject->written.program->frame_bytes +
+               region->offset_bytes;
     if (region->space == ISA_PRIVATE)
         return excerpt->private_memory + lane * excerpt->replay.private_bytes + region->offset_bytes;
     return region->bytes;
@@ -71,7 +82,7 @@ static void record_access(void *context, ExecWarp *warp, const ExecAccess *acces
                         : access->space != ISA_LOCAL || warp->group->index == replay->warp.group;
     if (is_followed && !recorder->is_closed)
         keep_access(recorder, access);
-    if (!is_shown || !access->region || !isa_writes_memory(instr))
+    if (!is_shown || !access->region || access->depths || !isa_writes_memory(instr))
         return;
     if (!is_followed)
         keep_undo_log_small(recorder);
@@ -98,6 +109,14 @@ static void copy_private_memory(Excerpt *excerpt, const ExecWarp *warp) {
                (size_t)excerpt->replay.private_bytes * excerpt->replay.subject->warp_size);
 }
 
+static void copy_frames(Recorder *recorder, const ExecWarp *warp, uint64_t mask) {
+    size_t frame_bytes = warp->machine->launch.program->frame_bytes;
+    EACH_LANE (lane, exec_depth(warp) ? mask : 0)
+        change(recorder, recorder->step, recorder->excerpt->frames + lane * frame_bytes,
+               warp->frame->stack + exec_stack_offset(warp->machine, exec_depth(warp)) + lane * frame_bytes,
+               frame_bytes);
+}
+
 static void before_instruction(void *context, ExecWarp *warp, uint32_t pc, uint64_t mask) {
     Recorder *recorder = context;
     Excerpt *excerpt = recorder->excerpt;
@@ -106,6 +125,7 @@ static void before_instruction(void *context, ExecWarp *warp, uint32_t pc, uint6
     keep_undo_log_small(recorder);
     if (pc == warp->segment_pc)
         copy_stack(recorder, warp->frame);
+    copy_frames(recorder, warp, mask);
     if (!recorder->is_closed)
         excerpt->end_step = recorder->step + 1;
     if (warp->machine->launch.program->instrs[pc].op == OP_EXIT && mask == warp->alive) {
@@ -120,13 +140,17 @@ typedef struct {
     uint64_t mask;
 } Write;
 
+static void note_value(Recorder *recorder, ExcerptValue *value) {
+    size_t warp_size = recorder->excerpt->replay.subject->warp_size;
+    note(recorder, recorder->step + 1, value, value,
+         offsetof(ExcerptValue, bits) + warp_size * sizeof *value->bits);
+}
+
 // `kept_bits` are those of the old value that stay: the other word, where a move carries half of a variable.
 static void write_value(Recorder *recorder, ExcerptValue *value, Write write, IsaOperand operand,
                         uint64_t kept_bits) {
-    size_t warp_size = recorder->excerpt->replay.subject->warp_size;
     unsigned shift = kept_bits & 1 ? 32 : 0;
-    note(recorder, recorder->step + 1, value, value,
-         offsetof(ExcerptValue, bits) + warp_size * sizeof *value->bits);
+    note_value(recorder, value);
     value->set_lanes |= write.mask;
     value->changed_lanes = write.mask;
     value->changed_step = recorder->step + 1;
@@ -156,13 +180,59 @@ static void write_result(Recorder *recorder, Write write) {
     }
 }
 
+// Routines lie after the kernel's code.
+static void find_routine_slots(Recorder *recorder, Arena *arena) {
+    const Subject *subject = recorder->excerpt->replay.subject;
+    const IsaProgram *program = subject->written.program;
+    uint32_t first_pc = program->instr_count;
+    for (const IsaInstr *instr = program->instrs; instr < program->instrs + program->instr_count; instr++)
+        first_pc = instr->op == OP_CALL ? MIN(first_pc, instr->callee) : first_pc;
+    bool *is_listed = ARENA_NEW(arena, bool, subject->symbols.slots.count);
+    for (uint32_t i = subject->symbols.first_assignment[first_pc]; i < program->source.assignment_count;
+         i++) {
+        uint32_t slot = subject->symbols.slot_of[i];
+        if (slot != SYMBOL_NO_SLOT && !is_listed[slot]) {
+            is_listed[slot] = true;
+            LIST_PUSH(arena, recorder->routine_slots, slot);
+        }
+    }
+}
+
+// A call starts with its variables unset, and its caller has its own back when it returns.
+static void hide_values(Recorder *recorder, uint64_t mask) {
+    LIST_EACH (slot, recorder->routine_slots) {
+        ExcerptValue *value = &recorder->excerpt->variables[*slot];
+        note_value(recorder, value);
+        EACH_LANE (lane, mask)
+            LIST_PUSH(&recorder->excerpt->replay.arena, recorder->hidden[lane],
+                      (HiddenValue){value->bits[lane], value->set_lanes >> lane & 1});
+        value->set_lanes &= ~mask;
+    }
+}
+
+static void restore_values(Recorder *recorder, uint64_t mask) {
+    for (uint32_t i = recorder->routine_slots.count; i--;) {
+        ExcerptValue *value = &recorder->excerpt->variables[recorder->routine_slots.items[i]];
+        note_value(recorder, value);
+        value->set_lanes &= ~mask;
+        EACH_LANE (lane, mask) {
+            HiddenValue hidden = LIST_POP(recorder->hidden[lane]);
+            value->bits[lane] = hidden.bits;
+            value->set_lanes |= (uint64_t)hidden.is_set << lane;
+        }
+    }
+}
+
 static void after_instruction(void *context, ExecWarp *warp, uint32_t pc, uint64_t mask) {
     Recorder *recorder = context;
     Excerpt *excerpt = recorder->excerpt;
     if (!replay_follows(&excerpt->replay, warp))
         return;
-    for (uint32_t i = 0; i < warp->machine->launch.program->instrs[pc].dst_count; i++)
+    const IsaInstr *instr = &warp->machine->launch.program->instrs[pc];
+    for (uint32_t i = 0; i < instr->dst_count; i++)
         write_result(recorder, (Write){warp, pc, i, mask});
+    if (instr->op == OP_CALL || instr->op == OP_RETURN)
+        (instr->op == OP_CALL ? hide_values : restore_values)(recorder, mask);
     if (++recorder->step > recorder->wanted_step &&
         (recorder->step - recorder->wanted_step > EXCERPT_REACH_STEPS ||
          undo_log_size_bytes(&excerpt->undo_log) > MAX_UNDO_BYTES))
@@ -198,7 +268,9 @@ Excerpt *excerpt_record(const Subject *subject, WarpId warp, uint32_t step, Exec
     excerpt->variables = ARENA_NEW(&replay->arena, ExcerptValue, subject->symbols.slots.count);
     excerpt->local_memory = arena_alloc(&replay->arena, replay->local_bytes + 1, 1);
     excerpt->private_memory = arena_alloc(&replay->arena, replay->private_bytes, subject->warp_size);
+    excerpt->frames = arena_alloc(&replay->arena, subject->written.program->frame_bytes, subject->warp_size);
     Recorder recorder = {.excerpt = excerpt, .wanted_step = step};
+    find_routine_slots(&recorder, &replay->arena);
     replay_run(replay, machine,
                &(ExecObserver){.context = &recorder,
                                .group_end = end_group,

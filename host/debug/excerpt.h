@@ -40,6 +40,7 @@ typedef struct {
     ExcerptValue *variables; // by slot; see symbols.h
     ExcerptStack stack;
     uint8_t *local_memory, *private_memory;
+    uint8_t *frames; // each lane's, of the innermost call of a routine that it has been seen in
 } Excerpt;
 
 // NULL on an error.

@@ -168,6 +168,7 @@ bool launch_prepare(const Launch *launch, LaunchBuild build, LaunchPass *pass, E
                               .heap_bytes = gpu->heap_bytes,
                               .compute_units = gpu->compute_units,
                               .number = launch->number,
+                              .stack_bytes = gpu->stack_bytes,
                               .instruction_budget = launch->settings.instruction_budget,
                               .seed = launch->settings.seed,
                               .simd = launch->settings.simd,

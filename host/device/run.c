@@ -151,7 +151,8 @@ static bool run_twice(Runner *runner) {
     runner->undo_log = memory_snapshot_create(MEMORY_UNDO_LOG, launch->snapshot);
     if (!run_untimed(runner, runner->undo_log, result))
         return false;
-    if (!result->is_complete)
+    // The optimised build may have made an endless loop of an endless recursion.
+    if (!result->is_complete || findings_have_kind(&result->findings, FINDING_STACK_OVERFLOW))
         return true;
     bool timed_gives_results = !launch->settings.seed && !findings_have_error(&result->findings);
     Inputs inputs = {MEMORY_VIEW_OF_PAST, runner->undo_log};

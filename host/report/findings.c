@@ -96,6 +96,9 @@ static void print_stack(Report *report, const FindingSite *site) {
     if (site->file && !site->location.line)
         print_remark(report, "where",
                      report_words(report, "instruction %u; the module has no line numbers", site->pc));
+    if (site->depth)
+        print_remark(report, "depth",
+                     report_words(report, "within %s", report_plural(report, site->depth, "recursive call")));
     uint32_t depth = 0;
     for (const IsaCall *call = site->call; call && call->caller; call = call->caller) {
         bool is_outermost = !call->caller->caller;

@@ -59,6 +59,8 @@ static void add_site(Report *report, json_t *object, const FindingSite *site) {
                           "warp", site->warp, "lane", site->lane));
     json_object_set_new(object, "function", function_name(site->call));
     json_object_set_new(object, "stack", call_stack(report, site->call));
+    if (site->depth)
+        json_object_set_new(object, "recursive_calls", json_integer(site->depth));
 }
 
 json_t *report_json_finding(Report *report, const Finding *finding) {

@@ -48,6 +48,9 @@ static const RuleText finding_rules[FINDING_KIND_COUNT] = {
     [FINDING_INVALID_FREE] = {"Invalid free",
         "A kernel frees a block twice, or a pointer that did not come from malloc or new.",
         "Let one work-item free each block, once, by the pointer that it was given."},
+    [FINDING_STACK_OVERFLOW] = {"Stack overflow",
+        "The recursive calls of a work-item take more than its stack holds.",
+        "Check that the recursion ends, and then raise the limit or use a loop."},
 };
 
 static const struct {

@@ -169,9 +169,9 @@ static void report_absence(const Barriers *barriers, Waiter waiter, Waiter absen
         arena_format(watch_strings(waiter.warp->group),
                      "only %u of the %u work-items of a %s reach this %s; others %s", size - absent_count,
                      size, barrier->sync.execution_scope > ISA_SCOPE_WARP ? "work-group" : "warp", what,
-                     instead == OP_BARRIER ? "wait at a different one"
-                     : instead == OP_EXIT  ? "have left the kernel"
-                                           : "go past it");
+                     instead == OP_BARRIER                      ? "wait at a different one"
+                     : instead == OP_EXIT || instead == OP_CALL ? "have left the kernel"
+                                                                : "go past it");
     finding->other_note = instead == OP_BARRIER   ? "waits at this barrier instead"
                           : branch != ISA_NOWHERE ? "skipped the barrier because of this condition"
                                                   : "went on here without reaching the barrier";

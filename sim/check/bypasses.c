@@ -35,7 +35,7 @@ static const bool *find_work(const IsaProgram *program, Arena *arena) {
     for (uint32_t pc = program->instr_count; pc--;) {
         const IsaInstr *instr = &program->instrs[pc];
         has_work[pc] = (isa_writes_memory(instr) && instr->access.space != ISA_PRIVATE) ||
-                       instr->op == OP_PRINT || instr->target <= pc;
+                       instr->op == OP_PRINT || instr->op == OP_CALL || instr->target <= pc;
         for (unsigned side = 0; side < 2; side++) {
             uint32_t next = successor(program, pc, side);
             has_work[pc] |= next != ISA_NOWHERE && has_work[next];

@@ -47,10 +47,11 @@ void flow_spread(const IsaProgram *program, FlowRule *rule, void *context) {
             if (jumped_in[pc])
                 add_marks(rows, jumped_in[pc], row_count);
             mark_results(rows, instr, rule(context, pc, rows));
-            if (instr->target != ISA_NOWHERE) {
-                if (!jumped_in[instr->target])
-                    jumped_in[instr->target] = ARENA_NEW(&arena, FlowMarks, row_count);
-                loop_gained |= add_marks(jumped_in[instr->target], rows, row_count) && instr->target <= pc;
+            uint32_t target = instr->op == OP_CALL ? instr->callee : instr->target;
+            if (target != ISA_NOWHERE) {
+                if (!jumped_in[target])
+                    jumped_in[target] = ARENA_NEW(&arena, FlowMarks, row_count);
+                loop_gained |= add_marks(jumped_in[target], rows, row_count) && target <= pc;
             }
             if (!isa_falls_through(instr))
                 memset(rows, 0, row_count * sizeof *rows);
@@ -109,7 +110,8 @@ static FlowMarks follow_pointers(void *context, uint32_t pc, const FlowMarks *ro
     const IsaInstr *instr = &targeting->machine->launch.program->instrs[pc];
     if (isa_has_address(instr)) {
         targeting->targets[pc] = regions_of(targeting, rows, instr, ISA_SRC_BASE);
-        return instr->access.element_bytes == sizeof(uint64_t) ? FLOW_REACHED : 0; // it may load a pointer
+        bool may_load_pointer = instr->access.element_bytes == sizeof(uint64_t) || instr->is_high_word;
+        return may_load_pointer ? FLOW_REACHED : 0;
     }
     if (instr->op == OP_MALLOC)
         return FLOW_REACHED;

@@ -10,6 +10,7 @@
 typedef struct {
     const ExecRegion *region; // the first part; the null region if there is none
     int64_t offset_bytes;
+    uint32_t depth; // of the call that has a routine's variable; 0 if it has returned
 } Place;
 
 static bool is_inside(Place place, uint32_t size_bytes) {
@@ -17,7 +18,7 @@ static bool is_inside(Place place, uint32_t size_bytes) {
 }
 
 static Place place_in(const ExecRegion *region, uint64_t base, uint64_t distance) {
-    return (Place){region, (int64_t)(base - region->address + distance)};
+    return (Place){.region = region, .offset_bytes = (int64_t)(base - region->address + distance)};
 }
 
 static bool may_adjoin(const ExecRegion *region) {
@@ -38,6 +39,11 @@ static Place place_of(const ExecWarp *warp, const ExecOp *op, uint64_t lane) {
     if (is_inside(by_param, size_bytes))
         return by_param;
     Place by_base = place_in(exec_find_region(group->machine, group->worker, base), base, distance);
+    if (by_base.region->is_in_frame) {
+        by_base = place_in(by_base.region, base, 0);
+        by_base.depth = exec_take_depth(warp, &by_base.offset_bytes);
+        by_base.offset_bytes = (int64_t)((uint64_t)by_base.offset_bytes + distance);
+    }
     if (is_inside(by_base, size_bytes))
         return by_base;
     if (by_param.region->index)
@@ -102,7 +108,10 @@ static void describe_fault(const ExecWarp *warp, Finding *finding, const IsaInst
     } else {
         text_format(&text, "%s ", verb_of(instr));
         exec_format_element(&text, region, place.offset_bytes, isa_access_bytes(instr));
-        if (finding->kind == FINDING_USE_AFTER_FREE) {
+        if (finding->kind == FINDING_USE_AFTER_FREE && region->is_in_frame) {
+            text_format(&text, ", a variable of a call that has returned");
+            finding->advice = "Keep no pointer to a function's own variable after it returns.";
+        } else if (finding->kind == FINDING_USE_AFTER_FREE) {
             describe_freed(&text, warp->machine, region->allocation);
             finding->advice = region->allocation->traits.heap_entry
                                   ? "Free a block only after its last use, with a barrier between if other "
@@ -136,7 +145,7 @@ static FindingKind fault_at(const ExecWarp *warp, const IsaInstr *instr, uint64_
     const ExecRegion *region = place.region;
     uint32_t size_bytes = isa_access_bytes(instr);
     uint64_t offset_bytes = (uint64_t)place.offset_bytes;
-    if (region->is_freed)
+    if (region->is_freed || (region->is_in_frame && !place.depth))
         return FINDING_USE_AFTER_FREE;
     if (!is_inside(place, size_bytes))
         return FINDING_OUT_OF_BOUNDS;
@@ -195,6 +204,7 @@ void exec_access_slowly(ExecWarp *warp, const ExecOp *op, uint64_t mask) {
     Place places[ISA_MAX_LANES];
     const ExecRegion *parts[ISA_MAX_LANES];
     uint8_t faults[ISA_MAX_LANES];
+    uint32_t depths[ISA_MAX_LANES];
     uint64_t left = 0;
     EACH_LANE (lane, mask) {
         Place place = places[lane] = place_of(warp, op, lane);
@@ -204,6 +214,7 @@ void exec_access_slowly(ExecWarp *warp, const ExecOp *op, uint64_t mask) {
         parts[lane] = exec_find_part(warp->group->machine, warp->group->worker, place.region,
                                      (uint64_t)place.offset_bytes);
         access.offsets[lane] = (uint32_t)((uint64_t)place.offset_bytes - parts[lane]->start_bytes);
+        depths[lane] = place.depth;
         left |= UINT64_C(1) << lane;
     }
     uint64_t refused = mask & ~left;
@@ -214,6 +225,7 @@ void exec_access_slowly(ExecWarp *warp, const ExecOp *op, uint64_t mask) {
         const ExecRegion *region = parts[lowest_bit(left)];
         access.region = region->index;
         access.space = region->space;
+        access.depths = region->is_in_frame ? depths : NULL;
         access.mask = 0;
         EACH_LANE (lane, left)
             access.mask |= (uint64_t)(parts[lane] == region) << lane;

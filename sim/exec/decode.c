@@ -76,6 +76,8 @@ static ExecEnding ending_of(const IsaInstr *instr) {
     case OP_BRANCH: return END_BRANCH;
     case OP_JOIN: return END_JOIN;
     case OP_BARRIER: return END_BARRIER;
+    case OP_CALL: return END_CALL;
+    case OP_RETURN: return END_RETURN;
     case OP_EXIT: return END_EXIT;
     case OP_ATOMIC: return instr->dst_count ? END_POLL : END_NEXT;
     case OP_LOAD:

@@ -10,7 +10,8 @@
 //     }
 //
 // Branches nest, so the joins form a tree, and each path knows the innermost join that it is heading for.
-// Every live lane is either in one path or has arrived at one join.
+// Every live lane is either in one path or has arrived at one join. A join in a routine belongs to one call
+// of it, so lanes that pass the same instruction in a deeper call do not stop there.
 //
 // Paths lie on a stack, and the top one runs. Leaving a path only when it must wait gives the classic
 // reconvergence stack. Independent scheduling adds two moves for lanes that spin on memory: exec_yield_path
@@ -39,7 +40,7 @@ static void release_arrived(ExecFrame *frame, uint64_t index) {
     ExecJoin *join = &frame->joins[index];
     if (join->arrived)
         frame->paths[frame->path_count++] =
-            (ExecPath){.mask = join->arrived, .pc = join->pc + 1, .join = join->parent};
+            (ExecPath){.mask = join->arrived, .pc = join->pc + 1, .depth = join->depth, .join = join->parent};
     join->expected &= ~join->arrived;
     join->arrived = 0;
     if (!join->expected)
@@ -53,19 +54,21 @@ static void stop_expecting(ExecFrame *frame, uint64_t index, uint64_t lanes) {
         release_arrived(frame, index);
 }
 
-static uint8_t join_at(const ExecFrame *frame, uint8_t innermost, uint32_t pc) {
-    while (innermost != EXEC_NO_JOIN && frame->joins[innermost].pc != pc)
-        innermost = frame->joins[innermost].parent;
-    return innermost;
+static uint8_t join_at(const ExecFrame *frame, const ExecPath *path, uint32_t pc) {
+    uint8_t join = path->join;
+    while (join != EXEC_NO_JOIN && (frame->joins[join].pc != pc || frame->joins[join].depth != path->depth))
+        join = frame->joins[join].parent;
+    return join;
 }
 
 // Where the joins run out, the lanes meet at one further out.
 static void head_for(ExecFrame *frame, ExecPath *path, uint32_t pc) {
-    if (pc == ISA_NOWHERE || join_at(frame, path->join, pc) != EXEC_NO_JOIN || !~frame->joins_in_use)
+    if (pc == ISA_NOWHERE || join_at(frame, path, pc) != EXEC_NO_JOIN || !~frame->joins_in_use)
         return;
     unsigned index = lowest_bit(~frame->joins_in_use);
     frame->joins_in_use |= UINT64_C(1) << index;
-    frame->joins[index] = (ExecJoin){.expected = path->mask, .pc = pc, .parent = path->join};
+    frame->joins[index] =
+        (ExecJoin){.expected = path->mask, .pc = pc, .depth = path->depth, .parent = path->join};
     path->join = (uint8_t)index;
 }
 
@@ -75,8 +78,9 @@ void exec_split(ExecWarp *warp, const ExecOp *branch, uint64_t taken) {
     assert(taken && taken != path->mask && !(taken & ~path->mask));
     head_for(frame, path, branch->instr->reconverge);
     head_for(frame, path, branch->instr->rejoin);
-    ExecPath jumping = {.mask = taken, .pc = branch->target, .join = path->join};
-    ExecPath staying = {.mask = path->mask & ~taken, .pc = branch->pc + 1, .join = path->join};
+    ExecPath jumping = {.mask = taken, .pc = branch->target, .depth = path->depth, .join = path->join};
+    ExecPath staying = {
+        .mask = path->mask & ~taken, .pc = branch->pc + 1, .depth = path->depth, .join = path->join};
     // Lanes that are already at the join go first, so that the stack holds only paths with work to do.
     bool jumps_first = jumping.pc == branch->instr->reconverge || jumping.pc == branch->instr->rejoin;
     jumps_first |= warp->machine->launch.is_reversed && staying.pc != branch->instr->reconverge &&
@@ -88,7 +92,7 @@ void exec_split(ExecWarp *warp, const ExecOp *branch, uint64_t taken) {
 bool exec_arrive(ExecWarp *warp, uint32_t pc) {
     ExecFrame *frame = warp->frame;
     ExecPath path = *top(frame);
-    uint8_t reached = join_at(frame, path.join, pc);
+    uint8_t reached = join_at(frame, &path, pc);
     if (reached == EXEC_NO_JOIN)
         return false;
     frame->path_count--;
@@ -107,6 +111,20 @@ void exec_exit(ExecWarp *warp) {
     warp->exit_pc = path.pc;
     for (uint8_t join = path.join; join != EXEC_NO_JOIN; join = frame->joins[join].parent)
         stop_expecting(frame, join, path.mask);
+}
+
+// What is left of the path stays on top.
+void exec_leave_routine(ExecWarp *warp, uint64_t lanes, uint32_t pc) {
+    ExecFrame *frame = warp->frame;
+    ExecPath rest = frame->paths[--frame->path_count];
+    uint8_t join = rest.join;
+    for (; join != EXEC_NO_JOIN && frame->joins[join].depth == rest.depth; join = frame->joins[join].parent)
+        stop_expecting(frame, join, lanes);
+    frame->paths[frame->path_count++] =
+        (ExecPath){.mask = lanes, .pc = pc, .depth = rest.depth - 1, .join = join};
+    rest.mask &= ~lanes;
+    if (rest.mask)
+        frame->paths[frame->path_count++] = rest;
 }
 
 // Both go on as one path, towards the innermost join that expects them all.
@@ -132,7 +150,8 @@ void exec_leave_barrier(ExecWarp *warp, uint64_t lanes) {
             continue;
         for (uint32_t later = frame->path_count; --later > i;) {
             const ExecPath *other = &frame->paths[later];
-            if (other->state == path->state && other->mask & lanes && other->pc == path->pc)
+            if (other->state == path->state && other->mask & lanes && other->pc == path->pc &&
+                other->depth == path->depth)
                 merge_paths(frame, path, take_path(frame, later));
         }
         path->state = EXEC_PATH_READY;

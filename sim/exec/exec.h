@@ -88,6 +88,7 @@ typedef struct {
     uint64_t heap_bytes;         // that the blocks from malloc may take together
     uint32_t compute_units;      // of the GPU; 0 is as 1
     uint32_t number;             // among the launches of its device
+    uint32_t stack_bytes;        // that the recursive calls of a work-item may take together
     uint64_t resident_groups;    // how many groups the GPU holds at once
     uint64_t instruction_budget; // a group that executes more warp instructions has hung; 0 for the default
     bool renews_budget;    // a counted loop that is getting on renews it, as is always so with the default

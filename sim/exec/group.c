@@ -92,6 +92,7 @@ static void destroy_group(ExecGroup *group) {
 
 static void destroy_frame(ExecFrame *frame) {
     free(frame->private_memory);
+    free(frame->stack);
     free(frame);
 }
 
@@ -144,9 +145,13 @@ static void copy_warp(ExecWarp *warp, const ExecWarp *original) {
     if (!original->frame)
         return;
     start_warp(warp);
-    uint8_t *private_memory = warp->frame->private_memory;
+    uint8_t *private_memory = warp->frame->private_memory, *stack = warp->frame->stack;
+    uint32_t stack_depth = warp->frame->stack_depth;
     memcpy(warp->frame, original->frame, frame_bytes(machine));
     warp->frame->private_memory = private_memory;
+    warp->frame->stack = stack;
+    warp->frame->stack_depth = stack_depth;
+    exec_copy_stack(warp, original);
     if (private_memory)
         memcpy(private_memory, original->frame->private_memory,
                (size_t)machine->launch.warp_size * machine->private_bytes);

@@ -9,7 +9,7 @@
 void exec_note_written(ExecWarp *warp, const ExecOp *op, const ExecAccess *access) {
     const ExecMachine *machine = warp->machine;
     bool is_local = access->space == ISA_LOCAL;
-    if ((!is_local && access->space != ISA_PRIVATE) ||
+    if ((!is_local && access->space != ISA_PRIVATE) || access->depths ||
         (is_local ? machine->local_bytes : machine->private_bytes) <= EXEC_CLEARED_WHOLE_BYTES)
         return;
     uint32_t *dirty_bytes = is_local ? &warp->group->local_dirty_bytes : &warp->frame->private_dirty_bytes;
@@ -168,9 +168,8 @@ FOR_ONE_SIZE void update(ExecWarp *warp, const IsaInstr *instr, const ExecAccess
 }
 
 FOR_ONE_SIZE void move(ExecWarp *warp, const IsaInstr *instr, const ExecAccess *access, size_t size_bytes) {
-    const ExecMachine *machine = warp->machine;
-    LaneMemory memory = {exec_memory(warp, exec_region(machine, access->region), 0),
-                         access->space == ISA_PRIVATE ? machine->private_bytes : 0};
+    const ExecRegion *region = exec_region(warp->machine, access->region);
+    LaneMemory memory = {exec_memory(warp, region, 0), exec_lane_stride(warp->machine, region)};
     if (instr->op == OP_LOAD)
         load(warp, instr, access, memory, size_bytes);
     else if (instr->op == OP_STORE)
@@ -182,6 +181,12 @@ FOR_ONE_SIZE void move(ExecWarp *warp, const IsaInstr *instr, const ExecAccess *
 void exec_move_lanes(ExecWarp *warp, const ExecOp *op, const ExecAccess *access) {
     if (op->instr->op != OP_LOAD)
         exec_note_written(warp, op, access);
+    ExecAccess in_stack;
+    if (access->depths) {
+        in_stack = *access;
+        exec_stack_offsets(warp->machine, access, in_stack.offsets);
+        access = &in_stack;
+    }
     switch (op->instr->access.element_bytes) {
     case 1: move(warp, op->instr, access, 1); break;
     case 2: move(warp, op->instr, access, 2); break;

@@ -15,6 +15,7 @@ typedef struct {
     uint64_t mask;
     bool is_contiguous; // each active lane's offset is that of lane 0 plus the access's size times its number
     bool continues;     // the same instruction has further lanes in another region, which come next
+    const uint32_t *depths; // for a routine's variable, whose copy each lane accesses; otherwise NULL
     alignas(64) uint32_t offsets[ISA_MAX_LANES]; // in bytes, within the region; only for active lanes
 } ExecAccess;
 
@@ -37,6 +38,9 @@ struct ExecObserver {
     void (*after)(void *context, ExecWarp *warp, uint32_t pc, uint64_t mask);
 };
 
+// The offsets of an access that has depths, from where exec_memory has its region.
+void exec_stack_offsets(const ExecMachine *machine, const ExecAccess *access,
+                        uint32_t offsets[ISA_MAX_LANES]);
 // The lanes of an access that are about to write. A compare-exchange that fails only reads.
 uint64_t exec_writing_lanes(const ExecWarp *warp, const ExecAccess *access);
 // Does one lane's atomic on other bytes, with the host's own atomics. Returns the old value.

@@ -10,7 +10,17 @@ typedef void ExecHandler(ExecWarp *warp, const ExecOp *op, uint64_t mask);
 typedef uint32_t ExecSlot;
 
 // What the warp does after the last instruction of a segment.
-typedef enum { END_NEXT, END_POLL, END_JUMP, END_BRANCH, END_JOIN, END_BARRIER, END_EXIT } ExecEnding;
+typedef enum {
+    END_NEXT,
+    END_POLL,
+    END_JUMP,
+    END_BRANCH,
+    END_JOIN,
+    END_BARRIER,
+    END_CALL,
+    END_RETURN,
+    END_EXIT
+} ExecEnding;
 
 // The common case of an access, in 32-bit arithmetic: offset = base + index * scale + addend, for an index
 // with index - first_index < index_count. With a constant base, those are the indices within the region.
@@ -81,6 +91,15 @@ void exec_trap(ExecWarp *warp, const ExecOp *op, uint64_t mask);
 
 // clock.c
 void exec_read_clock(ExecWarp *warp, const ExecOp *op, uint64_t mask);
+
+// calls.c. A call and a return change the warp's paths, whose top one must be up to date.
+void exec_call(ExecWarp *warp, const ExecOp *op);
+void exec_return(ExecWarp *warp);
+void exec_tie_to_frame(ExecWarp *warp, const ExecOp *op, uint64_t mask);
+// Takes the depth out of an offset from a routine's variable. Gives 0 if that call is not under way.
+uint32_t exec_take_depth(const ExecWarp *warp, int64_t *offset_bytes);
+// Gives a warp the stack of another.
+void exec_copy_stack(ExecWarp *warp, const ExecWarp *original);
 
 // heap.c
 void exec_malloc(ExecWarp *warp, const ExecOp *op, uint64_t mask);
@@ -161,6 +180,8 @@ void exec_split(ExecWarp *warp, const ExecOp *branch, uint64_t taken);
 // False, with nothing changed, if the top path is not heading for a join there.
 bool exec_arrive(ExecWarp *warp, uint32_t pc);
 void exec_exit(ExecWarp *warp);
+// These lanes of the top path go on at `pc` in their caller, as a path of their own unless they are all.
+void exec_leave_routine(ExecWarp *warp, uint64_t lanes, uint32_t pc);
 // Brings a path that can run to the top. False if every lane has returned or waits at the group's barrier.
 bool exec_pick_path(ExecWarp *warp);
 // Lets the waiting paths that hold these lanes go on.

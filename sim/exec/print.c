@@ -34,13 +34,26 @@ static const ExecRegion *region_at(const Printer *printer, uint64_t pointer) {
     return exec_find_region(printer->warp->group->machine, printer->warp->group->worker, pointer);
 }
 
+// The region's first byte, and the pointer's offset from that. NULL if it points at none of its bytes.
+static const uint8_t *bytes_around(const Printer *printer, const ExecRegion *region, uint64_t pointer,
+                                   uint64_t *start) {
+    int64_t offset_bytes = (int64_t)(pointer - region->address);
+    uint32_t depth = region->is_in_frame ? exec_take_depth(printer->warp, &offset_bytes) : 1;
+    *start = (uint64_t)offset_bytes;
+    if (region->is_freed || !depth || *start >= region->whole_bytes)
+        return NULL;
+    return exec_memory(printer->warp, region, printer->lane) +
+           exec_stack_offset(printer->warp->machine, depth);
+}
+
 // The caller frees it. It ends with its region at the latest.
 static char *string_at(const Printer *printer, uint64_t pointer) {
     const ExecRegion *region = region_at(printer, pointer);
-    uint64_t start = pointer - region->address, end = start;
-    if (region->is_freed || start >= region->whole_bytes)
+    uint64_t start;
+    const uint8_t *bytes = bytes_around(printer, region, pointer, &start);
+    if (!bytes)
         return alloc_string("(null)");
-    const uint8_t *bytes = exec_memory(printer->warp, region, printer->lane);
+    uint64_t end = start;
     for (; end < region->whole_bytes; end++) {
         exec_prepare_read(region, (MemorySpan){end, end + 1});
         if (!bytes[end])
@@ -55,11 +68,12 @@ static bool find_argument(Printer *printer, uint8_t size_bytes) {
         return printer->argument < printer->arguments_end;
     uint64_t address = round_up(printer->packed_address, size_bytes);
     const ExecRegion *region = region_at(printer, address);
-    uint64_t start = address - region->address;
-    if (region->is_freed || start >= region->whole_bytes || start + size_bytes > region->whole_bytes)
+    uint64_t start;
+    const uint8_t *bytes = bytes_around(printer, region, address, &start);
+    if (!bytes || start + size_bytes > region->whole_bytes)
         return false;
     exec_prepare_read(region, (MemorySpan){start, start + size_bytes});
-    memcpy(printer->packed_slot, exec_memory(printer->warp, region, printer->lane) + start, size_bytes);
+    memcpy(printer->packed_slot, bytes + start, size_bytes);
     printer->packed_address = address + size_bytes;
     printer->packed_type = (IsaPrintArgument){ISA_INTEGER, size_bytes, 1};
     printer->argument = &printer->packed_type;

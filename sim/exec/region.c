@@ -89,6 +89,7 @@ static bool add_variables(ExecMachine *machine, Error *error) {
             *region = add_fixed(machine, (ExecRegion){.name = variable->name,
                                                       .variable = variable,
                                                       .space = variable->space,
+                                                      .is_in_frame = variable->is_in_frame,
                                                       .offset_bytes = variable->offset_bytes,
                                                       .size_bytes = variable->size_bytes,
                                                       .element = &variable->element,

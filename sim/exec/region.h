@@ -26,8 +26,9 @@ typedef struct ExecRegion {
     uint32_t index;
     IsaSpace space;
     bool is_read_only;
-    bool is_tracked; // accesses go through track.c
-    bool is_freed;   // and so it has no bytes
+    bool is_tracked;  // accesses go through track.c
+    bool is_in_frame; // a routine's variable, whose offset is within a frame
+    bool is_freed;    // and so it has no bytes
 
     const char *name;
     const char *origin;    // where its allocation was made, if no parameter or variable names it; or NULL

@@ -75,6 +75,7 @@ ExecHandler *exec_scalar_handler(IsaOp op) {
                                                     [OP_MALLOC] = exec_malloc,
                                                     [OP_FREE] = exec_free,
                                                     [OP_SPACE] = run_space,
+                                                    [OP_FRAME] = exec_tie_to_frame,
                                                     [OP_BALLOT] = run_ballot,
                                                     [OP_SHUFFLE] = run_shuffle,
                                                     [OP_REDUCE] = run_reduce_or_scan,

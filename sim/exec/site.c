@@ -28,6 +28,10 @@ FindingSite exec_site_of(const ExecMachine *machine, uint64_t group, uint32_t wa
 FindingSite exec_site(const ExecWarp *warp, uint32_t pc, uint32_t lane) {
     FindingSite site = exec_site_of(warp->machine, warp->group->index, warp->index, lane, pc);
     site.step = warp->steps + (pc > warp->segment_pc ? pc - warp->segment_pc : 0);
+    for (uint32_t i = 0; warp->frame && i < warp->frame->path_count; i++) {
+        if (warp->frame->paths[i].mask >> lane & 1)
+            site.depth = warp->frame->paths[i].depth;
+    }
     return site;
 }
 

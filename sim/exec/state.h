@@ -21,14 +21,15 @@ typedef enum { EXEC_PATH_READY, EXEC_PATH_AT_BARRIER, EXEC_PATH_AT_WARP_BARRIER 
 typedef struct {
     uint64_t mask;
     uint32_t pc;
-    uint8_t join;  // the innermost that they are heading for
-    uint8_t state; // ExecPathState
+    uint32_t depth; // how many calls of routines they are in
+    uint8_t join;   // the innermost that they are heading for
+    uint8_t state;  // ExecPathState
 } ExecPath;
 
 // A place where lanes that split will meet again.
 typedef struct {
     uint64_t expected, arrived;
-    uint32_t pc;
+    uint32_t pc, depth;
     uint8_t parent;
 } ExecJoin;
 
@@ -36,6 +37,8 @@ typedef struct {
 typedef struct ExecFrame {
     struct ExecFrame *next_free;
     uint8_t *private_memory;
+    uint8_t *stack;               // the frames of calls, by depth and then by lane; see calls.c
+    uint32_t stack_depth;         // that it has room for
     uint32_t private_dirty_bytes; // of each lane's; the rest is still zero
     uint32_t path_count;
     uint64_t joins_in_use;
@@ -115,9 +118,11 @@ struct ExecGroup {
     uint64_t effort_at_fault;   // at its latest faulty access, or 0
     const ExecOp *ops;          // the machine's, until its loops are followed
     ExecSamples **samples;      // from then on: by warp, then by loop test
-    uint64_t random;            // for a seeded schedule
-    uint64_t latest_clock;      // of all its lanes; see clock.c
-    uint64_t barrier_clock;     // what that was when its barrier last opened
+    uint64_t returns_due;       // the effort at which calls.c next looks at how far its calls return
+    uint32_t least_depth, earlier_least_depth; // returned to since it last looked, and before that
+    uint64_t random;                           // for a seeded schedule
+    uint64_t latest_clock;                     // of all its lanes; see clock.c
+    uint64_t barrier_clock;                    // what that was when its barrier last opened
     bool has_turn;
     Text printed;
     ExecGroup *next_free;
@@ -185,11 +190,29 @@ static inline void exec_write(const ExecWarp *warp, IsaOperand operand, uint64_t
         exec_row(warp, operand.high)[lane] = (uint32_t)(bits >> 32);
 }
 
-// A region's first byte as one lane sees it.
+// Of the lanes that are running.
+static inline uint32_t exec_depth(const ExecWarp *warp) {
+    return warp->frame->paths[warp->frame->path_count - 1].depth;
+}
+
+// From a lane's frame at depth 1 to its frame at this depth.
+static inline uint32_t exec_stack_offset(const ExecMachine *machine, uint32_t depth) {
+    return (depth - 1) * machine->launch.warp_size * machine->launch.program->frame_bytes;
+}
+
+// From a private region as one lane sees it to the same for the next; 0 for any other region.
+static inline uint32_t exec_lane_stride(const ExecMachine *machine, const ExecRegion *region) {
+    if (region->space != ISA_PRIVATE)
+        return 0;
+    return region->is_in_frame ? machine->launch.program->frame_bytes : machine->private_bytes;
+}
+
+// A region's first byte as one lane sees it; for a routine's variable, at depth 1.
 static inline uint8_t *exec_memory(const ExecWarp *warp, const ExecRegion *region, uint64_t lane) {
     if (region->space == ISA_LOCAL)
         return warp->group->local_memory + region->offset_bytes;
     if (region->space == ISA_PRIVATE)
-        return warp->frame->private_memory + lane * warp->machine->private_bytes + region->offset_bytes;
+        return (region->is_in_frame ? warp->frame->stack : warp->frame->private_memory) +
+               lane * exec_lane_stride(warp->machine, region) + region->offset_bytes;
     return region->bytes;
 }

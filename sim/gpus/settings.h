@@ -128,6 +128,7 @@ typedef enum { GPU_ROUND_ROBIN, GPU_GREEDY_THEN_OLDEST } GpuScheduler;
     X(Count, max_grid_y,               1, UINT32_MAX, "along y", "4294967295") \
     X(Count, max_grid_z,               1, UINT32_MAX, "along z", "4294967295") \
     X(Count, heap_bytes,               0, INT32_MAX, "the heap from which malloc and new in kernels take", "8388608") \
+    X(Count, stack_bytes,              0, 524288, "the stack of each work-item, for recursive calls", "1024") \
     X(Flag,  flushes_global_sums,      0, 0,        "whether atomic sums of floats in global memory flush subnormal numbers to zero", "no") \
     X(Count, max_constant_bytes,       0, UINT32_MAX, "all the constant variables of a source", "4294967295") \
     X(Count, max_opt_in_local_bytes,   0, 1 << 28,  "shared memory of a CUDA block whose program asks for more than max_local_bytes", "0") \

@@ -111,14 +111,23 @@ static void record_constant(Recording *recording) {
     recording->access.passes = (uint16_t)timing_distinct_addresses(&recording->lanes);
 }
 
+static uint32_t distinct_frames(const IsaProgram *program) {
+    enum { DISTINCT_BYTES = 4096 };
+    return program->frame_bytes ? MAX(DISTINCT_BYTES / program->frame_bytes, 2) : 0;
+}
+
 // The lanes' private memories are interleaved, so that an access to the same place in each is contiguous.
-static void record_private(Recording *recording) {
+// Their frames come after the variables and spill slots, and deep ones share lines with shallow ones.
+static void record_private(Recording *recording, const uint32_t *depths) {
     uint32_t offsets[ISA_MAX_LANES], unit_bytes = MAX(recording->lanes.size_bytes, TIMING_BANK_BYTES);
     TimingAccess own = recording->lanes;
-    EACH_LANE (lane, own.mask)
-        offsets[lane] =
-            (own.offsets[lane] & -(uint32_t)TIMING_BANK_BYTES) * recording->model->gpu->warp_size +
-            (uint32_t)lane * unit_bytes;
+    const IsaProgram *program = recording->model->program;
+    EACH_LANE (lane, own.mask) {
+        uint32_t offset = own.offsets[lane] & -(uint32_t)TIMING_BANK_BYTES;
+        if (depths)
+            offset += (depths[lane] - 1) % distinct_frames(program) * program->frame_bytes;
+        offsets[lane] = offset * recording->model->gpu->warp_size + (uint32_t)lane * unit_bytes;
+    }
     recording->lanes = (TimingAccess){offsets, own.mask, unit_bytes, false};
     if (isa_writes_memory(recording->instr))
         recording->counters->private_store_sectors += record_lines(recording, TRACE_PRIVATE_STORE);
@@ -160,7 +169,7 @@ static void on_access(void *context, ExecWarp *executing, const ExecAccess *acce
     case ISA_LOCAL: record_local(&recording); break;
     case ISA_CONSTANT: record_constant(&recording); break;
     case ISA_PRIVATE:
-        record_private(&recording);
+        record_private(&recording, access->depths);
         first_line = first_private_line(model, warp) + first_line;
         break;
     default: record_global(&recording);
@@ -198,11 +207,13 @@ static void lay_out_memory(Model *model) {
     uint32_t line_bytes = model->gpu->sector_bytes * model->gpu->line_sectors,
              warp_size = model->gpu->warp_size;
     model->first_lines = ARENA_NEW(&model->arena, uint32_t, machine->region_count);
+    uint64_t item_bytes =
+        machine->private_bytes + isa_file_size(model->program, ISA_FILE_SPILL) * sizeof(uint32_t);
     for (uint32_t i = 1; i < machine->region_count; i++) {
         const ExecRegion *region = &machine->regions[i];
         if (region->space == ISA_PRIVATE) {
-            model->first_lines[i] =
-                (uint32_t)divide_up((uint64_t)region->offset_bytes * warp_size, line_bytes);
+            uint64_t offset_bytes = region->offset_bytes + (region->is_in_frame ? item_bytes : 0);
+            model->first_lines[i] = (uint32_t)divide_up(offset_bytes * warp_size, line_bytes);
         } else if (region->allocation) {
             if (!model->contents->is_used)
                 l2_contents_place(model->contents, region->allocation);
@@ -210,8 +221,7 @@ static void lay_out_memory(Model *model) {
         }
     }
     model->contents->is_used = true;
-    uint64_t item_bytes =
-        machine->private_bytes + isa_file_size(model->program, ISA_FILE_SPILL) * sizeof(uint32_t);
+    item_bytes += (uint64_t)distinct_frames(model->program) * model->program->frame_bytes;
     model->first_private_line = model->contents->first_private_line;
     model->private_lines = (uint32_t)divide_up(item_bytes * warp_size, line_bytes);
 }

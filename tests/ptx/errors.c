@@ -22,8 +22,6 @@ static const struct {
     {HEAD ".global .u32 x[2] = {1, 2, 3};\n", "k.ptx:4: 'x' has too many initial values"},
     {HEAD ".global .u32 x[65536][65536];\n", "k.ptx:4: 'x' is past the limit"},
     {HEAD ".shared .u32 x = 1;\n", "k.ptx:4: only .global and .const variables can have initial values"},
-    {HEAD ".func f() { call f; }\n.entry k() { call f; }\n",
-     "k.ptx:4: recursion, as in 'f', is not supported"},
     {HEAD ".extern .func f();\n.entry k() { call f; }\n",
      "k.ptx:5: a call to 'f', which is declared but not defined"},
     {HEAD ".func f() {}\n.entry k() { call f, (1); }\n",

@@ -20,7 +20,8 @@ Session *settled_session(const char *source, const char *options) {
     ck_assert_msg(option_parse(&table, 1, words.items, test_arena(), &(OptionRest){0}, &error), "%s",
                   error.message);
     Session *session = ARENA_NEW(test_arena(), Session, 1);
-    session_open(session, (SubjectRequest){test_write("k.cl", source), launch, 0, NULL});
+    session_open(session, (SubjectRequest){test_write(strstr(source, "__global__") ? "k.cu" : "k.cl", source),
+                                           launch, 0, NULL});
     test_defer(close_session, session);
     session_settle(session);
     ck_assert_msg(session->subject, "%s", session->failures[JOB_SUBJECT]);

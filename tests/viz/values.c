@@ -72,3 +72,27 @@ TEST(a_line_costs_what_its_calls_do_too) {
     ck_assert_uint_eq(profile->rows_with_calls[CALL_ROW].executions,
                       profile->rows[CALL_ROW].executions + profile->rows[HELPER_ROW].executions);
 }
+
+TEST(each_recursive_call_has_its_own_variables) {
+    Session *session =
+        settled_session("__device__ int walk(int n, int at) {\n"
+                        "    int twice = 2 * n, own[2];\n"
+                        "    own[at] = n + 10;\n"
+                        "    int below = n ? walk(n - 1, at) : 0;\n"
+                        "    return below + own[at];\n"
+                        "}\n"
+                        "__global__ void k(int *data) { data[0] = walk(data[0], data[0] - 3); }\n",
+                        "--grid 1 --block 1 --arg int[1]=3");
+    for (int n = 0; n <= 3; n++) {
+        const Excerpt *state = settled_at(session, test_format("line:5:%d", n + 1));
+        const ExecRegion *own = NULL;
+        for (uint32_t i = 0; i < state->replay.region_count; i++) {
+            const ExecRegion *region = &state->replay.regions[i];
+            own = strcmp(region->name, "own") == 0 && region->is_in_frame == (n < 3) ? region : own;
+        }
+        int first = 0;
+        excerpt_read(state, own, 0, 0, &first, sizeof first);
+        ck_assert_int_eq(first, n + 10);
+        ck_assert_str_eq(shown(session, "n", 0), test_format("%d", n));
+    }
+}

@@ -1,4 +1,5 @@
-// Calls. Each is inlined; one through a pointer tries every function whose address is taken.
+// Calls. Each is inlined unless it recurses; one through a pointer tries every function whose address is
+// taken.
 #include <assert.h>
 #include <string.h>
 
@@ -76,14 +77,6 @@ static void take_result(PtxLowering *l, PtxFrame *callee, const PtxOperand *give
     write_passed(l, given, formal->type, value);
 }
 
-static bool is_running(const PtxLowering *l, const PtxFunction *function) {
-    for (const PtxFrame *frame = l->frame; frame; frame = frame->caller) {
-        if (frame->function == function)
-            return true;
-    }
-    return false;
-}
-
 static bool lists_fit(const PtxOperand *given, const PtxSymbols *formals) {
     if (given->count != formals->count)
         return false;
@@ -98,29 +91,130 @@ static bool fits(const Call *call, const PtxFunction *function) {
     return lists_fit(&call->arguments, &function->params) && lists_fit(&call->results, &function->results);
 }
 
-static void inline_call(PtxLowering *l, const Call *call, const PtxFunction *function) {
-    IrBuilder *b = l->b;
-    const PtxStatement *statement = l->statement;
+static PtxFrame begin_frame(PtxLowering *l, const PtxFunction *function) {
     PtxFrame callee = {.function = function,
                        .caller = l->frame,
-                       .after_call = ir_add_block(b->function),
-                       .site = b->location,
+                       .after_call = ir_add_block(l->b->function),
+                       .site = l->b->location,
                        .depth = l->frame->depth + 1};
     if (callee.depth > FRONTEND_MAX_CALL_DEPTH)
         ptx_fail(l, "calls nest deeper than the limit of %d", FRONTEND_MAX_CALL_DEPTH);
-    callee.scope = ptx_add_call_scope(l, function->symbol->name, b->location);
+    callee.scope = ptx_add_call_scope(l, function->symbol->name, l->b->location);
+    return callee;
+}
+
+// The frame must be the lowering's.
+static void lower_body(PtxLowering *l) {
+    const PtxStatement *statement = l->statement;
+    ptx_lower_statements(l, 0);
+    build_end_if(l->b, l->frame->after_call);
+    l->statement = statement;
+    l->b->location = l->frame->site;
+}
+
+// One side of a real call, for its arguments or its results.
+typedef struct {
+    BuildRoutine *routine;
+    BuildCarriers *carriers;
+    bool sends;
+    uint32_t count; // of the scalars so far
+} Transfer;
+
+static void transfer_scalar(PtxLowering *l, Transfer *transfer, const PtxOperand *operand, PtxType type) {
+    IrWidth width = type == PTX_PRED ? IR_BOOL : ir_width_of_bytes(ptx_bits(type) / 8);
+    uint32_t index = transfer->count++;
+    if (transfer->sends)
+        build_send(l->b, transfer->routine, transfer->carriers, index, read_passed(l, operand, type));
+    else
+        write_passed(l, operand, type,
+                     build_receive(l->b, transfer->routine, transfer->carriers, index, width));
+}
+
+// In pieces as large as its size allows, which keeps the pointers in a struct whole.
+static void transfer_bytes(PtxLowering *l, Transfer *transfer, const PtxSymbol *param) {
+    IsaField piece = {.size_bytes = (uint8_t)(1U << lowest_bit(param->size_bytes | sizeof(uint64_t)))};
+    BuildPointer place = {ptx_symbol_address(l, param), ISA_PRIVATE, .alignment_bytes = 1};
+    for (; piece.offset_bytes < param->size_bytes; piece.offset_bytes += piece.size_bytes) {
+        IrValue *value;
+        if (transfer->sends) {
+            build_load(l->b, place, &piece, 1, &value);
+            build_send(l->b, transfer->routine, transfer->carriers, transfer->count++, value);
+        } else {
+            value = build_receive(l->b, transfer->routine, transfer->carriers, transfer->count++,
+                                  ir_width_of_bytes(piece.size_bytes));
+            build_store(l->b, place, &piece, 1, &value);
+        }
+    }
+}
+
+// `given` is the call's list, or NULL within the routine.
+static void transfer_all(PtxLowering *l, Transfer transfer, const PtxSymbols *formals,
+                         const PtxOperand *given) {
+    for (uint32_t i = 0; i < formals->count; i++) {
+        PtxSymbol *formal = formals->items[i];
+        PtxOperand operand = given ? given->parts[i] : operand_for(formal);
+        if (!formal->is_array && formal->vector_length <= 1)
+            transfer_scalar(l, &transfer, &operand, formal->type);
+        else if (is_shared_with_callee(l, &operand, formal))
+            transfer_bytes(l, &transfer, operand.symbol);
+        else
+            ptx_fail(l, "'%s' must be passed in a .param variable of the call", formal->name);
+    }
+}
+
+static void build_routine(PtxLowering *l, BuildRoutine *routine) {
+    const PtxFunction *function = routine->function;
+    PtxFrame callee = begin_frame(l, function);
+    l->frame = &callee;
+    transfer_all(l, (Transfer){routine, &routine->arguments, .sends = false}, &function->params, NULL);
+    lower_body(l);
+    transfer_all(l, (Transfer){routine, &routine->results, .sends = true}, &function->results, NULL);
+    build_return(l->b);
+    l->frame = callee.caller;
+}
+
+static void call_routine(PtxLowering *l, const Call *call, BuildRoutine *routine) {
+    const PtxFunction *function = routine->function;
+    transfer_all(l, (Transfer){routine, &routine->arguments, .sends = true}, &function->params,
+                 &call->arguments);
+    build_call(l->b, routine);
+    transfer_all(l, (Transfer){routine, &routine->results, .sends = false}, &function->results,
+                 &call->results);
+}
+
+static void build_due_routines(PtxLowering *l) {
+    for (const PtxFrame *frame = l->frame; frame; frame = frame->caller) {
+        if (build_find_routine(&l->routines, frame->function))
+            return;
+    }
+    for (BuildRoutine *routine; (routine = build_next_routine(l->b, &l->routines));)
+        build_routine(l, routine);
+}
+
+static void inline_call(PtxLowering *l, const Call *call, const PtxFunction *function) {
+    PtxFrame callee = begin_frame(l, function);
     for (uint32_t i = 0; i < function->params.count; i++)
         pass(l, &callee, &call->arguments.parts[i], function->params.items[i], false);
     for (uint32_t i = 0; i < function->results.count; i++)
         pass(l, &callee, &call->results.parts[i], function->results.items[i], true);
     l->frame = &callee;
-    ptx_lower_statements(l, 0);
-    build_end_if(b, callee.after_call);
+    lower_body(l);
     l->frame = callee.caller;
-    l->statement = statement;
-    b->location = callee.site;
     for (uint32_t i = 0; i < function->results.count; i++)
         take_result(l, &callee, &call->results.parts[i], function->results.items[i]);
+    build_due_routines(l);
+}
+
+static void call_function(PtxLowering *l, const Call *call, const PtxFunction *function) {
+    BuildRoutine *routine = build_find_routine(&l->routines, function);
+    for (const PtxFrame *frame = l->frame; frame && !routine; frame = frame->caller) {
+        if (frame->function == function)
+            routine = build_add_routine(l->b, &l->routines, function, frame->site);
+    }
+    if (routine)
+        call_routine(l, call, routine);
+    else
+        inline_call(l, call, function);
 }
 
 // What the driver would supply.
@@ -150,11 +244,8 @@ static void call_directly(PtxLowering *l, const Call *call, const PtxFunction *f
         call_external(l, call, name);
     else if (function->is_kernel || !fits(call, function))
         ptx_fail(l, "the call does not fit the declaration of '%s' on line %u", name, function->symbol->line);
-    else if (is_running(l, function))
-        ptx_fail(l, "recursion, as in '%s', is not supported",
-                 cxx_declaration(&l->b->function->scratch, name));
     else
-        inline_call(l, call, function);
+        call_function(l, call, function);
 }
 
 static void call_indirectly(PtxLowering *l, const Call *call, IrValue *pointer) {
@@ -163,14 +254,14 @@ static void call_indirectly(PtxLowering *l, const Call *call, IrValue *pointer) 
     LIST_EACH (each, l->module->functions) {
         const PtxFunction *function = *each;
         if (!function->symbol->is_address_taken || !function->is_defined || function->is_kernel ||
-            !fits(call, function) || is_running(l, function))
+            !fits(call, function))
             continue;
         IrBlock *otherwise = build_begin_if(b, ir_with(b, OP_EQ64, pointer, ptx_function_number(function)));
-        inline_call(l, call, function);
+        call_function(l, call, function);
         ir_jump(b, done);
         ir_enter_block(b, otherwise);
     }
-    build_trap(b, build_string(b, "the pointer is to a function of this type that is not running already"));
+    build_trap(b, build_string(b, "a call through a pointer must reach a function of its type"));
     ir_enter_block(b, done);
 }
 

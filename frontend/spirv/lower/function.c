@@ -127,21 +127,9 @@ static void lower_block(Lowering *lowering, const Call *call, uint32_t index) {
     lower_terminator(lowering, call, block);
 }
 
-bool lower_is_being_inlined(const Lowering *lowering, const SpirvFunction *function) {
-    LIST_EACH (active, lowering->callers) {
-        if (*active == function)
-            return true;
-    }
-    return false;
-}
-
 static void require_inlinable(Lowering *lowering, const SpirvFunction *function) {
-    const char *name = lowering->module->ids[function->header->result].name;
     if (!function->blocks.count)
         lower_unsupported(lowering, "a function without a body");
-    if (lower_is_being_inlined(lowering, function))
-        lower_unsupported(lowering, "recursion, as in '%s',",
-                          name ? cxx_declaration(&lowering->module->arena, name) : "this call");
     if (lowering->callers.count == FRONTEND_MAX_CALL_DEPTH)
         lower_unsupported(lowering, "a chain of more than %d calls", FRONTEND_MAX_CALL_DEPTH);
 }
@@ -208,16 +196,96 @@ static Value copy_for_callee(Lowering *lowering, const SpirvInstr *param, Value 
     return copy;
 }
 
+static void set_param(Lowering *lowering, const SpirvInstr *param, Value argument) {
+    bool by_value = spirv_param_has(lowering->module, param->result, SpvFunctionParameterAttributeByVal);
+    lowering->values[param->result] = by_value ? copy_for_callee(lowering, param, argument) : argument;
+}
+
+// `count` is how many scalars have gone this way already.
+static Value receive(Lowering *lowering, BuildRoutine *routine, BuildCarriers *carriers, uint32_t *count,
+                     uint32_t type_id) {
+    Value value = lower_new_value(lowering, spirv_type(lowering->module, type_id));
+    IsaLayout layout = spirv_layout(lowering->module, value.type);
+    for (uint32_t i = 0; i < layout.field_count; i++)
+        value.parts[i] = build_receive(&lowering->builder, routine, carriers, (*count)++,
+                                       lower_field_width(layout.fields[i]));
+    return value;
+}
+
+static void build_routine(Lowering *lowering, BuildRoutine *routine) {
+    IrBuilder *b = &lowering->builder;
+    const SpirvFunction *function = routine->function;
+    uint32_t count = 0;
+    LIST_EACH (param, function->params)
+        set_param(lowering, *param, receive(lowering, routine, &routine->arguments, &count, (*param)->type));
+    IrVariable **returned = inline_function(lowering, function);
+    for (uint32_t i = 0; i < spirv_type(lowering->module, function->header->type)->scalar_count; i++)
+        build_send(b, routine, &routine->results, i, ir_read_temporary(b, returned[i]));
+    build_return(b);
+}
+
+static void call_routine(Lowering *lowering, BuildRoutine *routine) {
+    const SpirvFunction *callee = routine->function;
+    const SpirvInstr *call = lowering->instr;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < callee->params.count; i++) {
+        Value argument = lower_operand(lowering, 4 + i);
+        for (uint64_t part = 0; part < argument.type->scalar_count; part++)
+            build_send(&lowering->builder, routine, &routine->arguments, count++, argument.parts[part]);
+    }
+    build_call(&lowering->builder, routine);
+    lowering->values[call->result] =
+        receive(lowering, routine, &routine->results, &(uint32_t){0}, call->type);
+    lowering->last_vector.address = NULL;
+}
+
+// NULL where the call is to be inlined. Of the languages, only CUDA and HIP allow recursion.
+static BuildRoutine *routine_for(Lowering *lowering, const SpirvFunction *callee) {
+    BuildRoutine *routine = build_find_routine(&lowering->routines, callee);
+    for (uint32_t i = 0; !routine && i < lowering->callers.count; i++) {
+        if (lowering->callers.items[i] != callee)
+            continue;
+        const char *name = lowering->module->ids[callee->header->result].name;
+        if (!lowering->kernel->signature.is_cuda)
+            lower_unsupported(lowering, "recursion, as in '%s',",
+                              name ? cxx_declaration(&lowering->module->arena, name) : "this call");
+        routine = build_add_routine(&lowering->builder, &lowering->routines, callee,
+                                    lowering->scopes.copies.items[i].call_site);
+    }
+    return routine;
+}
+
+static bool is_within_recursion(const Lowering *lowering) {
+    LIST_EACH (caller, lowering->callers) {
+        if (build_find_routine(&lowering->routines, *caller))
+            return true;
+    }
+    return false;
+}
+
+static void build_due_routines(Lowering *lowering) {
+    if (is_within_recursion(lowering))
+        return;
+    for (BuildRoutine *routine; (routine = build_next_routine(&lowering->builder, &lowering->routines));)
+        build_routine(lowering, routine);
+}
+
 void lower_call(Lowering *lowering, const SpirvFunction *callee) {
+    BuildRoutine *routine = routine_for(lowering, callee);
+    if (routine) {
+        call_routine(lowering, routine);
+        return;
+    }
     for (uint32_t i = 0; i < callee->params.count; i++) {
         const SpirvInstr *param = callee->params.items[i];
         Value argument = lower_operand(lowering, 4 + i);
         if (lowering->instr->op == SpvOpFunctionPointerCallINTEL)
             argument.type = spirv_type(lowering->module, param->type);
-        bool by_value = spirv_param_has(lowering->module, param->result, SpvFunctionParameterAttributeByVal);
-        lowering->values[param->result] = by_value ? copy_for_callee(lowering, param, argument) : argument;
+        set_param(lowering, param, argument);
     }
-    lower_read_temporaries(lowering, inline_function(lowering, callee));
+    IrVariable **returned = inline_function(lowering, callee);
+    build_due_routines(lowering);
+    lower_read_temporaries(lowering, returned);
 }
 
 static void lower_direct_call(Lowering *lowering) {
@@ -291,6 +359,8 @@ void spirv_lower(SpirvModule *module, const SpirvKernel *kernel, IrBuilder *buil
     lowering.builder.flushes_subnormals = asks_for_flushing(module);
     lower_prologue(&lowering);
     inline_function(&lowering, kernel->function);
+    if (lowering.routines.list.count)
+        lower_unsupported(&lowering, "a kernel that calls itself");
     build_exit(&lowering.builder);
     constructs_restore_dominance(&lowering);
 }

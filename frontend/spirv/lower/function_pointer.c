@@ -1,4 +1,4 @@
-// A call through a pointer tests for each function of its type whose address is taken, and inlines them all.
+// A call through a pointer tests for each function of its type whose address is taken, and calls that.
 #include <string.h>
 #include <xxhash.h>
 
@@ -30,7 +30,7 @@ static bool may_be_called(Lowering *lowering, const SpirvFunction *function) {
     for (uint32_t i = 0; fits && i < function->params.count; i++)
         fits = can_pass_for(module, lower_operand(lowering, FIRST_ARGUMENT + i).type->id,
                             function->params.items[i]->type);
-    return fits && !lower_is_being_inlined(lowering, function);
+    return fits;
 }
 
 static void lower_pointer_call(Lowering *lowering) {
@@ -54,8 +54,7 @@ static void lower_pointer_call(Lowering *lowering) {
     }
     build_trap(
         &lowering->builder,
-        build_string(&lowering->builder,
-                     "a call through a pointer must reach a function of its type, and may not recurse"));
+        build_string(&lowering->builder, "a call through a pointer must reach a function of its type"));
     ir_enter_block(b, after);
     lower_read_temporaries(lowering, returned);
 }

@@ -2,7 +2,7 @@
 // Each file here handles one family of instructions, and returns false for an instruction of another.
 #pragma once
 
-#include "frontend/builder/builder.h"
+#include "frontend/builder/routine.h"
 #include "frontend/ptx/inline.h"
 #include "frontend/spirv/lower/scopes.h"
 #include "frontend/spirv/signature.h"
@@ -34,6 +34,7 @@ typedef struct {
     Value *values;                 // by id; a function's are overwritten each time it is inlined
     IrVariable ***phi_temporaries; // by id
     LIST(const SpirvFunction *) callers;
+    BuildRoutines routines;
     unsigned constant_depth;
     PtxInline *inline_ptx;
     IrVariable *copy_commits; // see group_copy.c
@@ -129,9 +130,8 @@ void lower_write_temporaries(Lowering *lowering, IrVariable **temporaries, uint3
 // Into the result of the instruction in hand.
 void lower_read_temporaries(Lowering *lowering, IrVariable **temporaries);
 
-// Inlines the callee, with the arguments and the result of the instruction in hand.
+// With the arguments and the result of the instruction in hand. The callee is inlined unless it recurses.
 void lower_call(Lowering *lowering, const SpirvFunction *callee);
-bool lower_is_being_inlined(const Lowering *lowering, const SpirvFunction *function);
 
 void lower_instruction(Lowering *lowering, const SpirvInstr *instr);
 bool lower_function_pointer(Lowering *lowering);

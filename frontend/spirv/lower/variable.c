@@ -50,11 +50,12 @@ static Place place_of_variable(const Lowering *lowering) {
                    .alignment_bytes = ISA_MAX_ACCESS_BYTES};
 }
 
-// The inlined copies of a function never run at once, so they share its large arrays.
+// The inlined copies of a function within one routine never run at once, so they share its large arrays.
 void lower_function_variable(Lowering *lowering) {
     uint32_t id = lowering->instr->result;
     Place place = place_of_variable(lowering);
-    bool is_reused = lowering->values[id].type && place.type->size_bytes >= LEAST_REUSED_BYTES;
+    bool is_reused = lowering->values[id].type && place.type->size_bytes >= LEAST_REUSED_BYTES &&
+                     lowering->values[id].parts[0]->variable->routine == lowering->function->routine;
     place.address =
         is_reused ? lowering->values[id].parts[0] : lower_declare(lowering, id, ISA_PRIVATE, place.type);
     lower_set_pointer(lowering, place);

@@ -14,10 +14,11 @@ typedef struct {
     const IsaInstr *instr;
     UnsetMemory *memory;
     size_t region_start, lane_stride;
+    const uint32_t *offsets; // from there; the access's own, unless it is to the stack
 } ShadowAccess;
 
 static size_t position(const ShadowAccess *shadow, uint64_t lane, uint32_t element) {
-    return shadow->region_start + lane * shadow->lane_stride + shadow->access->offsets[lane] +
+    return shadow->region_start + lane * shadow->lane_stride + shadow->offsets[lane] +
            (size_t)element * shadow->instr->access.element_bytes;
 }
 
@@ -80,8 +81,8 @@ static bool are_set(const uint8_t *set_bits, size_t size_bytes) {
 static bool is_whole(const ShadowAccess *shadow) {
     enum { TESTED_BYTES_PER_LOOKED_AT = 4 };
     UnsetRegion *region = &shadow->memory->regions[shadow->access->region];
-    if (region->is_whole)
-        return true;
+    if (region->is_whole || shadow->access->depths)
+        return region->is_whole;
     uint64_t size_bytes = shadow->warp->machine->regions[shadow->access->region].size_bytes;
     uint64_t copies = shadow->lane_stride ? shadow->warp->lanes : 1;
     region->bytes_looked_at += isa_access_bytes(shadow->instr) * count_bits(shadow->access->mask);
@@ -110,7 +111,7 @@ static bool is_all_set(const ShadowAccess *shadow) {
         return are_set(shadow->memory->set_bits + position(shadow, lowest_bit(shadow->access->mask), 0),
                        unbroken_bytes(shadow));
     const uint8_t *set_bits = shadow->memory->set_bits + shadow->region_start;
-    const uint32_t *offsets = shadow->access->offsets;
+    const uint32_t *offsets = shadow->offsets;
     uint32_t size_bytes = isa_access_bytes(shadow->instr), common = UINT32_MAX, at = 0;
     for (; at + sizeof common <= size_bytes; at += sizeof common) {
         EACH_LANE (lane, shadow->access->mask) {
@@ -135,7 +136,7 @@ static void mark_all_set(const ShadowAccess *shadow) {
         return;
     }
     uint8_t *set_bits = shadow->memory->set_bits + shadow->region_start;
-    const uint32_t *offsets = shadow->access->offsets;
+    const uint32_t *offsets = shadow->offsets;
     uint32_t size_bytes = isa_access_bytes(shadow->instr), at = 0;
     size_t lane_stride = shadow->lane_stride;
     for (; at + 4 <= size_bytes; at += 4) {
@@ -277,7 +278,14 @@ void unset_access(UnsetGroup *group, ExecWarp *warp, const ExecAccess *access) {
                            .memory =
                                is_private ? &unset_warp(group, warp)->private_memory : &group->local_memory,
                            .region_start = machine->regions[access->region].offset_bytes,
-                           .lane_stride = is_private ? machine->private_bytes : 0};
+                           .lane_stride = exec_lane_stride(machine, &machine->regions[access->region]),
+                           .offsets = access->offsets};
+    uint32_t stack_offsets[ISA_MAX_LANES];
+    if (access->depths) {
+        exec_stack_offsets(machine, access, stack_offsets);
+        shadow.offsets = stack_offsets;
+        shadow.memory = &unset_warp(group, warp)->stack;
+    }
     (instr->op == OP_LOAD ? load : instr->op == OP_STORE ? store : update)(&shadow);
 }
 
@@ -288,6 +296,8 @@ void unset_check_print(UnsetGroup *group, ExecWarp *warp, uint32_t pc, uint64_t 
     EACH_LANE (lane, memory->has_origins ? mask : 0) {
         uint64_t pointer = exec_read(warp, watch_instr(machine, pc)->src[1], lane);
         const ExecRegion *slots = &machine->regions[isa_pointer_region(pointer)];
+        if (slots->is_in_frame) // PTX's, among the other variables of a routine
+            continue;
         size_t start = lane * machine->private_bytes + slots->offset_bytes, at = start;
         while (at < start + slots->size_bytes && memory->set_bits[at] == 0xff)
             at++;

@@ -20,6 +20,7 @@ static UnsetWarp *create_warp(Arena *arena, const ExecMachine *machine) {
     shadow->rows = ARENA_NEW(arena, UnsetRow, machine->launch.program->first_row[ISA_FILE_COUNT]);
     shadow->private_memory =
         create_memory(arena, machine, (size_t)machine->private_bytes * machine->launch.warp_size);
+    shadow->stack = create_memory(arena, machine, 0);
     return shadow;
 }
 
@@ -42,6 +43,33 @@ static void clear_memory(const ExecMachine *machine, UnsetMemory *memory, size_t
     }
     memset(memory->regions, 0, machine->region_count * sizeof *memory->regions);
     memory->has_origins = false;
+}
+
+static void grow_memory(Arena *arena, UnsetMemory *memory, size_t size_bytes) {
+    uint8_t *set_bits = arena_alloc(arena, size_bytes, 1);
+    if (memory->size_bytes)
+        memcpy(set_bits, memory->set_bits, memory->size_bytes);
+    if (memory->origins)
+        memory->origins = memcpy(ARENA_NEW(arena, UnsetStored, size_bytes / 4), memory->origins,
+                                 memory->size_bytes / 4 * sizeof *memory->origins);
+    memory->set_bits = set_bits;
+    memory->size_bytes = size_bytes;
+}
+
+void unset_begin_frames(UnsetGroup *group, ExecWarp *warp, uint64_t mask) {
+    const ExecMachine *machine = warp->machine;
+    UnsetMemory *stack = &unset_warp(group, warp)->stack;
+    size_t frame_bytes = machine->launch.program->frame_bytes;
+    size_t start = exec_stack_offset(machine, exec_depth(warp) + 1),
+           end = start + frame_bytes * machine->launch.warp_size;
+    if (end > stack->size_bytes)
+        grow_memory(group->arena, stack, 2 * end);
+    EACH_LANE (lane, mask) {
+        size_t at = start + lane * frame_bytes;
+        memset(stack->set_bits + at, 0, frame_bytes);
+        if (stack->has_origins)
+            memset(stack->origins + at / 4, 0, frame_bytes / 4 * sizeof *stack->origins);
+    }
 }
 
 void unset_end_warp(UnsetGroup *group, ExecWarp *warp) {

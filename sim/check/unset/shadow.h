@@ -68,7 +68,7 @@ typedef struct UnsetWarp {
     UnsetWord *words;              // by row, then by lane; valid only in unset lanes that are not common
     bool has_unset;                // any register ever had
     Unset received[ISA_MAX_LANES]; // the shadows of the frame's `received`
-    UnsetMemory private_memory;
+    UnsetMemory private_memory, stack;
 } UnsetWarp;
 
 typedef struct UnsetCopies UnsetCopies; // see copies.h
@@ -104,6 +104,8 @@ static inline bool unset_any(const ExecWarp *warp) {
 // shadow.c
 UnsetGroup *unset_create_group(const ExecMachine *machine, Arena *arena);
 UnsetWarp *unset_warp(UnsetGroup *group, ExecWarp *warp);
+// Before a call, whose frames start unset.
+void unset_begin_frames(UnsetGroup *group, ExecWarp *warp, uint64_t mask);
 void unset_end_warp(UnsetGroup *group, ExecWarp *warp);
 void unset_end_group(UnsetGroup *group, ExecGroup *ended);
 Unset unset_read(const ExecWarp *warp, IsaOperand operand, uint64_t lane);

@@ -45,7 +45,7 @@ static FlowMarks follow_unset(void *context, uint32_t pc, const FlowMarks *rows)
     }
     bool is_unset = instr->op == OP_UNDEFINED || instr->op == OP_SHUFFLE ||
                     flow_operands(rows, instr->src, instr->src_count);
-    bool is_watched = is_unset || instr->op == OP_EXIT || instr->op == OP_PRINT ||
+    bool is_watched = is_unset || instr->op == OP_EXIT || instr->op == OP_CALL || instr->op == OP_PRINT ||
                       flow_operands(rows, instr->dst, instr->dst_count);
     check->interests[pc] = is_watched ? WATCH_BEFORE : 0;
     return is_unset;
@@ -92,6 +92,8 @@ static void before(void *self, void *state, ExecWarp *warp, uint32_t pc, uint64_
     const IsaInstr *instr = watch_instr(warp->machine, pc);
     if (instr->op == OP_EXIT && mask == warp->alive)
         unset_end_warp(state, warp);
+    if (instr->op == OP_CALL)
+        unset_begin_frames(state, warp, mask);
     if (!unset_any(warp) && instr->op != OP_UNDEFINED && instr->op != OP_SHUFFLE)
         return;
     if (isa_has_address(instr)) {

@@ -161,7 +161,7 @@ LANES_INLINE void move_words(ExecWarp *warp, const ExecOp *op, const ExecRegion 
                              const ExecAccess *access, IsaOp kind) {
     const ExecMachine *machine = warp->machine;
     uint8_t *bytes = exec_memory(warp, region, 0);
-    uint32_t lane_stride = access->space == ISA_PRIVATE ? machine->private_bytes : 0;
+    uint32_t lane_stride = exec_lane_stride(machine, region);
     if (kind == OP_STORE && machine->tracks_writes)
         exec_note_written(warp, op, access);
     EACH_CHUNK (at, bits, access->mask) {
@@ -219,11 +219,43 @@ LANES_INLINE bool is_known_read(const ExecWarp *warp, const ExecAccess *access, 
     return !strays;
 }
 
+// For a routine's variable, where all lanes access the copy of one call, as they nearly always do.
+__attribute__((noinline)) static void access_frames(ExecWarp *warp, const ExecOp *op,
+                                                    const ExecRegion *region, uint64_t mask, IsaOp kind) {
+    const ExecObserver *observer = warp->machine->observer;
+    int64_t base =
+                (int64_t)(exec_read(warp, op->instr->src[ISA_SRC_BASE], lowest_bit(mask)) - region->address),
+            within = base;
+    uint32_t depth = exec_take_depth(warp, &within);
+    ExecRegion copy = {.address = region->address + (uint64_t)(base - within),
+                       .size_bytes = region->size_bytes,
+                       .space = ISA_PRIVATE,
+                       .is_in_frame = true};
+    alignas(Lanes) uint32_t depths[ISA_MAX_LANES];
+    ExecAccess access = {
+        .pc = op->pc, .region = region->index, .space = ISA_PRIVATE, .mask = mask, .depths = depths};
+    if (!depth || !op->word_count || !locate(warp, op, &copy, &access)) {
+        exec_access_slowly(warp, op, mask);
+        return;
+    }
+    if (observer->access) {
+        EACH_CHUNK (at, bits, mask)
+            *(Lanes *)(depths + at) = lanes_splat(depth);
+        observer->access(observer->context, warp, &access);
+    }
+    copy.offset_bytes = region->offset_bytes + exec_stack_offset(warp->machine, depth);
+    move_words(warp, op, &copy, &access, kind);
+}
+
 LANES_INLINE void access_lanes(ExecWarp *warp, const ExecOp *op, uint64_t mask, IsaOp kind) {
     const ExecObserver *observer = warp->machine->observer;
     ExecAccess access; // left uninitialised: clearing the offsets would take as long as the access
     access.mask = mask;
     const ExecRegion *region = mask ? likely_region(warp, op, mask) : NULL;
+    if (region && region->is_in_frame) {
+        access_frames(warp, op, region, mask, kind);
+        return;
+    }
     if (!region || !locate(warp, op, region, &access) || (kind != OP_LOAD && region->is_read_only) ||
         (kind == OP_ATOMIC && !is_aligned(warp, op, region, &access))) {
         if (mask || observer->access)
@@ -234,6 +266,7 @@ LANES_INLINE void access_lanes(ExecWarp *warp, const ExecOp *op, uint64_t mask, 
     access.region = region->index;
     access.space = region->space;
     access.continues = false;
+    access.depths = NULL;
     uint32_t size_bytes = isa_access_bytes(op->instr);
     bool is_tracked = region->is_tracked && !(kind == OP_LOAD && is_known_read(warp, &access, size_bytes));
     access.is_contiguous = (observer->access || is_tracked) && is_contiguous(&access, size_bytes);

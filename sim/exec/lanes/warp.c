@@ -61,6 +61,8 @@ LANES_INLINE WarpStatus run_path(ExecWarp *warp, uint64_t last_step) {
             path->state = last->instr->sync.execution_scope > ISA_SCOPE_WARP ? EXEC_PATH_AT_BARRIER
                                                                              : EXEC_PATH_AT_WARP_BARRIER;
             return WARP_YIELDED;
+        case END_CALL: exec_call(warp, last); return WARP_YIELDED;
+        case END_RETURN: exec_return(warp); return WARP_YIELDED;
         case END_EXIT:
             path->pc = last->pc;
             exec_exit(warp);
