@@ -103,6 +103,7 @@ typedef struct {
     uint8_t execution_scope; // who waits at a barrier
     uint8_t memory_scope;
     uint8_t semantics;
+    bool includes_host; // CUDA's system scope, which is otherwise the device's
 } IsaSync;
 
 // clang-format off

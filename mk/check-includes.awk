@@ -20,6 +20,7 @@ BEGIN {
     may_use["host/compare"] = below_host " host/device host/launch host/report SPIR-V"
     may_use["host/debug"] = below_host " host/device host/launch host/report"
     may_use["host/api"] = below_host " host/device SPIR-V"
+    may_use["host/api/cuda"] = below_host " host/device host/api/monitor SPIR-V"
     may_use["host/api/simt"] = below_host " host/api/simt.h host/device host/launch host/report"
     may_use["host/api/monitor"] = below_host " host/device host/launch host/report"
     may_use["host/tools"] = below_host " host SPIR-V"

@@ -49,6 +49,7 @@ Finding *findings_note(Findings *findings, Finding instance) {
     }
     if (finding) {
         finding->count += instance.count;
+        instance.is_fatal = finding->is_fatal |= instance.is_fatal;
         if (compare_moments(&finding->site, &instance.site) <= 0)
             return NULL;
         instance.count = finding->count;
@@ -64,6 +65,14 @@ Finding *findings_note(Findings *findings, Finding instance) {
     return finding;
 }
 
+void finding_add_note(Finding *finding, const char *place, const char *text) {
+    FindingNote *note = finding->notes;
+    while (note < finding->notes + FINDING_MAX_NOTES && note->place)
+        note++;
+    if (place && note < finding->notes + FINDING_MAX_NOTES)
+        *note = (FindingNote){place, text};
+}
+
 void findings_merge(Findings *findings, const Findings *from) {
     LIST_EACH (source, from->list) {
         Finding *finding = findings_note(findings, *source);
@@ -73,6 +82,8 @@ void findings_merge(Findings *findings, const Findings *from) {
         finding->advice = keep(findings, source->advice);
         finding->variable = keep(findings, source->variable);
         finding->other_note = keep(findings, source->other_note);
+        for (FindingNote *note = finding->notes; note < finding->notes + FINDING_MAX_NOTES; note++)
+            *note = (FindingNote){keep(findings, note->place), keep(findings, note->text)};
     }
     if (findings->list.count)
         qsort(findings->list.items, findings->list.count, sizeof(Finding), compare_places);

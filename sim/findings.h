@@ -12,7 +12,8 @@
     X(BARRIER_DIVERGENCE, "barrier-divergence") X(UNINITIALIZED, "uninitialized") \
     X(INACTIVE_LANE, "inactive-lane") X(DIVIDE_BY_ZERO, "divide-by-zero") X(HANG, "hang") \
     X(ASSERTION, "assertion") X(WRITE_ONLY, "write-only") X(USE_AFTER_FREE, "use-after-free") \
-    X(INVALID_FREE, "invalid-free") X(STACK_OVERFLOW, "stack-overflow")
+    X(INVALID_FREE, "invalid-free") X(STACK_OVERFLOW, "stack-overflow") \
+    X(API, "api") X(LEAK, "leak")
 
 typedef enum {
 #define X(name, text) FINDING_##name,
@@ -35,11 +36,21 @@ typedef struct {
     uint32_t warp, lane;
     uint64_t step; // instructions that the warp had executed before
     uint64_t global_id[3];
+    bool is_on_host; // a line of the host's program, and so no work-item's
 } FindingSite;
+
+// A line of the host's program that has to do with a finding.
+typedef struct {
+    const char *place; // "main.cu:12"; NULL where there is no such note
+    const char *text;  // "it was allocated here"
+} FindingNote;
+
+enum { FINDING_MAX_NOTES = 3 };
 
 typedef struct {
     FindingKind kind;
     bool is_warning;
+    bool is_fatal;    // a GPU would certainly fault at one of its instances
     uint64_t variant; // tells apart findings of one kind on one line, such as by their variable
     FindingSite site;
     uint64_t count;         // of instances, one for each work-item each time
@@ -48,6 +59,7 @@ typedef struct {
     const char *variable;   // or NULL
     FindingSite other;      // the other side of a race, or where a value came from
     const char *other_note; // what happened there
+    FindingNote notes[FINDING_MAX_NOTES];
 } Finding;
 
 // A zeroed Findings is empty. It owns every string and call stack of its findings.
@@ -61,6 +73,8 @@ typedef struct {
 Finding *findings_note(Findings *findings, Finding instance);
 // Adds copies of another set's findings, and sorts the whole by file, line, kind and call stack.
 void findings_merge(Findings *findings, const Findings *from);
+// The strings must last as long as the finding. It does nothing without a place, or without room.
+void finding_add_note(Finding *finding, const char *place, const char *text);
 // Whether two findings differ in nothing that tells findings apart, but perhaps their call stacks.
 bool findings_share_line(const Finding *a, const Finding *b);
 bool findings_have_error(const Findings *findings);

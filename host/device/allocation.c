@@ -80,6 +80,7 @@ void allocations_free_due(Device *device, uint64_t first_ticket_left) {
         device->first_due = record->next_due;
         device->last_due = device->first_due ? device->last_due : NULL;
         device->shared_count -= record->is_always_shared;
+        guard_forget(device, record->allocation);
         record->allocation->traits.owner = NULL;
         memory_free(device->space, record->allocation, record->freed_at);
         release_record(record);

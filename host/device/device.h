@@ -5,17 +5,20 @@
 // No call here unwinds (base/unwind.h): running out of memory is an error, and leaves the device usable.
 #pragma once
 
+#include "host/device/host_site.h"
 #include "host/device/launch.h"
 
 // What an observer hears of one command.
 typedef struct {
-    const char *call_name;  // as in DeviceSubmission
-    const void *origin;     // likewise
-    const Launch *launch;   // NULL where the command is no launch
-    LaunchOutcome *outcome; // once a launch has run. To keep it, copy it and leave zeros
-    Findings *findings;     // once the command has run; a launch's are those of its outcome
-    const Error *error;     // where it could not be run
-    uint64_t number;        // the observer's to write
+    const char *call_name;      // as in DeviceSubmission
+    const void *origin;         // likewise
+    const HostSite *site;       // likewise
+    const Launch *launch;       // NULL where the command is no launch
+    LaunchOutcome *outcome;     // once a launch has run. To keep it, copy it and leave zeros
+    Findings *findings;         // once the command has run; a launch's are those of its outcome
+    const Error *error;         // where it could not be run
+    const double *estimated_us; // of work that the host computed, once it has run; otherwise NULL
+    uint64_t number;            // the observer's to write
 } DeviceReport;
 
 typedef void DeviceListener(void *context, DeviceReport *report);
@@ -36,6 +39,9 @@ typedef struct {
     uint64_t memory_bytes; // the limit on all allocations together; 0 for none
     bool checks_commands;  // for hazards between commands, and for bytes that nothing has set
     bool no_timing;        // no launch will be timed, so copies need not pass through L2
+    // Its program is CUDA's: findings speak of streams, copies cross a bus and overlap with kernels on the
+    // clock, and host-visible memory is guarded (guard.h).
+    bool serves_cuda;
     DeviceObserver observer;
 } DeviceOptions;
 

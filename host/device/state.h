@@ -1,6 +1,7 @@
 // The inside of a device, for this folder alone.
 #pragma once
 
+#include "host/device/commands/guard_state.h"
 #include "host/device/commands/hazard.h"
 #include "host/device/commands/queue.h"
 
@@ -32,6 +33,7 @@ struct Device {
     DeviceOptions options;
     CommandQueue queue;
     MemorySpace *space;
+    Guard guard;
     AllocationRecord *first_due, *last_due; // to be freed, in order; guarded by the queue's mutex
     uint64_t reserved_bytes;                // likewise
     atomic_uint_fast64_t shared_count;      // mappings, and allocations that are always shared

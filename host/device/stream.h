@@ -40,6 +40,7 @@ typedef struct {
     uint32_t wait_count;
     bool is_blocking;      // the call waits for the command's end
     const char *call_name; // what findings call the command; it must last
+    const HostSite *site;  // of that call; likewise
     const void *origin;    // for the device's observer
     void *context;
     // Comes after the observer's command_ran and under the same rules, before any later command begins.
@@ -73,8 +74,33 @@ DeviceEvent *device_submit_copy(const DeviceSubmission *submission, DevicePlace 
 DeviceEvent *device_submit_fill(const DeviceSubmission *submission, DevicePlace to, const void *pattern,
                                 size_t pattern_bytes, Error *error);
 
+typedef struct {
+    DevicePlace place;
+    const char *name; // for findings; it must last
+    bool is_read, is_written;
+} DeviceWorkRange;
+
+// What a library does on a GPU, and the host computes here. The ranges and the arguments are copied.
+typedef struct {
+    const DeviceWorkRange *ranges;
+    uint32_t range_count;
+    double time_us;
+    // Gets the first byte of each range, and is false if memory ran out. With NULL the ranges are only
+    // checked.
+    bool (*compute)(const void *arguments, void *const *bytes);
+    const void *arguments;
+    size_t argument_bytes;
+} DeviceWork;
+
+DeviceEvent *device_submit_work(const DeviceSubmission *submission, const DeviceWork *work, Error *error);
+
 // What a marker does in a stream that is out of order; a set of bits.
-typedef enum { DEVICE_MARKER_ALONE, DEVICE_MARKER_FOLLOWS_ALL, DEVICE_MARKER_PRECEDES_ALL } DeviceMarker;
+typedef enum {
+    DEVICE_MARKER_ALONE,
+    DEVICE_MARKER_FOLLOWS_ALL,
+    DEVICE_MARKER_PRECEDES_ALL,
+    DEVICE_MARKER_TELLS_HOST = 4, // in any stream: its end orders the host as a wait for it would
+} DeviceMarker;
 
 // Does nothing, and takes no time. With `ran`, it is a function of the host's in the stream.
 DeviceEvent *device_submit_marker(const DeviceSubmission *submission, DeviceMarker kind, Error *error);

@@ -1,6 +1,7 @@
 #include "host/report/findings.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/bits.h"
@@ -93,7 +94,7 @@ static void print_call(Report *report, const IsaCall *call) {
 
 // Innermost first. Of a deep stack it leaves out the middle, since the kernel's own line tells most.
 static void print_stack(Report *report, const FindingSite *site) {
-    if (site->file && !site->location.line)
+    if (site->file && !site->location.line && !site->is_on_host)
         print_remark(report, "where",
                      report_words(report, "instruction %u; the module has no line numbers", site->pc));
     if (site->depth)
@@ -129,7 +130,7 @@ void report_finding(Report *report, const Finding *finding, const ExecGrid *grid
     report_format(report, " [%s]\n", finding_kind_names[finding->kind]);
     print_excerpt(report, &finding->site, tone);
     print_stack(report, &finding->site);
-    if (finding->site.file) {
+    if (finding->site.file && !finding->site.is_on_host) {
         const char *who = spell_work_item(report, &finding->site, grid);
         if (finding->count > 1)
             who =
@@ -140,6 +141,23 @@ void report_finding(Report *report, const Finding *finding, const ExecGrid *grid
         print_remark(report, "fix", finding->advice);
     if (finding->other_note)
         print_other_side(report, finding, grid);
+    for (const FindingNote *note = finding->notes; note < finding->notes + FINDING_MAX_NOTES && note->place;
+         note++) {
+        FindingSite site = report_note_site(report, note);
+        print_place(report, &site);
+        report_paint(report, TONE_ACCENT, "note:");
+        report_format(report, " %s\n", note->text);
+        print_excerpt(report, &site, TONE_ACCENT);
+    }
+}
+
+FindingSite report_note_site(Report *report, const FindingNote *note) {
+    char *file = arena_string(&report->arena, note->place), *colon = strrchr(file, ':');
+    if (colon)
+        *colon = '\0';
+    return (FindingSite){.file = file,
+                         .location.line = colon ? (uint32_t)strtoul(colon + 1, NULL, 10) : 0,
+                         .is_on_host = true};
 }
 
 // The line of the kernel itself that leads to the site.

@@ -19,3 +19,4 @@ const char *report_function_name(const IsaCall *call);
 bool report_is_new_finding(Report *report, const Finding *finding);
 // "2 errors and 1 warning"; NULL where both are 0.
 const char *report_finding_counts(Report *report, uint32_t error_count, uint32_t warning_count);
+FindingSite report_note_site(Report *report, const FindingNote *note);

@@ -1,4 +1,5 @@
 #include "host/report/json.h"
+#include "host/report/findings.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -52,11 +53,14 @@ static void add_site(Report *report, json_t *object, const FindingSite *site) {
     if (!site->file)
         return;
     json_object_update_new(
-        object, json_pack("{si so so so sI si si}", "column", site->location.column, "file",
-                          report_json_text(site->file), "source",
-                          report_json_text(report_source_line(report, site->file, site->location.line)),
-                          "work_item", triple(id[0], id[1], id[2]), "work_group", (json_int_t)site->group,
-                          "warp", site->warp, "lane", site->lane));
+        object,
+        json_pack("{si so so}", "column", site->location.column, "file", report_json_text(site->file),
+                  "source", report_json_text(report_source_line(report, site->file, site->location.line))));
+    if (site->is_on_host)
+        return;
+    json_object_update_new(object,
+                           json_pack("{so sI si si}", "work_item", triple(id[0], id[1], id[2]), "work_group",
+                                     (json_int_t)site->group, "warp", site->warp, "lane", site->lane));
     json_object_set_new(object, "function", function_name(site->call));
     json_object_set_new(object, "stack", call_stack(report, site->call));
     if (site->depth)
@@ -74,6 +78,15 @@ json_t *report_json_finding(Report *report, const Finding *finding) {
         json_t *other = json_pack("{so}", "message", words(report, finding->other_note));
         add_site(report, other, &finding->other);
         json_object_set_new(object, "other", other);
+    }
+    if (finding->notes[0].place)
+        json_object_set_new(object, "notes", json_array());
+    for (const FindingNote *note = finding->notes; note < finding->notes + FINDING_MAX_NOTES && note->place;
+         note++) {
+        json_t *entry = json_pack("{so}", "message", report_json_text(note->text));
+        FindingSite site = report_note_site(report, note);
+        add_site(report, entry, &site);
+        json_array_append_new(json_object_get(object, "notes"), entry);
     }
     return object;
 }

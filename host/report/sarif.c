@@ -82,6 +82,18 @@ static void add_stack(Writer *writer, json_t *stacks, const json_t *site, const 
     json_array_append_new(stacks, json_pack("{so so}", "message", message(title), "frames", frames));
 }
 
+static void add_related(Writer *writer, json_t *result, const json_t *site) {
+    if (!string_at(site, "file"))
+        return;
+    if (!json_object_get(result, "relatedLocations"))
+        json_object_set_new(result, "relatedLocations", json_array());
+    json_t *related = json_object_get(result, "relatedLocations");
+    json_array_append_new(related,
+                          json_pack("{si so so}", "id", (int)json_array_size(related) + 1, "physicalLocation",
+                                    sarif_physical_location(&writer->arena, place_of(writer, site)),
+                                    "message", message(string_at(site, "message"))));
+}
+
 static void add_result(Writer *writer, const char *rule, const char *level, const char *text,
                        const json_t *site) {
     SarifPlace place = place_of(writer, site);
@@ -89,11 +101,10 @@ static void add_result(Writer *writer, const char *rule, const char *level, cons
         json_pack("{ss ss so s[{so}]}", "ruleId", rule, "level", level, "message", message(text), "locations",
                   "physicalLocation", sarif_physical_location(&writer->arena, place));
     const json_t *other = json_object_get(site, "other");
-    if (string_at(other, "file"))
-        json_object_set_new(result, "relatedLocations",
-                            json_pack("[{si so so}]", "id", 1, "physicalLocation",
-                                      sarif_physical_location(&writer->arena, place_of(writer, other)),
-                                      "message", message(string_at(other, "message"))));
+    const json_t *notes = json_object_get(site, "notes");
+    add_related(writer, result, other);
+    for (size_t i = 0; i < json_array_size(notes); i++)
+        add_related(writer, result, json_array_get(notes, i));
     json_t *stacks = json_array();
     add_stack(writer, stacks, site, "The calls that lead here");
     add_stack(writer, stacks, other, "The calls that lead to the related location");

@@ -51,6 +51,12 @@ static const RuleText finding_rules[FINDING_KIND_COUNT] = {
     [FINDING_STACK_OVERFLOW] = {"Stack overflow",
         "The recursive calls of a work-item take more than its stack holds.",
         "Check that the recursion ends, and then raise the limit or use a loop."},
+    [FINDING_API] = {"Misuse of the API",
+        "The host misuses device memory, or never reads the error of a launch that failed.",
+        "The message names the call and the allocation. Check cudaGetLastError after each launch."},
+    [FINDING_LEAK] = {"Leak",
+        "A program ends without freeing memory that it allocated through CUDA.",
+        "Free each allocation after its last use."},
 };
 
 static const struct {

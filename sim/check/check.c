@@ -13,6 +13,7 @@
 #include "sim/check/checks.h"
 #include "sim/check/race/detector.h"
 #include "sim/check/race/screen.h"
+#include "sim/memory/layer.h"
 
 // The shares of the budget for screening a launch that may hang, and for detecting the races of one that
 // does.
@@ -253,6 +254,23 @@ static void take_back(void *context) {
     memory_snapshot_revert(checker->launch.snapshot);
 }
 
+// Which bytes the launch wrote, for the checks between commands.
+static void detail_writes(MemorySnapshot *snapshot, ExecTouch *touch) {
+    const MemoryAllocation *allocation = touch->allocation;
+    if (memory_span_is_empty(touch->written) || allocation->is_freed)
+        return;
+    const MemoryLayer *layer = memory_layer(snapshot, touch->allocation);
+    uint64_t begin = (uint64_t)(allocation->bytes - layer->extent.bytes) + touch->written.begin;
+    uint64_t count = touch->written.end - touch->written.begin;
+    touch->is_written_densely = bitmap_find(layer->written, begin, begin + count, false) == begin + count;
+    if (touch->is_written_densely || !allocation->traits.is_host_visible)
+        return;
+    touch->written_bits = alloc_zeroed(1, bitmap_bytes(count));
+    for (uint64_t at = 0; at < count; at += 64)
+        bitmap_set_word(touch->written_bits, at / 64,
+                        bitmap_read(layer->written, begin + at, (unsigned)MIN(count - at, 64)));
+}
+
 bool check_run(const ExecLaunch *launch, ExecResult *result, Error *error) {
     Checker checker = {.given = launch, .launch = *launch, .result = result, .error = error};
     Cleanup owned, unfinished;
@@ -264,6 +282,8 @@ bool check_run(const ExecLaunch *launch, ExecResult *result, Error *error) {
     bool has_run = run_within_budget(&checker) && settle_suspects(&checker);
     if (has_run && !is_cancelled(&checker))
         detect_races(&checker);
+    for (uint32_t i = 0; has_run && i < result->touches.count; i++)
+        detail_writes(checker.launch.snapshot, &result->touches.items[i]);
     if (has_run && !launch->is_rehearsal)
         memory_snapshot_mark_set(checker.launch.snapshot);
     (has_run ? cleanup_pop : cleanup_run)(&unfinished);

@@ -1,11 +1,16 @@
 // The exact form of every memory access, and its faults.
 #include <inttypes.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "sim/exec/ops.h"
 
 // Pointers this near to zero count as null ones with an offset.
 #define NULL_REACH_BYTES (UINT64_C(1) << 40)
+// An H100 let a kernel write 16 MiB past a small buffer, and faulted at this distance.
+#define FATAL_DISTANCE_BYTES (INT64_C(256) << 20)
+enum { SHARED_STEP_BYTES = 128 };
 
 typedef struct {
     const ExecRegion *region; // the first part; the null region if there is none
@@ -92,11 +97,41 @@ static void describe_freed(Text *text, const ExecMachine *machine, const MemoryA
     exec_format_free_site(text, machine, allocation);
 }
 
+// msync fails only where nothing is mapped.
+static bool is_in_host_memory(uint64_t address) {
+    uint64_t page = address & -(uint64_t)sysconf(_SC_PAGESIZE);
+    return msync((void *)(uintptr_t)page, 1, MS_ASYNC) == 0; // NOLINT(performance-no-int-to-ptr)
+}
+
+static void describe_host_pointer(Text *text, const IsaSignature *signature, const IsaInstr *instr,
+                                  Finding *finding) {
+    text_format(text, "%s host memory through ", verb_of(instr));
+    if (instr->access.param)
+        text_format(text, "'%s', which is a host pointer", signature->params[instr->access.param - 1].name);
+    else
+        text_format(text, "a host pointer");
+    finding->advice = "A kernel cannot reach memory from malloc, new or the host's variables: copy it to "
+                      "memory from cudaMalloc, or allocate it with cudaMallocManaged.";
+}
+
+static void note_allocation(Findings *findings, Finding *finding, const MemoryAllocation *allocation) {
+    if (!allocation || !allocation->traits.belongs_to_program || !allocation->traits.origin)
+        return;
+    finding_add_note(finding, arena_string(&findings->arena, allocation->traits.origin),
+                     "the memory was allocated here");
+    if (finding->kind == FINDING_USE_AFTER_FREE && allocation->freed_at)
+        finding_add_note(finding, arena_string(&findings->arena, allocation->freed_at), "it was freed here");
+}
+
 static void describe_fault(const ExecWarp *warp, Finding *finding, const IsaInstr *instr, Place place) {
     Findings *findings = &warp->group->worker->findings;
     const ExecRegion *region = place.region;
     Text text = {0};
-    if (!region->index) {
+    const IsaSignature *signature = &warp->machine->launch.program->signature;
+    note_allocation(findings, finding, region->allocation);
+    if (!region->index && signature->is_cuda && is_in_host_memory((uint64_t)place.offset_bytes)) {
+        describe_host_pointer(&text, signature, instr, finding);
+    } else if (!region->index) {
         bool is_null = (uint64_t)place.offset_bytes + NULL_REACH_BYTES < 2 * NULL_REACH_BYTES;
         text_format(&text, "%s memory through %s", verb_of(instr),
                     is_null ? "a null pointer" : "a pointer to no buffer or variable");
@@ -159,6 +194,20 @@ static FindingKind fault_at(const ExecWarp *warp, const IsaInstr *instr, uint64_
     return is_misaligned ? FINDING_MISALIGNED : FINDING_KIND_COUNT;
 }
 
+// A GPU knows nothing of buffers, and faults only where no page is mapped, or past a block's shared memory.
+// A load from there may be one that its compiler drops, but that is likely only of shared memory.
+static bool is_fatal(const ExecMachine *machine, const IsaInstr *instr, Place place) {
+    const ExecRegion *region = place.region;
+    if (!region->index)
+        return true;
+    if (region->space == ISA_LOCAL)
+        return isa_writes_memory(instr) &&
+               place.offset_bytes >= (int64_t)round_up(machine->local_bytes, SHARED_STEP_BYTES);
+    return region->space == ISA_GLOBAL &&
+           (place.offset_bytes <= -FATAL_DISTANCE_BYTES ||
+            place.offset_bytes >= (int64_t)region->whole_bytes + FATAL_DISTANCE_BYTES);
+}
+
 // Lanes with the same fault in the same region are noted together.
 static void report_faults(ExecWarp *warp, const ExecOp *op, uint64_t lanes, const Place *places,
                           const uint8_t *faults) {
@@ -170,10 +219,14 @@ static void report_faults(ExecWarp *warp, const ExecOp *op, uint64_t lanes, cons
             alike |= (uint64_t)(places[lane].region == places[first].region && faults[lane] == faults[first])
                      << lane;
         lanes &= ~alike;
+        bool has_fatal = false;
+        EACH_LANE (lane, alike)
+            has_fatal |= is_fatal(warp->machine, op->instr, places[lane]);
         warp->group->effort += EXEC_EFFORT_BY_LANE;
         warp->group->effort_at_fault = warp->group->effort;
         uint64_t variant = 2 * (uint64_t)places[first].region->variant + isa_writes_memory(op->instr);
         Finding *finding = findings_note(findings, (Finding){.kind = faults[first],
+                                                             .is_fatal = has_fatal,
                                                              .variant = variant,
                                                              .site = exec_site(warp, op->pc, first),
                                                              .count = count_bits(alike)});

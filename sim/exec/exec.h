@@ -111,6 +111,12 @@ typedef struct {
     MemoryAllocation *allocation; // held until the result is released
     const char *param_name;       // the program's string; NULL if the allocation came by no parameter
     MemorySpan read, written;
+    bool has_atomics, has_volatile_stores; // a volatile load counts as an atomic
+    // A checked run fills these in. The first is set if it wrote all of `written`. Otherwise, for
+    // host-visible memory, the second has a bit for each byte there (sim/memory/bitmap.h), and belongs to the
+    // result.
+    bool is_written_densely;
+    _Atomic uint64_t *written_bits;
 } ExecTouch;
 
 typedef struct {

@@ -276,8 +276,10 @@ ExecResult exec_finish(ExecMachine *machine) {
 void exec_result_release(ExecResult *result) {
     findings_release(&result->findings);
     text_release(&result->printed);
-    while (result->touches.count)
-        memory_drop(LIST_POP(result->touches).allocation);
+    LIST_EACH (touch, result->touches) {
+        memory_drop(touch->allocation);
+        free((void *)touch->written_bits);
+    }
     free(result->touches.items);
     *result = (ExecResult){0};
 }

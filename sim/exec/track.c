@@ -9,6 +9,7 @@
 typedef struct {
     MemorySpan read, written;
     MemorySpan prepared_pages; // a run of them around the first read, where the snapshot is private
+    bool has_atomics, has_volatile_stores;
 } Touched;
 
 // Lanes take their turns in rising order, so each finds what the last to succeed at its address has left.
@@ -119,6 +120,8 @@ void exec_track(ExecWarp *warp, const ExecOp *op, const ExecRegion *region, cons
         note_written(region, access, writing, span, size_bytes);
     ExecWorker *worker = warp->group->worker;
     Touched *touched = touched_by(worker, region->index);
+    touched->has_atomics |= instr->op == OP_ATOMIC || instr->flags & ISA_VOLATILE;
+    touched->has_volatile_stores |= writing && instr->op == OP_STORE && instr->flags & ISA_VOLATILE;
     if (instr->op != OP_STORE)
         touched->read = memory_span_join(touched->read, span);
     if (instr->op == OP_LOAD && region->index < machine->region_count)
@@ -151,7 +154,9 @@ void exec_gather_touches(ExecMachine *machine, ExecResult *result) {
             if (own)
                 *whole =
                     (Touched){.read = memory_span_join(whole->read, in_whole(region, own->read)),
-                              .written = memory_span_join(whole->written, in_whole(region, own->written))};
+                              .written = memory_span_join(whole->written, in_whole(region, own->written)),
+                              .has_atomics = whole->has_atomics || own->has_atomics,
+                              .has_volatile_stores = whole->has_volatile_stores || own->has_volatile_stores};
         }
     }
     for (uint32_t index = 1; index < region_count; index++) {
@@ -160,7 +165,8 @@ void exec_gather_touches(ExecMachine *machine, ExecResult *result) {
             continue;
         LIST_PUSH(NULL, result->touches,
                   (ExecTouch){region->allocation, region->param ? region->param->name : NULL, all[index].read,
-                              all[index].written});
+                              all[index].written, .has_atomics = all[index].has_atomics,
+                              .has_volatile_stores = all[index].has_volatile_stores});
         memory_hold(region->allocation);
         fixed_count += index < machine->region_count;
     }

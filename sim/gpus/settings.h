@@ -137,6 +137,13 @@ typedef enum { GPU_ROUND_ROBIN, GPU_GREEDY_THEN_OLDEST } GpuScheduler;
     X(Cost,  matrix_float8_cost, GPU_LEAST_COST, GPU_MOST_COST, "a product of 16 x 32 by 32 x 8 floats of 8 bits", "matrix 1 8 24") \
     X(Cost,  matrix_double_cost, GPU_LEAST_COST, GPU_MOST_COST, "a product of 16 x 4 by 4 x 8 doubles", "matrix 1 2 34") \
     \
+    X(Count, compute_capability,       10, 999,     "what CUDA programs are told, times ten", "75") \
+    X(Count, stated_l2_bytes,          0, 1 << 30,  "the size of L2 that they are told; 0 for l2_bytes", "0") \
+    X(Count, dram_bus_bits,            8, 1 << 16,  "the width of DRAM's bus that they are told", "256") \
+    X(Count, dram_clock_mhz,           0, 1000000,  "and its clock; 0 for the one that gives dram_read_gb_per_s", "0") \
+    X(Real,  pinned_gb_per_s,          0.001, 1e6,  "CUDA's copies between the device and pinned memory", "12") \
+    X(Real,  pageable_gb_per_s,        0.001, 1e6,  "and pageable memory", "6") \
+    \
     X(Flag,  clamps_shift_counts,      0, 0,        "whether a shift by the width or more moves every bit out; otherwise the count wraps", "no") \
     X(Flag,  wraps_narrow_conversions, 0, 0,        "whether a float cast to 8 or 16 bits is converted to a wider integer and cut; otherwise it saturates", "no") \
     X(Flag,  nan_converts_to_sign_bit, 0, 0,        "whether NaN becomes an integer with only its top bit set, if either type has 64 bits; otherwise 0", "no") \

@@ -16,7 +16,8 @@ typedef struct MemoryRecord {
     BytesSource source;
     bool is_listed; // its address leads to it
     bool is_in_quarantine;
-    MemorySpan reach; // the addresses that lead to it
+    bool is_protected; // it lay in the host zone, and its pages are closed
+    MemorySpan reach;  // the addresses that lead to it
     MemoryExtent extent;
     BitmapWord *set_bits;             // a bit for each byte; NULL unless it is a root that started unset
     _Atomic uint64_t known_set_bytes; // all before this are set; once that is all, the bits no longer count

@@ -84,6 +84,13 @@ static uint8_t *in_host_zone(const MemorySpace *space, uint64_t address) {
 
 static void release_unused(MemoryRecord *record);
 
+// A program that goes on using such bytes faults, until their addresses are free for another allocation.
+static void protect_freed(MemoryRecord *record, int protection) {
+    if (record->allocation.traits.belongs_to_program)
+        record->is_protected =
+            mprotect(record->allocation.bytes, record->allocation.size_bytes, protection) == 0;
+}
+
 static void release_bytes(MemoryRecord *record) {
     MemorySpace *space = record->space;
     const MemoryAllocation *allocation = &record->allocation;
@@ -91,6 +98,7 @@ static void release_bytes(MemoryRecord *record) {
         free_pages(allocation->bytes, allocation->size_bytes);
     } else if (record->source == BYTES_IN_HOST_ZONE) {
         os_clear_pages(in_host_zone(space, record->reach.begin), record->reach.end - record->reach.begin);
+        protect_freed(record, PROT_NONE);
     } else if (record->source == BYTES_BORROWED) {
         aliasing_remove(&space->borrowers, record);
     } else if (record->source == BYTES_OF_ROOT) {
@@ -105,6 +113,8 @@ static void release_bytes(MemoryRecord *record) {
 static void destroy_record(void *context) {
     MemoryRecord *record = context;
     release_bytes(record);
+    if (record->is_protected)
+        protect_freed(record, PROT_READ | PROT_WRITE);
     if (record->is_listed)
         addresses_remove(&record->space->addresses, record);
     free((char *)record->allocation.freed_at);

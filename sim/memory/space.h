@@ -25,6 +25,7 @@ typedef struct {
     const char *origin;      // where it was made: "main.cu:12". Likewise
     uint32_t element_bytes;  // lets messages count in elements where no parameter gives a type
     bool is_host_visible;    // managed, mapped or registered: its address is its host pointer
+    bool is_pinned;          // host-visible, and in the host's own memory, across the bus
     bool is_read_only;       // to kernels
     bool is_write_only;      // the host promised that kernels do not read it
     bool is_constant;        // it is in constant memory, and so read-only

@@ -50,8 +50,8 @@ static void reverse_odd_sums(IrBuilder *b) {
         ir_address(b->function, build_variable(b->function, declared, sizeof(uint32_t[ITEMS])), 0);
     BuildPointer own = word_at(b, tile, ISA_LOCAL, local_id(b));
     build_store_bits(b, own, 4, ir_read_temporary(b, sum));
-    build_barrier(b,
-                  (IsaSync){ISA_SCOPE_GROUP, ISA_SCOPE_GROUP, ISA_ACQUIRE | ISA_RELEASE | ISA_ORDERS_LOCAL});
+    build_barrier(b, (IsaSync){ISA_SCOPE_GROUP, ISA_SCOPE_GROUP,
+                               .semantics = ISA_ACQUIRE | ISA_RELEASE | ISA_ORDERS_LOCAL});
     IrValue *mirrored =
         load_word(b, word_at(b, tile, ISA_LOCAL, IR2(b, SUB, ir_word(b, ITEMS - 1), local_id(b))));
     build_store_bits(b, out_at(b, local_id(b)), 4, mirrored);

@@ -18,7 +18,8 @@ IsaSync ptx_take_sync(PtxLowering *l, bool *is_strong) {
     if (order < 0)
         ptx_take(l, "weak");
     return (IsaSync){.memory_scope = scope == 0 || scope == 1 ? ISA_SCOPE_GROUP : ISA_SCOPE_DEVICE,
-                     .semantics = semantics[1 + order]};
+                     .semantics = semantics[1 + order],
+                     .includes_host = scope == 3};
 }
 
 static IsaAtomic take_atomic(PtxLowering *l) {
@@ -82,7 +83,7 @@ static void lower_fence(PtxLowering *l) {
 static void build_block_barrier(PtxLowering *l, uint32_t number_index) {
     bool is_aligned = ptx_take(l, "aligned") || l->row->variant;
     IrValue *number = ptx_source(l, number_index, PTX_U32);
-    build_barrier(l->b, (IsaSync){ISA_SCOPE_GROUP, ISA_SCOPE_GROUP, BOTH_WAYS});
+    build_barrier(l->b, (IsaSync){ISA_SCOPE_GROUP, ISA_SCOPE_GROUP, .semantics = BOTH_WAYS});
     if (ir_is_constant(number) && (number->bits || !is_aligned)) {
         l->b->block->last->flags |= ISA_NAMED;
         l->b->block->last->sync_function = (uint32_t)number->bits;

@@ -90,8 +90,8 @@ static void clear_shared(Lowering *lowering, Place place) {
     place.address = build_advance(b, place.address, ir_resize(b, loop.index, IR_WIDE), unit_bytes);
     lower_store_bits(lowering, place, unit_bytes, ir_word(b, 0));
     ir_end_loop(b, &loop, build_group_size(b));
-    build_barrier(b,
-                  (IsaSync){ISA_SCOPE_GROUP, ISA_SCOPE_GROUP, ISA_ACQUIRE | ISA_RELEASE | ISA_ORDERS_LOCAL});
+    build_barrier(b, (IsaSync){ISA_SCOPE_GROUP, ISA_SCOPE_GROUP,
+                               .semantics = ISA_ACQUIRE | ISA_RELEASE | ISA_ORDERS_LOCAL});
 }
 
 static void initialize_variable(Lowering *lowering, const SpirvInstr *variable) {

@@ -23,7 +23,9 @@ static IsaSync read_sync(Lowering *lowering, uint32_t word) {
                                   SpvMemorySemanticsUniformMemoryMask | SpvMemorySemanticsImageMemoryMask)
                               ? ISA_ORDERS_GLOBAL
                               : 0);
-    return (IsaSync){.memory_scope = (uint8_t)lower_scope(lowering, word), .semantics = (uint8_t)semantics};
+    return (IsaSync){.memory_scope = (uint8_t)lower_scope(lowering, word),
+                     .semantics = (uint8_t)semantics,
+                     .includes_host = ir_equals(lower_scalar(lowering, word), SpvScopeCrossDevice)};
 }
 
 static IrValue *append_atomic(Lowering *lowering, IsaAtomic kind, IrValue *operand, IrValue *expected) {

@@ -47,6 +47,7 @@ typedef struct {
     size_t limits[CUDA_LIMIT_COUNT];
     unsigned device_flags;
     enum cudaFuncCache cache_choice;
+    bool has_used_heap; // a kernel that calls malloc has been launched
 } CudaContext;
 
 extern CudaContext cuda_context;
@@ -86,7 +87,6 @@ typedef struct CudaAllocation {
     const HostSite *site;
     cudaMemPool_t pool;    // that it came from, or NULL
     bool is_kept_by_owner; // something of ours frees it, so it is no leak of the program's
-    bool is_reported;      // as leaked
     struct CudaAdvice *advice;
 } CudaAllocation;
 
@@ -113,6 +113,7 @@ struct CUfunc_st {
     RegistryKernel kernel;
     int max_dynamic_shared_bytes; // -1 until the program sets it
     int shared_carveout;
+    bool was_launched;
 };
 
 // `handle` is a kernel as host code names it, or a CudaFunction.

@@ -17,7 +17,8 @@ typedef struct {
 } SimtCudaRange;
 
 // `bytes` has the host's pointer to the first byte of each range. It may not call the runtime.
-typedef void SimtCudaCompute(const void *arguments, void *const *bytes);
+// False if the host's memory ran out.
+typedef bool SimtCudaCompute(const void *arguments, void *const *bytes);
 
 typedef struct {
     const char *name; // of the program's call: "cublasSgemm". It must last

@@ -14,10 +14,10 @@ typedef struct {
     _Atomic uint64_t launches, capture_candidates;
     _Atomic uint64_t error_findings, suppressed_findings, failed_calls, failed_launches;
     _Atomic uint64_t build_microseconds;
-    atomic_bool has_capture, has_lost_entry;
+    atomic_bool has_capture, has_lost_entry, is_cuda;
 } JournalCounts;
 
-typedef enum { JOURNAL_LAUNCH, JOURNAL_FINDING } JournalKind;
+typedef enum { JOURNAL_LAUNCH, JOURNAL_FINDING, JOURNAL_LIBRARY_CALL } JournalKind;
 
 typedef struct {
     JournalKind kind;

@@ -10,6 +10,8 @@ bool monitor_start(Monitor *monitor, Error *error) {
     ProgramSetup *setup = &monitor->setup;
     if (!environment_read(setup, &monitor->arena, error) || !journal_join(&monitor->journal, error))
         return false;
+    pthread_mutex_init(&monitor->mutex, NULL);
+    monitor->journal.counts->is_cuda |= monitor->serves_cuda;
     setup->settings.l2 = LAUNCH_L2_DEVICE;
     monitor->memory_bytes = launch_options_memory_limit(&setup->options.launch);
     DeviceOptions options = {.gpu = setup->gpu,
@@ -17,6 +19,7 @@ bool monitor_start(Monitor *monitor, Error *error) {
                              .memory_bytes = monitor->memory_bytes,
                              .checks_commands = !setup->settings.no_check,
                              .no_timing = setup->settings.no_timing,
+                             .serves_cuda = monitor->serves_cuda,
                              .observer = monitor_observer(monitor)};
     monitor->device = device_create(&options, error);
     return monitor->device != NULL;

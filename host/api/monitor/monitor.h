@@ -3,6 +3,8 @@
 // simt-run gets a journal for its report.
 #pragma once
 
+#include <pthread.h>
+
 #include "host/api/monitor/environment.h"
 #include "host/api/monitor/journal.h"
 #include "host/device/device.h"
@@ -20,14 +22,18 @@ typedef struct {
 enum { MONITOR_MAX_CAUSES = 1024 };
 
 typedef struct {
+    bool serves_cuda;          // set it before the start
+    atomic_bool mutes_kernels; // what they print is dropped
     ProgramSetup setup;
     Journal journal;
     Device *device;
     uint64_t memory_bytes; // the device's
 
     Arena arena;
-    KeyMap captured_counts;  // by a hash of the kernel's symbol
-    KeyMap printed_findings; // for the thread that runs a command
+    KeyMap captured_counts; // by a hash of the kernel's symbol
+    pthread_mutex_t mutex;  // for the arena, what is in it, and the next
+    Text held_output;       // of CUDA's kernels, whose programs see it only when they wait
+    KeyMap printed_findings;
     struct {
         _Atomic uint64_t key, count;
     } failed_calls[MONITOR_MAX_CAUSES]; // a hash table, by call and cause
@@ -41,5 +47,8 @@ bool monitor_start(Monitor *monitor, Error *error);
 __attribute__((format(printf, 1, 2))) void monitor_say(const char *format, ...);
 // Of one cause in one call only the first few lines are printed. Both are told apart by their addresses.
 void monitor_note_failed_call(Monitor *monitor, const char *call_name, const char *cause, const char *line);
+// A finding of the host's own, in a call or between calls. Its strings need not last.
+void monitor_note_finding(Monitor *monitor, const char *call_name, const Finding *finding);
+void monitor_flush_output(Monitor *monitor);
 // `start` is from clock_seconds.
 void monitor_note_build(Monitor *monitor, double start);

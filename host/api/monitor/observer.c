@@ -6,11 +6,14 @@
 #include <xxhash.h>
 
 #include "base/prefix.h"
+#include "base/thread.h"
 #include "frontend/source/fatbin.h"
 #include "host/launch/plan/capture.h"
 #include "host/launch/plan/capture_index.h"
 #include "host/report/findings.h"
 #include "host/report/json.h"
+
+enum { MAX_HELD_OUTPUT_BYTES = 1 << 20 };
 
 // Of the kernel, or else of the call.
 static const char *name_of(const DeviceReport *command) {
@@ -62,8 +65,11 @@ static bool names_kernel(const char *wanted, const DeviceReport *command) {
 static bool is_among_first(Monitor *monitor, const Launch *launch) {
     const char *symbol = launch_kernel(launch->module, launch->kernel_index)->symbol;
     uint64_t key = XXH3_64bits(symbol, strlen(symbol));
+    Cleanup held;
+    thread_lock(&monitor->mutex, &held);
     if (!key_map_find(&monitor->captured_counts, key))
         key_map_set(&monitor->captured_counts, &monitor->arena, key, ARENA_NEW(&monitor->arena, uint64_t, 1));
+    cleanup_run(&held);
     return ++*(uint64_t *)key_map_find(&monitor->captured_counts, key) <= monitor->setup.capture.per_kernel;
 }
 
@@ -109,8 +115,9 @@ static uint64_t key_of(const DeviceReport *command, const Finding *finding) {
 }
 
 // Returns it as JSON.
-static json_t *print_finding(const DeviceReport *command, const Finding *finding) {
+static json_t *print_finding(const Monitor *monitor, const DeviceReport *command, const Finding *finding) {
     Report report = report_for(stderr);
+    report.has_cuda_terms = monitor->serves_cuda;
     if (command->launch) {
         const MonitorSource *source = command->origin;
         for (uint32_t i = 0; i < source->file_count; i++)
@@ -136,14 +143,36 @@ static json_t *print_finding(const DeviceReport *command, const Finding *finding
 static void tell_findings(Monitor *monitor, const DeviceReport *command) {
     JournalCounts *counts = monitor->journal.counts;
     counts->suppressed_findings += findings_suppress(command->findings, &monitor->setup.suppressions);
+    Cleanup held;
+    thread_lock(&monitor->mutex, &held);
     LIST_EACH (finding, command->findings->list) {
+        if (command->launch && command->site && !finding->site.is_on_host)
+            finding_add_note(finding, command->site->text, "the kernel was launched here");
         JournalHeader header = {
             .kind = JOURNAL_FINDING, .key = key_of(command, finding), .count = finding->count};
         counts->error_findings += !finding->is_warning;
         bool is_new = !key_map_find(&monitor->printed_findings, header.key);
-        record(monitor, header, command, is_new ? print_finding(command, finding) : NULL);
+        record(monitor, header, command, is_new ? print_finding(monitor, command, finding) : NULL);
         key_map_set(&monitor->printed_findings, &monitor->arena, header.key, monitor);
     }
+    cleanup_run(&held);
+}
+
+typedef struct {
+    Monitor *monitor;
+    DeviceReport call;
+} HostFinding;
+
+static void tell_host_finding(void *context) {
+    HostFinding *host = context;
+    tell_findings(host->monitor, &host->call);
+}
+
+void monitor_note_finding(Monitor *monitor, const char *call_name, const Finding *finding) {
+    Finding own = *finding;
+    Findings findings = {.list = {.items = &own, .count = 1}};
+    unwind_catch(tell_host_finding, &(HostFinding){monitor, {.call_name = call_name, .findings = &findings}},
+                 NULL);
 }
 
 static json_t *describe_launch(const DeviceReport *command) {
@@ -151,16 +180,40 @@ static json_t *describe_launch(const DeviceReport *command) {
     Report report = {0};
     json_t *json = json_pack("{sI si so}", "number", (json_int_t)command->number, "process", (int)getpid(),
                              "source", report_json_text(source->name));
+    if (command->site && command->site->file)
+        json_object_set_new(json, "host",
+                            json_pack("{so si}", "file", report_json_text(command->site->file), "line",
+                                      (int)command->site->line));
     json_object_update_new(json, report_json_launch(&report, command->launch, command->outcome));
     report_release(&report);
     return json;
 }
 
-static void tell_launch(const Monitor *monitor, const DeviceReport *command) {
-    const LaunchOutcome *outcome = command->outcome;
-    const Text *printed = &outcome->result.printed;
-    if (printed->length && fwrite(printed->bytes, 1, printed->length, stdout))
+void monitor_flush_output(Monitor *monitor) {
+    pthread_mutex_lock(&monitor->mutex);
+    Text output = monitor->held_output;
+    monitor->held_output = (Text){0};
+    pthread_mutex_unlock(&monitor->mutex);
+    if (output.length && fwrite(output.bytes, 1, output.length, stdout))
         fflush(stdout);
+    text_release(&output);
+}
+
+// Where a GPU's buffer would overflow and lose lines, they go out early.
+static void add_output(Monitor *monitor, const Text *printed) {
+    Cleanup held;
+    thread_lock(&monitor->mutex, &held);
+    text_append(&monitor->held_output, printed->bytes, printed->length);
+    bool is_full = monitor->held_output.length > MAX_HELD_OUTPUT_BYTES;
+    cleanup_run(&held);
+    if (is_full || !monitor->serves_cuda)
+        monitor_flush_output(monitor);
+}
+
+static void tell_launch(Monitor *monitor, const DeviceReport *command) {
+    const LaunchOutcome *outcome = command->outcome;
+    if (outcome->result.printed.length && !monitor->mutes_kernels)
+        add_output(monitor, &outcome->result.printed);
     if (outcome->result.is_print_cut)
         monitor_say("launch %" PRIu64 " printed more than %d bytes; the rest is left out", command->number,
                     EXEC_MAX_PRINT_BYTES);
@@ -185,6 +238,12 @@ static void on_command_ran(void *context, DeviceReport *command) {
     } else {
         if (command->launch)
             tell_launch(monitor, command);
+        if (command->estimated_us)
+            journal_append(&monitor->journal, (JournalEntry){{.kind = JOURNAL_LIBRARY_CALL,
+                                                              .is_timed = !monitor->setup.settings.no_timing,
+                                                              .counters.time_us = *command->estimated_us},
+                                                             command->call_name,
+                                                             ""});
         tell_findings(monitor, command);
     }
 }

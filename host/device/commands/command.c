@@ -92,6 +92,7 @@ static void join_stream(Command *command, DeviceEvent *const *waits) {
     DeviceStream *stream = command->submission.stream;
     const CommandQueue *queue = &command->device->queue;
     command->clock = queue->host_clock;
+    command->submitted_ns = queue->awaited_ns;
     order_join(&command->clock, command->follows_stream ? &stream->ended_clock : &stream->barrier_clock);
     for (uint32_t i = 0; i < command->submission.wait_count; i++)
         depend_on(command, waits[i], true);
@@ -131,6 +132,8 @@ static DeviceStatus observe(const DeviceEvent *event) {
     if (event->status != DEVICE_PENDING) {
         order_join(&queue->host_clock, &event->clock);
         queue->host_ns = MAX(queue->host_ns, event->times.end_ns);
+        queue->awaited_ns = MAX(queue->awaited_ns, event->times.end_ns);
+        guard_settle(event->device);
     }
     return event->status;
 }
@@ -162,6 +165,7 @@ DeviceEvent *device_submit_marker(const DeviceSubmission *submission, DeviceMark
     if (!command)
         return NULL;
     command->is_barrier |= (kind & DEVICE_MARKER_PRECEDES_ALL) != 0;
+    command->signals_host = kind & DEVICE_MARKER_TELLS_HOST;
     command->follows_stream = kind & DEVICE_MARKER_FOLLOWS_ALL;
     return command_submit(submission, command, error);
 }
@@ -191,7 +195,8 @@ void device_host_event_end(DeviceEvent *event, bool has_failed) {
         event->older->newer = event->newer;
     event->status = has_failed ? DEVICE_FAILED : DEVICE_COMPLETE;
     event->clock = queue->host_clock;
-    event->times = (DeviceTimes){queue->host_ns, queue->host_ns, queue->host_ns};
+    uint64_t now_ns = event->device->options.serves_cuda ? queue->awaited_ns : queue->host_ns;
+    event->times = (DeviceTimes){now_ns, now_ns, now_ns};
     queue_add(event);
     pthread_mutex_unlock(&queue->mutex);
     device_event_release(event);

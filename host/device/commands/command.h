@@ -21,6 +21,9 @@ typedef struct Dependency {
     struct Dependency *next; // among those that wait for this event to be queued
 } Dependency;
 
+// The parts of a GPU that work at the same time. Only CUDA's copies use any but the first.
+typedef enum { ENGINE_COMPUTE, ENGINE_TO_DEVICE, ENGINE_TO_HOST, ENGINE_COUNT } Engine;
+
 // The first member of each kind of command. What changes is guarded by the device's mutex.
 struct DeviceEvent {
     Device *device;
@@ -41,8 +44,11 @@ struct DeviceEvent {
     bool has_begun;
     bool is_wanted;         // the host has waited for it, or asked about it
     bool is_behind_running; // as of the last queue_can_pass
+    bool signals_host;      // the host may learn of its progress without a call
     double duration_us;
-    Findings findings; // of a command that is no launch
+    Engine engine;
+    uint64_t submitted_ns; // the latest end that the host had waited for by then
+    Findings findings;     // of a command that is no launch
 
     Dependency *dependencies;
     uint32_t dependency_count, unqueued_count;
@@ -61,6 +67,7 @@ struct DeviceStream {
     Command *barrier;                      // the newest of them that later ones must wait for, or NULL
     OrderClock ended_clock, barrier_clock; // of all that have ended, and of the barriers among them
     uint64_t failure_count;
+    uint64_t end_ns; // of the last that has ended, if it is in order
 };
 
 // Zeroed. NULL on an error; this does not unwind.

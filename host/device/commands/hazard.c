@@ -14,18 +14,26 @@ typedef enum { HAZARD_UNORDERED, HAZARD_MAPPED, HAZARD_UNSET, HAZARD_ALIASED } H
 
 static const struct {
     FindingKind kind;
-    const char *advice;
+    const char *advice, *cuda_advice;
 } hazards[] = {
     [HAZARD_UNORDERED] = {FINDING_RACE,
-                          "Put the first command's event in the second's wait list, or wait for it."},
+                          "Put the first command's event in the second's wait list, or wait for it.",
+                          "Put both in one stream, or record an event after the first and make the second "
+                          "stream wait for it with cudaStreamWaitEvent."},
     [HAZARD_MAPPED] = {FINDING_RACE, "Unmap the memory object before this command runs."},
-    [HAZARD_UNSET] = {FINDING_UNINITIALIZED, "Read only what was written; a GPU leaves garbage in the rest."},
+    [HAZARD_UNSET] =
+        {FINDING_UNINITIALIZED, "Read only what was written; a GPU leaves garbage in the rest.",
+         "cudaMalloc does not clear memory: set it with cudaMemset, or read only what was written."},
     [HAZARD_ALIASED] = {FINDING_RACE,
                         "Pass one buffer and an offset: the use of overlapping sub-buffers is undefined."},
 };
 
 static const char *command_name(const HazardScan *scan) {
     return scan->kernel_name ? scan->kernel_name : scan->command->submission.call_name;
+}
+
+static bool is_cuda(const HazardScan *scan) {
+    return scan->command->device->options.serves_cuda;
 }
 
 static Arena *strings(const HazardScan *scan) {
@@ -37,25 +45,35 @@ static const char *describe(const HazardScan *scan, HazardAccess access) {
     const char *verb = access.is_write ? "writes" : "reads", *name = access.allocation->traits.name;
     if (access.param_name)
         return arena_format(strings(scan), "%s %s '%s'", command_name(scan), verb, access.param_name);
+    if (access.allocation->traits.origin && is_cuda(scan))
+        return arena_format(strings(scan), "%s %s the %s from %s", command_name(scan), verb,
+                            name ? name : "buffer", access.allocation->traits.origin);
     if (name)
         return arena_format(strings(scan), "%s %s %s", command_name(scan), verb, name);
     return arena_format(strings(scan), "%s %s the allocation at 0x%" PRIx64, command_name(scan), verb,
                         access.allocation->address);
 }
 
-// A command's hazards of one sort make one finding.
-static void report(const HazardScan *scan, Hazard hazard, bool is_warning, HazardAccess access,
-                   const char *rest) {
+// A command's hazards of one sort make one finding. Returns it, if this is the first.
+static Finding *report(const HazardScan *scan, Hazard hazard, bool is_warning, HazardAccess access,
+                       const char *rest) {
     const char *message = arena_format(strings(scan), "%s%s", describe(scan, access), rest);
     const char *variable = access.param_name ? arena_string(strings(scan), access.param_name) : NULL;
     Finding instance = {
         .kind = hazards[hazard].kind, .is_warning = is_warning, .variant = hazard, .count = 1};
+    const HostSite *site = scan->command->submission.site;
+    if (site)
+        instance.site = (FindingSite){.file = site->file, .location.line = site->line, .is_on_host = true};
     Finding *finding = findings_note(&scan->command->findings, instance);
     if (!finding)
-        return;
+        return NULL;
     finding->message = message;
-    finding->advice = hazards[hazard].advice;
+    finding->advice = is_cuda(scan) ? hazards[hazard].cuda_advice : hazards[hazard].advice;
     finding->variable = variable;
+    if (site && access.allocation->traits.origin)
+        finding_add_note(finding, arena_string(strings(scan), access.allocation->traits.origin),
+                         "the memory was allocated here");
+    return finding;
 }
 
 HazardAccess hazard_access_of_box(const MemoryAllocation *allocation, const Box *box, bool is_write) {
@@ -70,6 +88,7 @@ static HazardAccess in_root(HazardAccess access) {
     uint64_t offset_bytes = access.allocation->offset_bytes;
     return (HazardAccess){.span = {offset_bytes + access.span.begin, offset_bytes + access.span.end},
                           .is_dense = access.is_dense,
+                          .synchronizes = access.synchronizes,
                           .is_write = access.is_write};
 }
 
@@ -98,21 +117,38 @@ static void remember(const HazardScan *scan, HazardUses *uses, HazardAccess acce
     gone %= REMEMBERED_USES;
     if (gone < uses->count)
         memmove(uses->items + gone, uses->items + gone + 1, (--uses->count - gone) * sizeof *uses->items);
-    HazardUse use = {.access = access, .place = scan->command->place, .is_by_kernel = scan->kernel_name};
+    HazardUse use = {.access = access,
+                     .place = scan->command->place,
+                     .is_by_kernel = scan->kernel_name,
+                     .site = scan->command->submission.site};
     memcpy(use.command_name, command_name(scan), strnlen(command_name(scan), sizeof use.command_name - 1));
     LIST_PUSH(NULL, *uses, use);
 }
 
 // Two kernels may be sharing the bytes through atomics, which works on a GPU.
+static void report_unordered(const HazardScan *scan, HazardAccess access, const HazardUse *use) {
+    bool are_kernels = scan->kernel_name && use->is_by_kernel;
+    if (is_cuda(scan) && access.synchronizes && use->access.synchronizes)
+        return;
+    Finding *finding = report(
+        scan, HAZARD_UNORDERED, are_kernels && !is_cuda(scan), access,
+        arena_format(strings(scan), " with no order after %s%s, which %s the same bytes", use->command_name,
+                     is_cuda(scan) ? " in another stream" : "", use->access.is_write ? "writes" : "reads"));
+    if (finding && use->site)
+        finding_add_note(finding, use->site->text, "the other stream was given its work here");
+}
+
 void hazard_check_order(const HazardScan *scan, HazardAccess access) {
     AllocationRecord *record = allocation_record(access.allocation);
-    if (!record || memory_span_is_empty(access.span))
+    if (memory_span_is_empty(access.span))
+        return;
+    if (is_cuda(scan) && access.allocation->traits.is_host_visible)
+        guard_add(scan->command, command_name(scan), access);
+    if (!record)
         return;
     LIST_EACH (use, record->uses) {
         if (!order_knows(&scan->command->clock, use->place) && conflict(in_root(access), use->access))
-            report(scan, HAZARD_UNORDERED, scan->kernel_name && use->is_by_kernel, access,
-                   arena_format(strings(scan), " with no order after %s, which %s the same bytes",
-                                use->command_name, use->access.is_write ? "writes" : "reads"));
+            report_unordered(scan, access, use);
     }
     remember(scan, &record->uses, in_root(access));
 }
@@ -146,12 +182,17 @@ static MemorySpan find_unset(const MemoryAllocation *allocation, uint64_t offset
 }
 
 void hazard_check_host_read(const HazardScan *scan, const MemoryAllocation *allocation, const Box *box) {
+    hazard_check_read(scan, (HazardAccess){.allocation = allocation}, box);
+}
+
+void hazard_check_read(const HazardScan *scan, HazardAccess access, const Box *box) {
+    const MemoryAllocation *allocation = access.allocation;
     MemorySpan unset = {0};
     size_t row_count = memory_is_all_set(allocation) ? 0 : box_row_count(box);
     for (size_t row = 0; memory_span_is_empty(unset) && row < row_count; row++)
         unset = find_unset(allocation, box_row_offset(box, row), box->size[0]);
     if (!memory_span_is_empty(unset))
-        report(scan, HAZARD_UNSET, true, (HazardAccess){.allocation = allocation},
+        report(scan, HAZARD_UNSET, true, access,
                arena_format(strings(scan), ", whose bytes %" PRIu64 " to %" PRIu64 " were never written",
                             unset.begin, unset.end - 1));
 }

@@ -10,7 +10,9 @@ typedef struct {
     MemorySpan span; // in the allocation. Its first and last bytes are touched
     bool is_dense;   // and so are all between
     bool is_write;
-    const char *param_name; // where a kernel does it through a parameter
+    const char *param_name; // where a kernel or a library does it through a parameter
+    bool synchronizes;      // a kernel's, which may be sharing the bytes through atomics or fences
+    const _Atomic uint64_t *written_bits; // as in ExecTouch
 } HazardAccess;
 
 // An earlier command's access, as a root allocation remembers it.
@@ -18,6 +20,7 @@ typedef struct {
     HazardAccess access; // in the root, and without its pointers
     OrderPlace place;
     bool is_by_kernel;
+    const HostSite *site;
     char command_name[64];
 } HazardUse;
 
@@ -36,5 +39,7 @@ void hazard_check_order(const HazardScan *scan, HazardAccess access);
 // That, and against the host's mappings.
 void hazard_check_use(const HazardScan *scan, HazardAccess access);
 void hazard_check_host_read(const HazardScan *scan, const MemoryAllocation *allocation, const Box *box);
+// The same for a read by a library.
+void hazard_check_read(const HazardScan *scan, HazardAccess access, const Box *box);
 // Two arguments of one launch that are different windows on the same bytes.
 void hazard_check_aliases(const HazardScan *scan, HazardAccess first, HazardAccess second);

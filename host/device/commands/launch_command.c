@@ -16,8 +16,29 @@ typedef struct {
 } LaunchCommand;
 
 static HazardAccess access_of(const ExecTouch *touch, bool is_write) {
-    return (HazardAccess){touch->allocation, is_write ? touch->written : touch->read, .is_write = is_write,
-                          .param_name = touch->param_name};
+    return (HazardAccess){touch->allocation,
+                          is_write ? touch->written : touch->read,
+                          .is_dense = is_write && touch->is_written_densely,
+                          .is_write = is_write,
+                          .param_name = touch->param_name,
+                          .synchronizes = touch->has_atomics,
+                          .written_bits = is_write ? touch->written_bits : NULL};
+}
+
+// What a program may do to order its plain accesses with those of another kernel, or of the host.
+typedef struct {
+    bool has_fence, includes_host;
+} Synchronization;
+
+static Synchronization synchronization_of(const IsaProgram *program) {
+    Synchronization found = {0};
+    for (const IsaInstr *instr = program->instrs; instr < program->instrs + program->instr_count; instr++) {
+        if ((instr->op != OP_FENCE && instr->op != OP_ATOMIC) || instr->sync.memory_scope != ISA_SCOPE_DEVICE)
+            continue;
+        found.has_fence |= instr->op == OP_FENCE || instr->sync.semantics & (ISA_ACQUIRE | ISA_RELEASE);
+        found.includes_host |= instr->sync.includes_host;
+    }
+    return found;
 }
 
 // A kernel's own checks see through windows, but OpenCL forbids the use of two that overlap.
@@ -34,10 +55,19 @@ static void check_aliases(const HazardScan *scan, const ExecTouch *touch, const 
 static void check_hazards(LaunchCommand *self) {
     ExecResult *result = &self->outcome.result;
     HazardScan scan = {&self->command, launch_kernel(self->launch.module, self->launch.kernel_index)->name};
+    bool is_cuda = self->command.device->options.serves_cuda;
+    Synchronization sync = is_cuda ? synchronization_of(self->outcome.program) : (Synchronization){0};
     LIST_EACH (touch, result->touches) {
-        hazard_check_use(&scan, access_of(touch, false));
-        hazard_check_use(&scan, access_of(touch, true));
-        if (touch->param_name)
+        for (int is_write = 0; is_write < 2; is_write++) {
+            HazardAccess access = access_of(touch, is_write);
+            access.synchronizes |= sync.has_fence;
+            hazard_check_use(&scan, access);
+        }
+        self->command.signals_host |=
+            is_cuda && touch->allocation->traits.is_host_visible &&
+            (sync.includes_host || touch->has_volatile_stores ||
+             (touch->has_atomics && (sync.has_fence || memory_span_is_empty(touch->written))));
+        if (touch->param_name && !is_cuda)
             check_aliases(&scan, touch, result);
     }
     if (self->command.findings.list.count)

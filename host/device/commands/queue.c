@@ -2,7 +2,8 @@
 // fixed by the host's calls alone: a command joins the one queue as soon as all that it depends on has joined
 // it, whether or not that has run yet. Only a host event can hold a command back, and the call that ends the
 // event queues it. Commands then run in the order of the queue, and each starts on the simulated clock when
-// the one before has ended.
+// the one before has ended. For CUDA, whose programs time their overlaps, it starts as soon as its engine is
+// free and all that it follows has ended.
 //
 // It does not matter which thread runs a command. One that waits for a command runs the queue itself, which
 // saves two switches of threads for each small launch. The device has a thread of its own for what nobody
@@ -24,7 +25,8 @@
 enum { FIRST_CLOCK_NS = 1000 };
 
 void queue_open(CommandQueue *queue) {
-    *queue = (CommandQueue){.clock_ns = FIRST_CLOCK_NS, .host_ns = FIRST_CLOCK_NS};
+    *queue = (CommandQueue){
+        .engine_ns = {FIRST_CLOCK_NS}, .host_ns = FIRST_CLOCK_NS, .awaited_ns = FIRST_CLOCK_NS};
     pthread_mutex_init(&queue->mutex, NULL);
     pthread_cond_init(&queue->changed, NULL);
     pthread_cond_init(&queue->has_work, NULL);
@@ -70,6 +72,7 @@ static DeviceStatus run_command(Command *command) {
     DeviceReport *report = &execution.report;
     *report = (DeviceReport){.call_name = command->submission.call_name,
                              .origin = command->submission.origin,
+                             .site = command->submission.site,
                              .findings = &command->findings};
     if (!numeric_catch(run_kind, &execution, &execution.error) || !execution.has_run)
         report->error = &execution.error;
@@ -105,12 +108,26 @@ static void leave_stream(Command *command) {
     stream->failure_count += command->status == DEVICE_FAILED;
 }
 
+static uint64_t ready_ns(const Command *command) {
+    uint64_t ready = MAX(command->submitted_ns, command->submission.stream->end_ns);
+    for (uint32_t i = 0; i < command->dependency_count; i++)
+        ready = MAX(ready, command->dependencies[i].event->times.end_ns);
+    return ready;
+}
+
 static void move_clock(CommandQueue *queue, Command *command) {
     DeviceTimes *times = &command->times;
-    times->start_ns = queue->clock_ns;
+    DeviceStream *stream = command->submission.stream;
+    uint64_t *engine_ns = &queue->engine_ns[command->engine];
+    times->start_ns = !command->device->options.serves_cuda
+                          ? *engine_ns
+                          : MAX(ready_ns(command), command->kind->run ? *engine_ns : 0);
     times->queued_ns = times->queued_ns ? times->queued_ns : times->start_ns;
-    queue->clock_ns += (uint64_t)llround(command->duration_us * 1000);
-    times->end_ns = queue->clock_ns;
+    times->end_ns = times->start_ns + (uint64_t)llround(command->duration_us * 1000);
+    if (command->kind->run)
+        *engine_ns = times->end_ns;
+    if (command->is_barrier)
+        stream->end_ns = times->end_ns;
 }
 
 static void let_go(Command *command) {
@@ -138,6 +155,8 @@ static void run_queued(Device *device, Command *before) {
     queue->runner = pthread_self();
     command->passed = passed;
     command->has_begun = true;
+    if (command->kind->run)
+        guard_lift(device);
     bool is_skipped = must_be_skipped(command), was_polling_host = queue->is_polling_host;
     pthread_mutex_unlock(&queue->mutex);
 
@@ -152,6 +171,9 @@ static void run_queued(Device *device, Command *before) {
     leave_stream(command);
     queue->running = passed;
     queue->is_polling_host = was_polling_host;
+    if (command->signals_host)
+        order_join(&queue->host_clock, &command->clock);
+    (command->kind->run ? guard_resume : guard_settle)(device);
     if (!passed)
         allocations_free_due(device, queue->first ? queue->first->ticket : UINT64_MAX);
     pthread_cond_broadcast(&queue->changed);
@@ -293,6 +315,7 @@ void queue_drain(Device *device) {
     OrderClock queued = queue->chains.ends;
     drive_up_to(queue, queue->last_ticket, true);
     order_join(&queue->host_clock, &queued);
+    guard_settle(device);
     pthread_mutex_unlock(&queue->mutex);
 }
 

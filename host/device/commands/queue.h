@@ -15,10 +15,11 @@ typedef struct {
     pthread_t runner;
     DeviceEvent *host_events; // that have not ended
     uint64_t last_ticket;
-    uint64_t clock_ns;
+    uint64_t engine_ns[ENGINE_COUNT]; // when each is free again
     OrderChains chains;
     OrderClock host_clock; // what the host has waited for, on any of its threads
     uint64_t host_ns;      // the latest end that the host has seen
+    uint64_t awaited_ns;   // the same, where the program itself has waited or asked
     unsigned driver_count; // host threads that will run commands until their own has ended
     unsigned waiter_count; // those of them that nothing but its end will release
     bool is_polling_host;  // the running kernel is seen to wait for the host

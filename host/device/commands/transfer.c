@@ -55,9 +55,22 @@ static void check(Transfer *transfer) {
     if (to->allocation) {
         hazard_check_use(&scan, hazard_access_of_box(to->allocation, &to->box, true));
         mark_written(to, from);
-    } else if (from->allocation) {
-        hazard_check_host_read(&scan, from->allocation, &from->box);
     }
+    if (from->allocation && (!to->allocation || to->allocation->traits.is_pinned))
+        hazard_check_host_read(&scan, from->allocation, &from->box);
+}
+
+// A copy between the device and the host takes the bus's time in place of DRAM's.
+static void cross_bus(Transfer *transfer) {
+    Command *command = &transfer->command;
+    const MemoryAllocation *to = transfer->to.allocation, *from = transfer->from.allocation;
+    bool is_to_host = !to || to->traits.is_pinned, is_from_host = !from || from->traits.is_pinned;
+    if (is_to_host == is_from_host || transfer->pattern_bytes)
+        return;
+    const Gpu *gpu = &command->device->options.gpu;
+    double gb_per_s = to && from ? gpu->pinned_gb_per_s : gpu->pageable_gb_per_s;
+    command->engine = is_to_host ? ENGINE_TO_HOST : ENGINE_TO_DEVICE;
+    command->duration_us = gpu->launch_us + (double)box_byte_count(&transfer->to.box) / gb_per_s / 1000;
 }
 
 static bool run(Command *command, DeviceReport *report, Error *error) {
@@ -69,6 +82,8 @@ static bool run(Command *command, DeviceReport *report, Error *error) {
         transfer_charge(command, from->allocation, &from->box, false);
     if (to->allocation)
         transfer_charge(command, to->allocation, &to->box, true);
+    if (command->device->options.serves_cuda)
+        cross_bus(transfer);
     if (command->device->options.checks_commands)
         check(transfer);
     if (!transfer->pattern_bytes)

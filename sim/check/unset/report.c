@@ -72,6 +72,12 @@ static const char *advice_for(IsaSpace space) {
     }
 }
 
+static bool is_from_cuda_malloc(const ExecMachine *machine, const ExecRegion *region) {
+    const MemoryTraits *traits = region->allocation ? &region->allocation->traits : NULL;
+    return traits && traits->belongs_to_program && traits->origin &&
+           machine->launch.program->signature.is_cuda;
+}
+
 static void describe_never_set(Finding *finding, const UnsetReport *report, const char *use) {
     Arena *strings = &report->findings->arena;
     const ExecMachine *machine = report->group->machine;
@@ -86,6 +92,12 @@ static void describe_never_set(Finding *finding, const UnsetReport *report, cons
                                         element, wording_region(strings, region));
         finding->other_note = arena_format(strings, "read %s here, which nothing had written", element);
         finding->advice = advice_for(region->space);
+        if (is_from_cuda_malloc(machine, region)) {
+            finding->advice = "cudaMalloc does not clear memory: set it with cudaMemset or cudaMemcpy before "
+                              "a kernel reads it.";
+            finding_add_note(finding, arena_string(strings, region->allocation->traits.origin),
+                             "the memory was allocated here");
+        }
     } else if (name) {
         finding->message = arena_format(strings, "an uninitialised value %s; it comes from '%s'", use, name);
         finding->other_note =
@@ -104,7 +116,9 @@ void unset_note(const UnsetReport *report) {
     FindingSite used = report->site, made = site_of(report->group, report->origin);
     made.step = is_shuffle ? used.step : 0;
     // Libraries read whole buffers and then scale the unwritten parts by zero, so those only draw a warning.
-    bool is_from_buffer = exec_region(machine, report->origin.region)->allocation;
+    // In a CUDA program the likely cause is a forgotten cudaMemset.
+    const ExecRegion *source = exec_region(machine, report->origin.region);
+    bool is_from_buffer = source->allocation && !is_from_cuda_malloc(machine, source);
     Finding *finding = findings_note(
         report->findings, (Finding){.kind = is_shuffle ? FINDING_INACTIVE_LANE : FINDING_UNINITIALIZED,
                                     .is_warning = is_from_buffer || report->is_warning,

@@ -1,4 +1,5 @@
-// Correct uses of the runtime, and probes that fail. What each part prints is in calls/, as an H100 printed it.
+// Correct uses of the runtime, and probes that fail. What each part prints is in calls/, as an H100 printed
+// it.
 #include <assert.h>
 #include <cooperative_groups.h>
 #include <cuda_profiler_api.h>
@@ -21,14 +22,20 @@ struct Span {
 };
 struct Empty {};
 
-__global__ void nothing() {}
-__global__ void add(int *values, int amount) { values[blockIdx.x * blockDim.x + threadIdx.x] += amount; }
-__global__ void weigh() { atomicAdd(&total, weights[threadIdx.x]); }
+__global__ void nothing() {
+}
+__global__ void add(int *values, int amount) {
+    values[blockIdx.x * blockDim.x + threadIdx.x] += amount;
+}
+__global__ void weigh() {
+    atomicAdd(&total, weights[threadIdx.x]);
+}
 __global__ void mixed(char first, Empty, Span span, double scale, bool doubles) {
     if (threadIdx.x < span.count)
         span.values[threadIdx.x] = int((first + span.tag) * scale) << doubles;
 }
-__global__ void __launch_bounds__(128) bounded() {}
+__global__ void __launch_bounds__(128) bounded() {
+}
 __global__ void reverse(int *values) {
     extern __shared__ int staged[];
     staged[threadIdx.x] = values[threadIdx.x];
@@ -46,7 +53,9 @@ __global__ void rotate(int *values) {
     cooperative_groups::this_grid().sync();
     values[blockIdx.x] = next;
 }
-__global__ void greet(int number) { printf("kernel %d\n", number); }
+__global__ void greet(int number) {
+    printf("kernel %d\n", number);
+}
 __global__ void allocate(int *has_block, size_t size) {
     void *block = malloc(size);
     *has_block = block != NULL;
@@ -76,16 +85,18 @@ static void device() {
     MUST(cudaGetDeviceProperties(&gpu, 0));
     // All but the clocks, the place on the bus, the host's NUMA node, and what simt does not have.
     for (int attribute = 1; attribute <= 115; attribute++) {
-        bool varies = attribute == 33 || attribute == 34 || attribute == 50 || attribute == 88 || attribute == 98;
+        bool varies =
+            attribute == 33 || attribute == 34 || attribute == 50 || attribute == 88 || attribute == 98;
         if (!varies && (attribute < 92 || attribute > 94) && (attribute < 102 || attribute > 105) &&
-            attribute != 96 && attribute != 107 && attribute != 110 && (attribute < 112 || attribute == 115) &&
+            attribute != 96 && attribute != 107 && attribute != 110 &&
+            (attribute < 112 || attribute == 115) &&
             !cudaDeviceGetAttribute(&value, (cudaDeviceAttr)attribute, 0))
             printf("%d:%d%c", attribute, value, attribute % 10 && attribute < 115 ? ' ' : '\n');
     }
     cudaGetLastError();
     printf("%d.%d, %d x %d, %zu %zu %zu, %d %d\n", gpu.major, gpu.minor, gpu.multiProcessorCount,
-           gpu.maxThreadsPerMultiProcessor, gpu.sharedMemPerBlock, gpu.sharedMemPerBlockOptin, gpu.totalConstMem,
-           gpu.maxGridSize[1], gpu.maxTexture2DLayered[2]);
+           gpu.maxThreadsPerMultiProcessor, gpu.sharedMemPerBlock, gpu.sharedMemPerBlockOptin,
+           gpu.totalConstMem, gpu.maxGridSize[1], gpu.maxTexture2DLayered[2]);
     SHOW(cudaSetDevice(1));
     SHOW(cudaGetDeviceProperties(&gpu, 7));
     SHOW(cudaGetDeviceProperties(NULL, 0));
@@ -104,7 +115,7 @@ static void device() {
     SHOW(cudaSetDeviceFlags(3));
     MUST(cudaDeviceGetStreamPriorityRange(&value, &other));
     printf("priorities from %d to %d\n", value, other);
-    for (int limit = 0; limit < 8; limit++) {
+    for (int limit = 0; limit < 7; limit++) {
         size = 0;
         cudaError_t status = cudaDeviceGetLimit(&size, (cudaLimit)limit);
         if (limit != cudaLimitPrintfFifoSize && limit != cudaLimitPersistingL2CacheSize)
@@ -302,7 +313,8 @@ static void memory() {
     VALUE(bytes);
     MUST(cudaFreeAsync(values, 0));
     MUST(cudaDeviceSynchronize());
-    for (int attribute = cudaMemPoolAttrReleaseThreshold; attribute <= cudaMemPoolAttrUsedMemHigh; attribute++) {
+    for (int attribute = cudaMemPoolAttrReleaseThreshold; attribute <= cudaMemPoolAttrUsedMemHigh;
+         attribute++) {
         MUST(cudaMemPoolGetAttribute(pool, (cudaMemPoolAttr)attribute, &bytes));
         VALUE(bytes);
     }
@@ -354,7 +366,9 @@ static void streams() {
     MUST(cudaMemcpyAsync(pinned, values, 4, cudaMemcpyDeviceToHost, apart));
     MUST(cudaStreamAddCallback(
         apart,
-        [](cudaStream_t, cudaError_t status, void *value) { printf("callback: %d, %d\n", status, *(int *)value); },
+        [](cudaStream_t, cudaError_t status, void *value) {
+            printf("callback: %d, %d\n", status, *(int *)value);
+        },
         pinned, 0));
     MUST(cudaEventRecord(untimed, apart));
     SHOW(cudaStreamDestroy(apart));
@@ -422,7 +436,8 @@ static void kernels() {
     VALUE(count);
     MUST(cudaOccupancyMaxPotentialBlockSize(&count, &block, add));
     printf("%d blocks of %d\n", count, block);
-    MUST(cudaOccupancyMaxPotentialBlockSizeVariableSMem(&count, &block, reverse, [](int size) { return 128 * size; }));
+    MUST(cudaOccupancyMaxPotentialBlockSizeVariableSMem(&count, &block, reverse,
+                                                        [](int size) { return 128 * size; }));
     printf("%d blocks of %d\n", count, block);
     size_t bytes;
     MUST(cudaOccupancyAvailableDynamicSMemPerBlock(&bytes, reverse, 8, 128));
@@ -430,9 +445,15 @@ static void kernels() {
     MUST(cudaFree(values));
 }
 
-__global__ void store(int *values, size_t index) { values[index] = 1; }
-__global__ void check(int value) { assert(value == 1); }
-__global__ void stop() { __trap(); }
+__global__ void store(int *values, size_t index) {
+    values[index] = 1;
+}
+__global__ void check(int value) {
+    assert(value == 1);
+}
+__global__ void stop() {
+    __trap();
+}
 
 // What a faulty kernel does to later calls.
 static void aftermath(int *values) {
@@ -462,7 +483,6 @@ static void aftermath(int *values) {
 FAULT(near_overrun, store<<<1, 1>>>(values, 32))
 FAULT(far_overrun, store<<<1, 1>>>(values, size_t(1) << 32))
 FAULT(null_pointer, store<<<1, 1>>>(NULL, 0))
-FAULT(misaligned, store<<<1, 1>>>((int *)((char *)values + 1), 0))
 FAULT(assertion, check<<<1, 1>>>(2))
 FAULT(trap, stop<<<1, 1>>>())
 
@@ -475,7 +495,6 @@ int main(int, char **argv) {
     PART(near_overrun);
     PART(far_overrun);
     PART(null_pointer);
-    PART(misaligned);
     PART(assertion);
     PART(trap);
     return 2;

@@ -100,7 +100,7 @@ struct __simt_count {
 
 #include <stddef.h>
 
-enum { __simt_device_scope = 1, __simt_block_scope = 2, __simt_warp_scope = 3 };
+enum { __simt_system_scope = 0, __simt_device_scope = 1, __simt_block_scope = 2, __simt_warp_scope = 3 };
 // SPIR-V's memory semantics: acquire and release, of shared and global memory.
 enum { __simt_relaxed = 0, __simt_ordered = 0x308 };
 

@@ -3,7 +3,7 @@
 
 #define __SIMT_SCOPES(form, name, ...)                    \
     form(name, __simt_device_scope, __VA_ARGS__)          \
-    form(name##_system, __simt_device_scope, __VA_ARGS__) \
+    form(name##_system, __simt_system_scope, __VA_ARGS__) \
     form(name##_block, __simt_block_scope, __VA_ARGS__)
 
 #define __SIMT_UPDATE(name, scope, Value, instruction)                             \
@@ -57,6 +57,8 @@ __SIMT_SCOPES(__SIMT_VECTOR_SUMS, atomicAdd)
         Bits old, operand = __builtin_bit_cast(Bits, value);            \
         if (scope == __simt_block_scope)                                \
             __SIMT_PTX_UPDATE("cta." operation);                        \
+        else if (scope == __simt_system_scope)                          \
+            __SIMT_PTX_UPDATE("sys." operation);                        \
         else                                                            \
             __SIMT_PTX_UPDATE(operation);                               \
         return __builtin_bit_cast(Value, old);                          \

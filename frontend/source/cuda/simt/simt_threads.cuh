@@ -55,7 +55,7 @@ __SIMT_DEVICE int __syncthreads_and(int predicate) { return __syncthreads_count(
 
 __SIMT_DEVICE void __threadfence_block() { __spirv_MemoryBarrier(__simt_block_scope, __simt_ordered); }
 __SIMT_DEVICE void __threadfence() { __spirv_MemoryBarrier(__simt_device_scope, __simt_ordered); }
-__SIMT_DEVICE void __threadfence_system() { __threadfence(); }
+__SIMT_DEVICE void __threadfence_system() { __spirv_MemoryBarrier(__simt_system_scope, __simt_ordered); }
 __SIMT_DEVICE void __nanosleep(unsigned) {}
 
 // Warps

@@ -43,6 +43,14 @@ static void add_launch(ProgramTotals *totals, const JournalEntry *entry) {
         json_array_append_new(totals->launches, json_loads(entry->json, 0, NULL));
 }
 
+static void add_library_call(ProgramTotals *totals, const JournalEntry *entry) {
+    KernelTotals *row = row_for(totals, entry->kernel_name);
+    row->is_estimate = true;
+    add_to_row(row, &entry->header);
+    totals->library_call_count++;
+    totals->estimated_us += entry->header.is_timed ? entry->header.counters.time_us : 0;
+}
+
 static void count_new_finding(ProgramTotals *totals, const char *kernel_name, const json_t *finding) {
     const char *severity = json_string_value(json_object_get(finding, "severity"));
     bool is_warning = severity && strcmp(severity, "warning") == 0;
@@ -79,9 +87,13 @@ bool totals_read(const Journal *journal, ProgramTotals *totals, Error *error) {
     FILE *entries = fopen(journal->entries_path, "rbe");
     if (!entries)
         return error_set_as(error, ERROR_SYSTEM, "cannot read %s: %m", journal->entries_path);
+    static void (*const add[])(ProgramTotals *,
+                               const JournalEntry *) = {[JOURNAL_LAUNCH] = add_launch,
+                                                        [JOURNAL_FINDING] = add_finding,
+                                                        [JOURNAL_LIBRARY_CALL] = add_library_call};
     Text room = {0};
     for (JournalEntry entry; journal_read(entries, &entry, &room);)
-        (entry.header.kind == JOURNAL_LAUNCH ? add_launch : add_finding)(totals, &entry);
+        add[entry.header.kind](totals, &entry);
     text_release(&room);
     fclose(entries);
     return !journal->counts->has_lost_entry ||

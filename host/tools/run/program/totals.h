@@ -10,6 +10,7 @@ typedef struct {
     const char *name;
     ExecGrid grid;               // of the longest
     bool has_one_grid, is_timed; // a launch that hangs has no time
+    bool is_estimate;            // the calls of a library, which the host computed
     uint64_t count, longest_launch;
     double time_us;
     TimingCounters longest; // zeros without timing
@@ -19,7 +20,8 @@ typedef struct {
 typedef struct {
     Arena arena;
     LIST(KernelTotals) rows; // in the order of their first launches
-    uint64_t launch_count, timed_count;
+    uint64_t launch_count, timed_count, library_call_count;
+    double estimated_us; // of those calls
     TimingCounters sums;
     double compile_seconds, simulate_seconds;
     uint32_t error_count, warning_count;
