@@ -10,3 +10,10 @@ $(BUILD)/obj/host/api/cuda/%.o $(BUILD)/lint/host/api/cuda/%: CPPFLAGS += -Ifron
 # As for the OpenCL platform, -Bsymbolic keeps our calls within, and it is never unloaded.
 $(CUDART): $(call objects_of,$(CUDART_SOURCES)) $(LIBRARY) host/api/cuda/exports.map
 	$(LINK) -shared -ldw -Wl,-soname,$(@F),--version-script=host/api/cuda/exports.map,-Bsymbolic,-z,nodelete,-z,defs
+
+$(BUILD)/tests/cudart-%: tests/cudart/programs/%.cu tests/cudart/programs/show.h $(BUILD)/simt-cc $(CUDART) | toolkit
+	@mkdir -p $(@D)
+	$(call announce,simt-cc,$@)$(BUILD)/simt-cc -arch=sm_90 $< -o $@
+
+test-cudart: $(BUILD)/tests/cudart-calls $(BUILD)/tests/cudart-bugs
+test-cudart: $(BUILD)/libsimt-icd.so

@@ -71,6 +71,7 @@ void device_destroy(Device *device) {
     memory_space_destroy(device->space);
     timing_l2_destroy(device->l2);
     pool_destroy(device->pool);
+    arena_release(&device->arena);
     free(device);
 }
 

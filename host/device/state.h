@@ -4,6 +4,7 @@
 #include "host/device/commands/guard_state.h"
 #include "host/device/commands/hazard.h"
 #include "host/device/commands/queue.h"
+#include "sim/memory/table.h"
 
 // It lasts from the call that maps until the command that unmaps has ended.
 struct DeviceMapping {
@@ -34,6 +35,8 @@ struct Device {
     CommandQueue queue;
     MemorySpace *space;
     Guard guard;
+    KeyMap variable_uses;                   // HazardUses by physical address, since a variable has no record
+    Arena arena;                            // of those
     AllocationRecord *first_due, *last_due; // to be freed, in order; guarded by the queue's mutex
     uint64_t reserved_bytes;                // likewise
     atomic_uint_fast64_t shared_count;      // mappings, and allocations that are always shared

@@ -8,6 +8,7 @@
 
 #ifdef __cplusplus
 extern "C++" {
+#include <utility> // programs count on it, since the vendor's header includes it
 
 // Findings name the caller's line, and the calls here should not even be a frame.
 #define __SIMT_CALL static inline __attribute__((always_inline, artificial)) cudaError_t

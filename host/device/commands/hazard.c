@@ -138,19 +138,35 @@ static void report_unordered(const HazardScan *scan, HazardAccess access, const 
         finding_add_note(finding, use->site->text, "the other stream was given its work here");
 }
 
+// NULL where none are kept.
+static HazardUses *uses_of(const HazardScan *scan, const MemoryAllocation *allocation) {
+    AllocationRecord *record = allocation_record(allocation);
+    if (record || !allocation->traits.variables || !is_cuda(scan))
+        return record ? &record->uses : NULL;
+    Device *device = scan->command->device;
+    HazardUses *uses = key_map_find(&device->variable_uses, allocation->physical_address);
+    if (!uses) {
+        uses = ARENA_NEW(&device->arena, HazardUses, 1);
+        *uses =
+            (HazardUses){ARENA_NEW(&device->arena, HazardUse, REMEMBERED_USES), .capacity = REMEMBERED_USES};
+        key_map_set(&device->variable_uses, &device->arena, allocation->physical_address, uses);
+    }
+    return uses;
+}
+
 void hazard_check_order(const HazardScan *scan, HazardAccess access) {
-    AllocationRecord *record = allocation_record(access.allocation);
     if (memory_span_is_empty(access.span))
         return;
     if (is_cuda(scan) && access.allocation->traits.is_host_visible)
         guard_add(scan->command, command_name(scan), access);
-    if (!record)
+    HazardUses *uses = uses_of(scan, access.allocation);
+    if (!uses)
         return;
-    LIST_EACH (use, record->uses) {
+    LIST_EACH (use, *uses) {
         if (!order_knows(&scan->command->clock, use->place) && conflict(in_root(access), use->access))
             report_unordered(scan, access, use);
     }
-    remember(scan, &record->uses, in_root(access));
+    remember(scan, uses, in_root(access));
 }
 
 // OpenCL forbids a kernel the whole of a mapped object, so its span need only meet the mapping.

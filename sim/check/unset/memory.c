@@ -242,6 +242,48 @@ static Unset load_from_buffer(const ShadowAccess *shadow, const ExecRegion *regi
     return unset_copies_load(shadow->group->copies, shadow->access->region, offset_bytes, size_bytes);
 }
 
+// `and` and `or` are left out, since they may set a word's bits one by one.
+static bool accumulates(const IsaInstr *instr) {
+    return instr->op == OP_ATOMIC && instr->atomic >= ISA_ATOMIC_ADD && instr->atomic != ISA_ATOMIC_AND &&
+           instr->atomic != ISA_ATOMIC_OR && instr->atomic != ISA_ATOMIC_ARRIVE;
+}
+
+// Whether the launch may give the region's bytes values that do not depend on their old ones.
+static bool may_be_initialized(const ExecMachine *machine, const ExecRegion *region) {
+    const IsaProgram *program = machine->launch.program;
+    for (const IsaInstr *instr = program->instrs; instr < program->instrs + program->instr_count; instr++) {
+        if ((instr->op != OP_STORE && instr->op != OP_ATOMIC) || accumulates(instr) ||
+            instr->access.space == ISA_LOCAL || instr->access.space == ISA_PRIVATE)
+            continue;
+        if (!instr->access.param ||
+            machine->regions[machine->param_regions[instr->access.param - 1]].leader == region->leader)
+            return true;
+    }
+    return false;
+}
+
+// A sum that starts from garbage is garbage, whether or not the kernel looks at it. Where only such atomics
+// write the bytes, each counts, so that the finding does not depend on which group came first.
+static void check_accumulation(const ShadowAccess *shadow, const ExecRegion *region) {
+    const ExecAccess *access = shadow->access;
+    uint32_t size_bytes = shadow->instr->access.element_bytes;
+    uint64_t lanes = 0;
+    EACH_LANE (lane, access->mask)
+        lanes |=
+            (uint64_t)(memory_unset_bytes(region->allocation, region->start_bytes + access->offsets[lane],
+                                          size_bytes) == low_bits(size_bytes))
+            << lane;
+    EACH_LANE (lane, lanes && may_be_initialized(shadow->warp->machine, region) ? lanes : 0) {
+        if (!unwritten_bits(region, access->offsets[lane], size_bytes))
+            lanes &= ~(UINT64_C(1) << lane);
+    }
+    Unset first = lanes ? never_written(shadow, lowest_bit(lanes), access->offsets[lowest_bit(lanes)],
+                                        low_bits(8 * size_bytes))
+                        : (Unset){0};
+    if (first.bits)
+        unset_report_origin(shadow->warp, access->pc, lanes, first.origin, UNSET_STORED, access);
+}
+
 // An atomic reads before it writes, but its result may share a register with its data.
 static void access_buffer(const ShadowAccess *shadow) {
     const ExecRegion *region = exec_region(shadow->warp->machine, shadow->access->region);
@@ -253,6 +295,8 @@ static void access_buffer(const ShadowAccess *shadow) {
         EACH_LANE (lane, shadow->access->mask)
             loaded[i][lane] = load_from_buffer(shadow, region, lane, i);
     }
+    if (region->has_unset_bytes && accumulates(shadow->instr))
+        check_accumulation(shadow, region);
     write_to_buffer(shadow);
     unset_clear_results(shadow->warp, shadow->instr, shadow->access->mask);
     for (uint32_t i = 0; i < count; i++) {
