@@ -21,11 +21,10 @@ void cuda_plan_clang(const Compilation *compilation, Recipe *recipe) {
 }
 
 void cuda_plan_translation(const Compilation *compilation, Recipe *recipe) {
+    recipe_add_rewrite(recipe, compilation->is_for_fatbin ? llvm_strip_libraries : llvm_strip_libraries_and_their_kernels, llvm_rewrite_version, LLVM_OBJECT, LLVM_OBJECT);
     recipe_add_rewrite(recipe, llvm_correct_casts, llvm_rewrite_version, LLVM_OBJECT, LLVM_OBJECT);
     recipe_add_rewrite(recipe, llvm_define_index_variables, llvm_rewrite_version, LLVM_OBJECT, LLVM_OBJECT);
     recipe_add_rewrite(recipe, llvm_apply_launch_bounds, llvm_rewrite_version, LLVM_OBJECT, LLVM_OBJECT);
-    if (!compilation->is_for_fatbin)
-        recipe_add_rewrite(recipe, llvm_drop_library_kernels, llvm_rewrite_version, LLVM_OBJECT, LLVM_OBJECT);
     if (!compilation->unit)
         cuda_plan_linked_translation(recipe, compilation->request->optimize, compilation->is_for_fatbin);
 }

@@ -14,7 +14,9 @@ void llvm_guard(const char *module, Text *out);
 void llvm_unguard(const char *module, Text *out);
 // Turns the annotations that stand for __launch_bounds__ into what llvm-spirv translates.
 void llvm_apply_launch_bounds(const char *module, Text *out);
-// For a file whose host code will not run: lets the kernels go that it launches through Thrust or CUB.
-void llvm_drop_library_kernels(const char *module, Text *out);
+// Takes the debug information from the functions of libraries, such as Thrust.
+void llvm_strip_libraries(const char *module, Text *out);
+// Where host code will not run, the kernels that it launches through a library go too.
+void llvm_strip_libraries_and_their_kernels(const char *module, Text *out);
 // Before llvm-spirv: replaces what that cannot translate.
 void llvm_legalize(const char *module, Text *out);

@@ -47,7 +47,12 @@
 #define __managed__ __device__
 #endif
 #define __grid_constant__
+// In the build as written we inline every call ourselves, and only for the kernels that run.
+#ifdef __OPTIMIZE__
 #define __forceinline__ inline __attribute__((always_inline))
+#else
+#define __forceinline__ inline
+#endif
 #define __align__(bytes) __attribute__((aligned(bytes)))
 #define __builtin_align__ __align__
 // See llvm_ir/launch_bounds.c.
