@@ -49,7 +49,7 @@ TEST(a_programs_own_versions_take_the_place_of_ours) {
 static const struct {
     const char *kernel, *message;
 } refused[] = {
-    {"other", "k.cu:2: cuRAND's generator MRG32k3a is not supported"},
+    {"other", "k.cu:2: cuRAND's generator Mtgp32 is not supported"},
     {"poisson", "k.cu:3: curand_poisson is not supported"},
     {"wide", "k.cu:4: an atomic on 128 bits is not supported"},
 };
@@ -57,8 +57,7 @@ static const struct {
 TEST_EACH(what_we_cannot_match_is_refused_by_name, refused) {
     const char *path =
         test_write("k.cu", "#include <curand_kernel.h>\n"
-                           "__global__ void other(int *o) { curandStateMRG32k3a s; "
-                           "curand_init(1, 2, 0, &s); *o = curand(&s); }\n"
+                           "__global__ void other(int *o) { *o = curand((curandStateMtgp32 *)o); }\n"
                            "__global__ void poisson(int *o) { curandState s; curand_init(1, "
                            "2, 0, &s); *o = curand_poisson(&s, 2); }\n"
                            "__global__ void wide(int *o) { atomicExch((int4 *)o, int4{}); }\n");

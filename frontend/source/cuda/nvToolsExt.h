@@ -1,1 +1,1 @@
-#include <simt/libraries.cuh>
+#include <nvtx3/nvToolsExt.h>

@@ -2,7 +2,7 @@
 // (Salmon and others, "Parallel Random Numbers: As Easy as 1, 2, 3", 2011). The states have cuRAND's sizes.
 #pragma once
 
-#include <simt/libraries.cuh>
+#include <curand.h>
 #include <simt/random_jumps.cuh>
 
 // Normal numbers come in pairs, and a state keeps the second for the next call, if that is of the same kind.
@@ -217,45 +217,23 @@ __SIMT_DEVICE float4 curand_log_normal4(__simt_philox *state, float mean, float 
             __simt_log_normal(all.z, mean, deviation), __simt_log_normal(all.w, mean, deviation)};
 }
 
+#include <simt/random_others.cuh>
+
 // What we cannot give cuRAND's values for: enough for a file to compile, so that only its users are refused.
 
-#define __SIMT_REFUSED_GENERATOR(name, words)                                                       \
-    typedef struct curandState##name {                                                              \
-        unsigned __words[words];                                                                    \
-    } curandState##name##_t;                                                                        \
-    __device__ void __simt_refuse(curandState##name *) __SIMT_REFUSED("cuRAND's generator " #name); \
-    template <> struct __simt_refused_state<curandState##name> { typedef void Is; };
-template <class State> struct __simt_refused_state {};
-__SIMT_REFUSED_GENERATOR(MRG32k3a, 12)
-__SIMT_REFUSED_GENERATOR(Mtgp32, 1030)
-__SIMT_REFUSED_GENERATOR(Sobol32, 35)
-__SIMT_REFUSED_GENERATOR(ScrambledSobol32, 35)
-__SIMT_REFUSED_GENERATOR(Sobol64, 134)
-__SIMT_REFUSED_GENERATOR(ScrambledSobol64, 134)
-typedef unsigned curandDirectionVectors32_t[32];
-typedef unsigned long long curandDirectionVectors64_t[64];
-typedef struct curandDiscreteDistribution *curandDiscreteDistribution_t;
-
-#define __SIMT_FOR_REFUSED(...) \
-    template <class State, __VA_ARGS__ class = typename __simt_refused_state<State>::Is> __SIMT_DEVICE
-#define __SIMT_REFUSED_DRAW(Result, name)                                    \
-    __SIMT_FOR_REFUSED(class... Rest, ) Result name(State *state, Rest...) { \
-        return __simt_refuse(state), Result();                               \
-    }
-#define __SIMT_REFUSED_DRAWS(suffix, Real)               \
-    __SIMT_REFUSED_DRAW(Real, curand_uniform##suffix)    \
-    __SIMT_REFUSED_DRAW(Real, curand_normal##suffix)     \
-    __SIMT_REFUSED_DRAW(Real, curand_log_normal##suffix) \
-    __SIMT_REFUSED_DRAW(Real##2, curand_normal2##suffix) \
-    __SIMT_REFUSED_DRAW(Real##2, curand_log_normal2##suffix)
+typedef struct curandStateMtgp32 {
+    unsigned __words[1030];
+} curandStateMtgp32_t;
+#define __SIMT_REFUSED_DRAW(Result, name) \
+    __device__ Result name(curandStateMtgp32 *) __SIMT_REFUSED("cuRAND's generator Mtgp32");
+#define __SIMT_REFUSED_DRAWS(suffix, Real)                                     \
+    __SIMT_REFUSED_DRAW(Real, curand_uniform##suffix)                          \
+    __SIMT_REFUSED_DRAW(Real, curand_normal##suffix)                           \
+    __device__ Real curand_log_normal##suffix(curandStateMtgp32 *, Real, Real) \
+        __SIMT_REFUSED("cuRAND's generator Mtgp32");
 __SIMT_REFUSED_DRAW(unsigned, curand)
 __SIMT_REFUSED_DRAWS(, float)
 __SIMT_REFUSED_DRAWS(_double, double)
-__SIMT_FOR_REFUSED(class Seed, ) void curand_init(Seed, size_t, size_t, State *state) {
-    __simt_refuse(state);
-}
-__SIMT_FOR_REFUSED(class Seed, ) void curand_init(Seed, size_t, State *state) { __simt_refuse(state); }
-__SIMT_FOR_REFUSED() void skipahead(size_t, State *state) { __simt_refuse(state); }
 
 __device__ unsigned curand_poisson(void *state, double mean) __SIMT_REFUSED("curand_poisson");
 __device__ uint4 curand_poisson4(void *state, double mean) __SIMT_REFUSED("curand_poisson4");
