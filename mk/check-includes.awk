@@ -27,7 +27,7 @@ BEGIN {
     may_use["viz"] = below_host " host/device host/launch host/report host/debug SDL"
 
     # A file of frontend/spirv/ may include only those that come before it here.
-    split("tools empty_array text_note module unknown writer prune legalize types image_type reach names " \
+    split("tools empty_array text_note cooperative module unknown writer prune legalize types image_type reach names " \
           "debug_instr debug_types debug read shader_types source_types limits conform.h repair conform.c validate " \
           "params kernel_params shader_params signature lower reader", spirv_order)
     for (i in spirv_order)

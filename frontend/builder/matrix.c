@@ -3,8 +3,6 @@
 // transposed, as hardware does it: B takes A's place, and the lines of the sums are columns.
 #include "frontend/builder/matrix.h"
 
-#include <assert.h>
-
 #include "base/bits.h"
 
 enum { LINES = ISA_MATRIX_LINES, LINE_LANES = ISA_MATRIX_BLOCK_WORDS };
@@ -57,7 +55,7 @@ typedef struct {
     uint32_t bits;          // of an element
     uint32_t lane_elements; // neighbours that a lane holds in each block
     uint32_t lane_values;   // and the values that they make
-    uint32_t blocks_along, block_count;
+    uint32_t value_bytes, blocks_along, block_count;
 } Blocks;
 
 static bool is_transposed(BuildFragment fragment) {
@@ -76,7 +74,8 @@ static Blocks blocks_of(BuildFragment fragment) {
                      .bits = isa_matrix_types[fragment.type].bits,
                      .lane_elements = is_sum ? 2 : word_elements};
     blocks.stacked = has_column_lines == is_transposed(fragment) && blocks.line_count > LINES ? 2 : 1;
-    blocks.lane_values = blocks.lane_elements / word_elements;
+    blocks.lane_values = MAX(blocks.lane_elements / word_elements, 1);
+    blocks.value_bytes = blocks.lane_elements * blocks.bits / 8 / blocks.lane_values;
     blocks.blocks_along = blocks.line_length / (LINE_LANES * blocks.lane_elements);
     blocks.block_count = blocks.line_count / LINES * blocks.blocks_along;
     return blocks;
@@ -125,11 +124,12 @@ static void access_apart(const Transfer *transfer, IrValue *lane_address, uint32
     uint32_t bytes = blocks->bits / 8;
     bool is_packed = blocks->lane_values < blocks->lane_elements;
     IrValue *parts[4], **elements = is_packed ? parts : values;
-    assert(!is_packed || !transfer->is_store);
+    if (is_packed && transfer->is_store)
+        build_repack(transfer->b, values, blocks->value_bytes, parts, bytes, blocks->lane_elements);
     for (uint32_t i = 0; i < blocks->lane_elements; i++)
         access_at(transfer, lane_address, along + i, line * bytes, bytes, 1, &elements[i]);
-    if (is_packed)
-        build_repack(transfer->b, parts, bytes, values, sizeof(uint32_t), 1);
+    if (is_packed && !transfer->is_store)
+        build_repack(transfer->b, parts, bytes, values, blocks->value_bytes, 1);
 }
 
 // Halves that lie across the lines are moved in pairs all the same, and transposed.
@@ -138,7 +138,7 @@ static void transfer_fragment(IrBuilder *b, BuildFragment fragment, BuildMatrixM
     Blocks blocks = blocks_of(fragment);
     bool is_across = memory.is_column_major != blocks.has_column_lines;
     bool transposes = is_across && blocks.bits == 16, is_apart = is_across && !transposes;
-    uint32_t value_bytes = MAX(blocks.bits, 32) / 8;
+    uint32_t value_bytes = blocks.value_bytes;
     IrValue *stride =
         memory.stride ? memory.stride : ir_word(b, is_across ? blocks.line_count : blocks.line_length);
     stride = ir_resize(b, stride, IR_WIDE);

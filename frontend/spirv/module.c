@@ -3,10 +3,11 @@
 #include <string.h>
 
 #include "base/bits.h"
+#include "frontend/spirv/cooperative.h"
 #include "frontend/spirv/tools.h"
 
 const char *spirv_op_name(SpvOp op) {
-    return spvOpcodeString(op);
+    return spirv_matrix_syntax(op) ? spirv_matrix_syntax(op)->name : spvOpcodeString(op);
 }
 
 uint32_t spirv_word(const SpirvModule *module, const SpirvInstr *instr, uint32_t index) {

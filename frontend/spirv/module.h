@@ -116,8 +116,9 @@ typedef struct SpirvModule {
     LIST(const SpirvFunction *) addressed_functions;  // those that a pointer may call, each once
     LIST(SpirvRefusal) refusals;
     LIST(const char *)
-    warnings;      // what is ignored though it may bear on results, such as "the decoration 9000"
-    bool is_newer; // than the validator, which may therefore be wrong to refuse it
+    warnings;                 // what is ignored though it may bear on results, such as "the decoration 9000"
+    const char *length_error; // why some array has no length under the present specialisation, or NULL
+    bool is_newer;            // than the validator, which may therefore be wrong to refuse it
     struct SpirvSource *source; // see debug_types.h; NULL without debug information
     bool has_lines, has_debug_variables;
     bool is_shader; // otherwise of the Kernel flavour

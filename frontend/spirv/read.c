@@ -5,6 +5,7 @@
 
 #include "base/bits.h"
 #include "frontend/ir/graph.h"
+#include "frontend/spirv/cooperative.h"
 #include "frontend/spirv/debug.h"
 #include "frontend/spirv/legalize.h"
 #include "frontend/spirv/prune.h"
@@ -57,8 +58,10 @@ static void index_instructions(SpirvModule *module, const uint32_t *words, size_
         if (!instr.word_count || instr.word_count > word_count - at)
             SPIRV_BROKEN(module, "the instruction at byte %zu %s", 4 * at,
                          instr.word_count ? "is cut short" : "has a length of zero");
-        bool has_result, has_type;
-        SpvHasResultAndType(instr.op, &has_result, &has_type);
+        const SpirvMatrixSyntax *syntax = spirv_matrix_syntax(instr.op);
+        bool has_result = syntax && syntax->has_result, has_type = syntax && syntax->has_type;
+        if (!syntax)
+            SpvHasResultAndType(instr.op, &has_result, &has_type);
         instr.type = has_type ? spirv_word(module, &instr, 1) : 0;
         instr.result = has_result ? spirv_word(module, &instr, 1 + has_type) : 0;
         LIST_PUSH(&module->arena, module->instrs, instr);

@@ -78,6 +78,8 @@ static void read_module(ReaderModule *module, const void *input) {
 static void build_kernel(ReaderModule *module, uint32_t kernel_index, IrBuilder *builder) {
     SpirvReader *reader = module->state;
     reader->spirv.failure = module->failure;
+    if (reader->spirv.length_error)
+        FAIL(module->failure, "%s", reader->spirv.length_error);
     spirv_require_known(&reader->spirv, reader->kernels[kernel_index].entry_point);
     spirv_lower(&reader->spirv, &reader->kernels[kernel_index], builder);
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/bits.h"
+#include "frontend/spirv/cooperative.h"
 #include "frontend/spirv/reach.h"
 
 // Only one for each predecessor.
@@ -83,6 +84,44 @@ static bool append_function_pointer(ConformingCopy *copy, const SpirvInstr *inst
     return true;
 }
 
+static bool is_matrix_capability(const SpirvModule *module, const SpirvInstr *instr) {
+    return instr->op == SpvOpCapability && spirv_word(module, instr, 1) == SPIRV_MATRIX_CAPABILITY;
+}
+
+// The validator may know only NVIDIA's older cooperative matrices, which have no use and no elementwise
+// product. It is shown those types. Of the extension's operations it sees only that their operands are
+// defined in time.
+static bool append_cooperative_matrix(ConformingCopy *copy, const SpirvInstr *instr) {
+    const SpirvModule *module = copy->module;
+    SpirvWriter *writer = &copy->writer;
+    const SpirvMatrixSyntax *syntax = spirv_matrix_syntax(instr->op);
+    if (is_matrix_capability(module, instr)) {
+        SPIRV_WRITE(writer, SpvOpCapability, SpvCapabilityCooperativeMatrixNV);
+    } else if (instr->op == SPIRV_OP_MATRIX_TYPE) {
+        spirv_word(module, instr, SPIRV_MATRIX_USE);
+        spirv_write(writer, SpvOpTypeCooperativeMatrixNV, instr->words + 1, SPIRV_MATRIX_COLUMNS);
+    } else if (instr->op == SPIRV_OP_MATRIX_LENGTH) {
+        SPIRV_WRITE(writer, SpvOpCooperativeMatrixLengthNV, instr->type, instr->result,
+                    spirv_word(module, instr, 3));
+    } else if (instr->op == SpvOpSpecConstantOp && spirv_word(module, instr, 3) == SPIRV_OP_MATRIX_LENGTH) {
+        spirv_write_copy(writer, instr)[3] = SpvOpCooperativeMatrixLengthNV;
+    } else if ((instr->op == SpvOpFMul || instr->op == SpvOpIMul) &&
+               spirv_def(module, instr->type)->op == SPIRV_OP_MATRIX_TYPE) {
+        spirv_write(writer, instr->op == SpvOpFMul ? SpvOpFAdd : SpvOpIAdd, instr->words + 1,
+                    instr->word_count - 1);
+    } else if (syntax) {
+        uint32_t first = instr->result ? 3 : 1;
+        for (uint32_t word = first; word < MIN(first + syntax->id_count, instr->word_count); word++)
+            SPIRV_VALUE(writer, SpvOpCopyObject, spirv_def(module, instr->words[word])->type,
+                        instr->words[word]);
+        if (instr->result)
+            SPIRV_WRITE(writer, SpvOpUndef, instr->type, instr->result);
+    } else {
+        return false;
+    }
+    return true;
+}
+
 // OpenCL C lets convert_int_rte take an integer, and the translator keeps the rounding mode.
 static bool rounds_an_integer(const SpirvInstr *decoration, const SpirvInstr *target) {
     return decoration->op == SpvOpDecorate && decoration->word_count > 2 &&
@@ -132,6 +171,11 @@ void repair_append_extensions(ConformingCopy *copy) {
     LIST_EACH (instr, copy->module->instrs) {
         if (is_stray_shader_capability(copy->module, instr))
             append_extension(copy, "SPV_KHR_bit_instructions");
+        if (copy->consumer == SPIRV_FOR_VALIDATOR && is_matrix_capability(copy->module, instr)) {
+            append_extension(copy, "SPV_NV_cooperative_matrix");
+            append_extension(copy,
+                             "SPV_VALIDATOR_ignore_type_decl_unique"); // types that differed only in use
+        }
         for (size_t i = 0; instr->op == SpvOpExtension && i < COUNT_OF(former_names); i++) {
             if (strcmp(spirv_string(copy->module, instr, 1), former_names[i][0]) == 0)
                 append_extension(copy, former_names[i][1]);
@@ -207,7 +251,8 @@ void repair_append(ConformingCopy *copy, const SpirvInstr *instr) {
                                           holds_constant_expression(copy, instr);
     spirv_writer_follow(&copy->writer, instr);
     if (is_dropped(copy, instr) ||
-        (copy->consumer == SPIRV_FOR_VALIDATOR && append_function_pointer(copy, instr)))
+        (copy->consumer == SPIRV_FOR_VALIDATOR &&
+         (append_function_pointer(copy, instr) || append_cooperative_matrix(copy, instr))))
         return;
     if (!module->is_shader && instr->op == SpvOpPhi)
         append_phi(copy, instr);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/bits.h"
+#include "frontend/spirv/cooperative.h"
 #include "frontend/spirv/empty_array.h"
 #include "frontend/target.h"
 
@@ -33,7 +34,7 @@ const SpirvType *spirv_innermost(const SpirvType *type) {
 }
 
 const SpirvType *spirv_scalar(const SpirvType *type) {
-    return type->op == SpvOpTypeVector ? type->element : type;
+    return type->op == SpvOpTypeVector || type->op == SPIRV_OP_MATRIX_TYPE ? type->element : type;
 }
 
 const SpirvType *spirv_part(const SpirvModule *module, const SpirvType *type, uint64_t index,
@@ -76,7 +77,8 @@ static void make_sequence(const SpirvModule *module, SpirvType *type, const Spir
     contain(type, element);
     type->element = element;
     type->length = length;
-    type->bits = is_vector || type->op == SpvOpTypeMatrix ? element->bits : 0;
+    type->bits =
+        is_vector || type->op == SpvOpTypeMatrix || type->op == SPIRV_OP_MATRIX_TYPE ? element->bits : 0;
     type->stride_bytes = spirv_decoration_value(module, type->id, SpvDecorationArrayStride, 0);
     if (!type->stride_bytes)
         type->stride_bytes = element->size_bytes;
@@ -151,16 +153,47 @@ static void make_struct(SpirvModule *module, SpirvType *type, const SpirvInstr *
     type->member_offsets = offsets;
 }
 
-static uint64_t length_of(SpirvModule *module, const SpirvInstr *instr) {
-    if (instr->op != SpvOpTypeArray)
-        return instr->op == SpvOpTypeRuntimeArray ? 0 : spirv_word(module, instr, 3);
-    uint32_t id = spirv_word(module, instr, 3);
+static uint64_t positive_constant(SpirvModule *module, uint32_t id) {
     const SpirvType *type = spirv_type(module, spirv_def(module, id)->type);
     uint64_t length = spirv_constant_bits(module, id);
     if (!length || (type->is_signed && sign_extend(length, type->bits) < 0))
         FAIL(module->failure, "the specialisation constants give an array the length %lld",
              (long long)sign_extend(length, type->bits));
+    return length;
+}
+
+static bool try_length(SpirvModule *module, uint32_t id, uint64_t *length) {
+    if (setjmp(module->failure->exit))
+        return false;
+    *length = positive_constant(module, id);
+    return true;
+}
+
+// Specialisation constants are set one by one, and their defaults may be mere placeholders. So a length that
+// makes no sense counts as 1, and is an error only if it is still there when a kernel is compiled.
+static uint64_t constant_length(SpirvModule *module, uint32_t id) {
+    Failure *outer = module->failure, failure = {.error = outer->error};
+    uint64_t length = 1;
+    module->failure = &failure;
+    if (!try_length(module, id, &length) && !module->length_error)
+        module->length_error = arena_string(&module->arena, failure.error->message);
+    module->failure = outer;
+    return length;
+}
+
+static uint64_t length_of(SpirvModule *module, const SpirvInstr *instr) {
+    if (instr->op != SpvOpTypeArray)
+        return instr->op == SpvOpTypeRuntimeArray ? 0 : spirv_word(module, instr, 3);
+    uint64_t length = constant_length(module, spirv_word(module, instr, 3));
     return length == SPIRV_EMPTY_ARRAY_LENGTH ? 0 : length;
+}
+
+// To each lane, a cooperative matrix is an array of its own elements.
+static void make_cooperative_matrix(SpirvModule *module, SpirvType *type, const SpirvInstr *instr) {
+    uint64_t rows = constant_length(module, spirv_word(module, instr, SPIRV_MATRIX_ROWS)),
+             columns = constant_length(module, spirv_word(module, instr, SPIRV_MATRIX_COLUMNS));
+    make_sequence(module, type, spirv_type(module, spirv_word(module, instr, SPIRV_MATRIX_COMPONENT)),
+                  MAX(times(rows, columns) / ISA_MATRIX_LANES, 1));
 }
 
 static void read_type(SpirvModule *module, const SpirvInstr *instr) {
@@ -204,12 +237,19 @@ static void read_type(SpirvModule *module, const SpirvInstr *instr) {
         make_sequence(module, type, spirv_type(module, spirv_word(module, instr, 2)),
                       length_of(module, instr));
         break;
-    default: make_scalar(type, 64); type->unsupported = type;
+    default:
+        if (instr->op == SPIRV_OP_MATRIX_TYPE) {
+            make_cooperative_matrix(module, type, instr);
+        } else {
+            make_scalar(type, 64);
+            type->unsupported = type;
+        }
     }
     module->ids[id].type = type;
 }
 
 void spirv_read_types(SpirvModule *module) {
+    module->length_error = NULL;
     LIST_EACH (instr, module->instrs)
         module->ids[instr->result].type = NULL;
     LIST_EACH (instr, module->instrs) {

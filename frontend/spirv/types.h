@@ -16,7 +16,7 @@ const SpirvType *spirv_pointee(const SpirvModule *module, const SpirvType *point
 const SpirvType *spirv_contents(const SpirvModule *module, const SpirvInstr *variable);
 // The type itself, or the innermost element of an array.
 const SpirvType *spirv_innermost(const SpirvType *type);
-// A vector's component type, or the type itself.
+// The component type of a vector or a cooperative matrix, or the type itself.
 const SpirvType *spirv_scalar(const SpirvType *type);
 // The type of a composite's part; adds its place in bytes and in scalars to the totals.
 const SpirvType *spirv_part(const SpirvModule *module, const SpirvType *type, uint64_t index,

@@ -9,6 +9,7 @@
 
 #include "base/bits.h"
 #include "base/prefix.h"
+#include "frontend/spirv/cooperative.h"
 #include "frontend/spirv/tools.h"
 
 enum { OP_EXT_INST_WITH_FORWARD_REFS = 4433, FLOAT_TYPE_WORDS = 3 };
@@ -276,6 +277,21 @@ static SpirvAssessment assess_complaint(SpirvModule *module, SpirvInstr *instr, 
     return lacked;
 }
 
+// False for an instruction that has nothing to do with cooperative matrices.
+static bool list_matrix_ids(const SpirvModule *module, const SpirvInstr *instr, UsedIds *used) {
+    bool is_wrapped = instr->op == SpvOpSpecConstantOp;
+    const SpirvMatrixSyntax *syntax =
+        spirv_matrix_syntax(is_wrapped ? spirv_word(module, instr, 3) : instr->op);
+    if (!syntax)
+        return instr->op == SpvOpCapability && spirv_word(module, instr, 1) == SPIRV_MATRIX_CAPABILITY;
+    uint32_t first = 1U + syntax->has_type + syntax->has_result + is_wrapped;
+    if (instr->type)
+        used->ids[used->count++] = instr->type;
+    for (uint32_t word = first; word < MIN(first + syntax->id_count, instr->word_count); word++)
+        used->ids[used->count++] = instr->words[word];
+    return true;
+}
+
 // The parser needs the types of literal numbers, and those instructions have no enumerant for it to judge.
 // Debug information is never shown to it.
 static SpirvAssessment assess_syntax(const Assessor *assessor, SpirvInstr *instr) {
@@ -292,7 +308,7 @@ static SpirvAssessment assess_syntax(const Assessor *assessor, SpirvInstr *instr
     } else if (instr->op == SpvOpExtInst &&
                (!set || spirv_instruction_set(module, instr) == SPIRV_SET_UNKNOWN)) {
         used.ids[used.count++] = instr->words[3];
-    } else {
+    } else if (!list_matrix_ids(module, instr, &used)) {
         Complaint complaint = parse(excerpt(assessor->excerpt_words, module, set, instr), &used);
         if (*complaint.text)
             assessment = assess_complaint(module, instr, complaint.text);

@@ -106,3 +106,14 @@ TEST_EACH(other_forms_are_refused_by_name_and_line, refused) {
     ck_assert_contains(run.err, "k.ptx:8: ");
     ck_assert_contains(run.err, test_format("'%.*s'", (int)strcspn(refused[_i], " "), refused[_i]));
 }
+
+// The header's own asm statements are in nvcc's dialect, which clang rejects at the first try.
+TEST(a_file_with_wmma_is_told_its_own_errors) {
+    TestCommand run = TEST_SIMT_RUN(
+        test_write("k.cu", "#include <mma.h>\n__global__ void k(int *p) { *p = typo; }\n"), "--list");
+    ck_assert_contains(run.err, "'typo'");
+    ck_assert_ptr_null(strstr(run.err, "constraint"));
+    run = TEST_SIMT_RUN(test_write("none.cu", "#include <mma.h>\nint main() {}\n"), "--grid", "1", "--block",
+                        "1");
+    ck_assert_contains(run.err, "no kernel");
+}

@@ -211,8 +211,14 @@ static bool prune(Recovery *recovery) {
     return false;
 }
 
-static bool has_working_kernel(const Recovery *recovery) {
+// A file without any kernel is told so, unless the plain compilation's errors may be the reason.
+static bool is_worth_compiling(const Recovery *recovery) {
     const TokenList *tokens = &recovery->unit.tokens;
+    bool has_lost_kernel = false;
+    LIST_EACH (omission, recovery->pruning.omissions)
+        has_lost_kernel |= omission->kind == OMITTED_KERNEL;
+    if (recovery->has_corrected_asm && !has_lost_kernel)
+        return true;
     Outline outline = outline_of(recovery->arena, tokens);
     LIST_EACH (kernel, outline) {
         if ((*kernel)->is_kernel && (*kernel)->body != NO_TOKEN &&
@@ -232,7 +238,7 @@ static bool report_failure(const Recovery *recovery, Error *error) {
         concerns_host |= omission->kind == OMITTED_HOST_CODE;
         cause = !cause && omission->kind == OMITTED_KERNEL ? omission->error : cause;
     }
-    if (cause && (concerns_host || recovery->unit.missing_headers.count))
+    if (cause && (concerns_host || recovery->has_corrected_asm || recovery->unit.missing_headers.count))
         error_set_as(error, ERROR_COMPILE, "%s does not compile:\n%s", recovery->plain->name,
                      summary_error(&recovery->unit, cause));
     return false;
@@ -272,7 +278,7 @@ static bool recover(Recovery *recovery, SourceOutput *output, Error *error) {
         return true;
     if (!are_brackets_matched)
         return false;
-    if (!prune(recovery) || !(recovery->context->compilation->is_for_fatbin || has_working_kernel(recovery)))
+    if (!prune(recovery) || !(recovery->context->compilation->is_for_fatbin || is_worth_compiling(recovery)))
         return report_failure(recovery, error);
     source_output_release(output);
     if (!compile_unit(recovery, STAGE_COMPILE, output, error))

@@ -321,9 +321,10 @@ static bool lower_flow(Lowering *lowering) {
 
 void lower_instruction(Lowering *lowering, const SpirvInstr *instr) {
     static bool (*const families[])(Lowering *) = {
-        lower_flow,       lower_function_pointer, lower_memory,     lower_addressing,
-        lower_constant,   lower_composite,        lower_conversion, lower_matrix,
-        lower_arithmetic, lower_synchronization,  lower_group,      lower_image};
+        lower_flow,     lower_function_pointer,   lower_memory,          lower_addressing,
+        lower_constant, lower_cooperative_matrix, lower_composite,       lower_conversion,
+        lower_matrix,   lower_arithmetic,         lower_synchronization, lower_group,
+        lower_image};
     lowering->instr = instr;
     for (size_t i = 0; i < COUNT_OF(families); i++) {
         if (families[i](lowering))

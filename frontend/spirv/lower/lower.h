@@ -100,6 +100,8 @@ static inline BuildPointer lower_pointer(Place place) {
 }
 
 Place lower_place(Lowering *lowering, Value pointer);
+// Applies the optional memory operands that start at the word, and returns the word after them.
+uint32_t lower_memory_operands(const Lowering *lowering, uint32_t word, Place *place);
 Value lower_load(Lowering *lowering, Place place);
 void lower_store(Lowering *lowering, Place place, Value value);
 // One scalar, whatever the type of the place.
@@ -144,6 +146,7 @@ bool lower_group(Lowering *lowering);
 bool lower_addressing(Lowering *lowering);
 bool lower_constant(Lowering *lowering);
 bool lower_matrix(Lowering *lowering);
+bool lower_cooperative_matrix(Lowering *lowering);
 bool lower_image(Lowering *lowering);
 void lower_extended(Lowering *lowering);
 bool lower_opencl_math(Lowering *lowering, uint32_t opcode);

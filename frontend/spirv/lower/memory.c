@@ -5,8 +5,7 @@
 #include "frontend/spirv/lower/lower.h"
 #include "frontend/spirv/source_types.h"
 
-// Applies the optional memory operands that start at the word, and returns the word after them.
-static uint32_t read_memory_operands(const Lowering *lowering, uint32_t word, Place *place) {
+uint32_t lower_memory_operands(const Lowering *lowering, uint32_t word, Place *place) {
     if (word >= lowering->instr->word_count)
         return word;
     uint32_t mask = lower_word(lowering, word++);
@@ -71,7 +70,7 @@ static void lower_op_load(Lowering *lowering) {
         return;
     }
     Place place = lower_place(lowering, lower_operand(lowering, 3));
-    read_memory_operands(lowering, 4, &place);
+    lower_memory_operands(lowering, 4, &place);
     value = lower_load(lowering, place);
     lowering->values[lowering->instr->result] = value;
     remember_vector(lowering, place, value);
@@ -120,7 +119,7 @@ static bool is_widened_triple(Lowering *lowering, Value value, const SpirvInstr 
 static void lower_op_store(Lowering *lowering) {
     Place place = lower_place(lowering, lower_operand(lowering, 1));
     Value value = lower_operand(lowering, 2);
-    read_memory_operands(lowering, 3, &place);
+    lower_memory_operands(lowering, 3, &place);
     const SpirvInstr *maker = spirv_def(lowering->module, lower_word(lowering, 2));
     if (is_widened_triple(lowering, value, maker)) {
         store_fields(lowering, place, value, 0, 3);
@@ -156,8 +155,8 @@ static void lower_copy(Lowering *lowering) {
     Place to = lower_place(lowering, lower_operand(lowering, 1));
     Place from = lower_place(lowering, lower_operand(lowering, 2));
     bool is_sized = lowering->instr->op == SpvOpCopyMemorySized;
-    uint32_t first = 3 + is_sized, second = read_memory_operands(lowering, first, &to);
-    read_memory_operands(lowering, second < lowering->instr->word_count ? second : first, &from);
+    uint32_t first = 3 + is_sized, second = lower_memory_operands(lowering, first, &to);
+    lower_memory_operands(lowering, second < lowering->instr->word_count ? second : first, &from);
     if (lowering->module->is_shader && !is_sized) { // the two may differ in layout
         to.flags |= to.type->length ? build_copy_flag(&lowering->builder) : 0;
         lower_store(lowering, to, lower_load(lowering, from));
