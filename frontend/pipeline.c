@@ -28,6 +28,18 @@ static void promote_until_done(IrFunction *function) {
     }
 }
 
+static void unroll_shader_fully(IrFunction *function) {
+    while (function->signature->is_shader && pass_unroll_fully(function)) {
+        // The second round drops the body of the last pass, whose indices lie past the array's end.
+        for (int round = 0; round < 2; round++) {
+            pass_tidy_blocks(function);
+            pass_simplify(function);
+        }
+        pass_remove_dead(function);
+        promote_until_done(function);
+    }
+}
+
 typedef enum { ALWAYS, AS_WRITTEN, OPTIMIZED } Builds;
 
 typedef struct {
@@ -43,6 +55,7 @@ static const Pass pipeline[] = {
     {"pin_checked",        pin_checked,             AS_WRITTEN},
     {"promote_variables",  promote_until_done,      ALWAYS},
     {"place_frames",       pass_place_frames,       ALWAYS},
+    {"unroll_fully",       unroll_shader_fully,     OPTIMIZED},
     {"resolve_windows",    pass_resolve_windows,    ALWAYS},
     {"share_values",       pass_share_values,       OPTIMIZED},
     {"hoist_invariants",   pass_hoist_invariants,   OPTIMIZED},

@@ -19,6 +19,8 @@ void pass_place_frames(IrFunction *function);
 void pass_resolve_windows(IrFunction *function);
 // Replaces short branches with guards and selects.
 void pass_predicate(IrFunction *function);
+// Unrolls in full some loops of constant length that index private arrays. Returns whether it found any.
+bool pass_unroll_fully(IrFunction *function);
 // Unrolls small counted loops. Needs pass_trace_pointers.
 void pass_unroll(IrFunction *function);
 // Finds the object, and so the space, of each access where it can.

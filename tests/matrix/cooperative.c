@@ -59,10 +59,11 @@ TEST(glsl_runs_where_glslang_knows_the_extension) {
 
 TEST(a_length_may_make_no_sense_until_all_constants_are_set) {
     const char *path = test_write(
-        "k.comp", "#version 450\n"
-                  "layout(constant_id = 0) const uint A = 1;\nlayout(constant_id = 1) const uint B = 0;\n"
-                  "layout(binding = 0) buffer Out { int count; };\n"
-                  "shared int tile[A / B / 2];\nvoid main() { tile[0] = int(tile.length()); count = tile[0]; }\n");
+        "k.comp",
+        "#version 450\n"
+        "layout(constant_id = 0) const uint A = 1;\nlayout(constant_id = 1) const uint B = 0;\n"
+        "layout(binding = 0) buffer Out { int count; };\n"
+        "shared int tile[A / B / 2];\nvoid main() { tile[0] = int(tile.length()); count = tile[0]; }\n");
     TestCommand run = TEST_SIMT_RUN(path, "--grid", "1", "--arg", "int[1]", "--constant", "B=4", "--constant",
                                     "A=40", "--expect", "count=5");
     ck_assert_status(run, 0);

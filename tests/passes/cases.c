@@ -23,6 +23,10 @@ static void promote(IrFunction *function) {
     pass_promote_variables(function);
 }
 
+static void unroll_fully(IrFunction *function) {
+    pass_unroll_fully(function);
+}
+
 #define PASS(name) \
     { #name, pass_##name }
 static const struct {
@@ -34,7 +38,7 @@ static const struct {
     PASS(unroll), PASS(trace_pointers), PASS(fold_addresses), PASS(share_values), PASS(hoist_invariants),
     PASS(fuse), PASS(mark_folded), PASS(merge_accesses), PASS(choose_files), PASS(schedule),
     PASS(find_reconvergence), PASS(find_uniforms), PASS(mark_ordered), PASS(mark_loop_tests),
-    PASS(narrow), PASS(rematerialize),
+    {"unroll_fully", unroll_fully}, PASS(narrow), PASS(rematerialize),
     {"copy_elements", regalloc_copy_elements}, {"spill", regalloc_spill},
     // clang-format on
 };

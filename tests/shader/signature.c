@@ -53,8 +53,10 @@ TEST_EACH(specialisation_changes_values_lengths_and_the_local_size, environments
               frontend_specialize(module, 7, 1, &error));
     ck_assert(!frontend_specialize(module, 3, 1, &error));
     ck_assert_contains(error.message, "no specialisation constant with the id 3");
-    ck_assert(!frontend_specialize(module, 1, (uint32_t)-1, &error));
+    ck_assert(frontend_specialize(module, 1, (uint32_t)-1, &error));
+    ck_assert_ptr_null(frontend_compile(module, 0, &(FrontendTarget){.max_registers = 64}, &error));
     ck_assert_contains(error.message, "the length -3");
+    ck_assert(frontend_specialize(module, 1, 5, &error));
     const IsaProgram *program = glslang_program(module, false);
     int32_t results[8] = {0};
     ck_assert_uint_eq(program->signature.required_local_size[0], 4);
