@@ -110,6 +110,12 @@ STREAM(copy_16_l2_rate, "cg", 16, RING_WORDS, 3)
 STREAM(copy_16_one_stage, "cg", 16, RING_WORDS, 0)
 
 #ifdef __NVCC__
+// Lines of zeros might travel faster than others. The first word of each 16 bytes is what the chases read.
+__global__ void fill(unsigned *data) {
+    unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+    data[i] = i % 4 ? i * i * 2654435761u ^ i >> 3 : 0;
+}
+
 static void measure(const char *name, void (*kernel)(unsigned *, long long *, int), int threads) {
     static unsigned *data;
     static long long *cycles;
@@ -118,7 +124,7 @@ static void measure(const char *name, void (*kernel)(unsigned *, long long *, in
         cudaMalloc(&cycles, sizeof *cycles);
     }
     long long least[2] = {1ll << 62, 1ll << 62}, taken;
-    cudaMemset(data, 0, RING_WORDS * sizeof *data);
+    fill<<<RING_WORDS / 256, 256>>>(data);
     for (int run = 0; run < 10; run++) {
         kernel<<<1, threads, 32768>>>(data, cycles, 500 << run % 2);
         cudaMemcpy(&taken, cycles, sizeof taken, cudaMemcpyDeviceToHost);

@@ -238,6 +238,30 @@ static IrValue *rewrite_pack(const IrValue *low, const IrValue *high) {
                : NULL;
 }
 
+// Sees a value as some bits of a word in their own places, also where they were shifted down and up again.
+static IrValue *masked_word(IrValue *value, uint32_t *mask) {
+    const IrInstr *up = ir_made_by(value, OP_SHL32);
+    uint32_t shift =
+        up && ir_is_constant(up->src[1]) && up->src[1]->bits < 32 ? (uint32_t)up->src[1]->bits : 0;
+    value = shift ? operand(up, 0) : value;
+    const IrInstr *cut = ir_made_by(value, OP_AND32);
+    bool is_cut = cut && ir_is_constant(cut->src[1]);
+    *mask = (is_cut ? (uint32_t)cut->src[1]->bits : UINT32_MAX) << shift;
+    value = is_cut ? operand(cut, 0) : value;
+    const IrInstr *down = ir_made_by(value, OP_USHR32);
+    return !shift ? value : down && ir_equals(down->src[1], shift) ? operand(down, 0) : NULL;
+}
+
+// A word that was taken apart into halves or bytes, and is put together again.
+static IrValue *rejoin(IrBuilder *builder, IrValue *a, IrValue *b) {
+    uint32_t a_mask, b_mask;
+    IrValue *word = masked_word(a, &a_mask);
+    if (!builder->function->target.optimize || !word || word->width != IR_WORD ||
+        word != masked_word(b, &b_mask))
+        return NULL;
+    return ir_with(builder, OP_AND32, word, a_mask | b_mask);
+}
+
 IrValue *ir_rewrite(IrBuilder *builder, IsaOp op, IrValue **src, IrWidth width, unsigned flags) {
     IrValue *folded = fold_constants(builder, op, src, width);
     if (folded)
@@ -247,6 +271,8 @@ IrValue *ir_rewrite(IrBuilder *builder, IsaOp op, IrValue **src, IrWidth width, 
         src[0] = src[1];
         src[1] = constant;
     }
+    if (op == OP_OR32 && !ir_is_constant(src[1]))
+        return rejoin(builder, src[0], src[1]);
     switch (op) {
     case BOTH(SELECT): return rewrite_select(builder, src[0], src[1], src[2]);
     case OP_LOW: return narrow(builder, src[0], MAX_NARROWING_DEPTH, false);

@@ -3,10 +3,10 @@
 
 #include "frontend/ptx/lower.h"
 
-static const PtxRow *const tables[] = {ptx_memory_rows,  ptx_integer_rows, ptx_float_rows,   ptx_bit_rows,
-                                       ptx_compare_rows, ptx_convert_rows, ptx_control_rows, ptx_warp_rows,
-                                       ptx_sync_rows,    ptx_video_rows,   ptx_matrix_rows,  ptx_wmma_rows,
-                                       ptx_async_rows};
+const PtxRow *const ptx_tables[] = {
+    ptx_memory_rows,  ptx_integer_rows, ptx_float_rows, ptx_bit_rows,  ptx_compare_rows,
+    ptx_convert_rows, ptx_control_rows, ptx_warp_rows,  ptx_sync_rows, ptx_video_rows,
+    ptx_matrix_rows,  ptx_wmma_rows,    ptx_async_rows, NULL};
 
 // PTX defines what other languages leave open, so it gives NVIDIA's results under every profile.
 static const FrontendOpenResults ptx_results = {.clamps_shift_counts = true,
@@ -79,8 +79,8 @@ static const PtxRow *find_row(const PtxLowering *l) {
     const char *opcode = l->statement->opcode;
     const PtxRow *best = NULL;
     PtxType type = next_type(l);
-    for (size_t i = 0; i < COUNT_OF(tables); i++) {
-        for (const PtxRow *row = tables[i]; row->name; row++) {
+    for (size_t i = 0; ptx_tables[i]; i++) {
+        for (const PtxRow *row = ptx_tables[i]; row->name; row++) {
             if (*row->name != *opcode || (row->types && !(row->types >> type & 1)))
                 continue;
             size_t length = strlen(row->name);

@@ -1,13 +1,14 @@
 // Every instruction, against what a real GPU gave. forms.txt says what its lines mean, and docs/ptx.md how
 // the digests are confirmed.
 #include <ctype.h>
+#include <glob.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "frontend/ptx/module.h"
+#include "frontend/ptx/lower.h"
 #include "isa/semantics.h"
 #include "tests/ptx/inputs.h"
 #include "tests/support/kernel.h"
@@ -257,4 +258,41 @@ TEST_TIMES(every_form_gives_the_gpus_values, SHARDS) {
     }
     ck_assert_uint_gt(count, SHARDS);
     ck_assert_msg(!wrong_count, "%u lines of " FORMS_PATH " have other digests", wrong_count);
+}
+
+// As the start of an opcode.
+static bool is_named_in(const char *text, const char *name) {
+    for (const char *at = text; (at = strstr(at, name)); at++) {
+        if (at > text && strchr(" \n\"", at[-1]) && strchr(" .;\"", at[strlen(name)]))
+            return true;
+    }
+    return false;
+}
+
+// Matrices and textures have digests of their own, those of wmma by way of <mma.h>. A trap leaves no results.
+TEST(every_instruction_that_is_taken_has_a_test) {
+    static const char *const others[] = {"tests/matrix/kernels/*.cu", "tests/textures/kernels/*",
+                                         "tests/ptx/kernels/programs.ptx"};
+    Text all = {0};
+    char *rest = test_format("%s", test_read(FORMS_PATH, NULL));
+    for (const char *text; (text = strsep(&rest, "\n"));) {
+        Line line = *text && *text != '#' ? read_line(text) : (Line){0};
+        LIST_EACH (form, line.forms)
+            text_format(&all, "\n%s;", form->text);
+    }
+    glob_t files = {0};
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        (void)glob(others[i], i ? GLOB_APPEND : 0, NULL, &files);
+    for (size_t i = 0; i < files.gl_pathc; i++)
+        text_format(&all, "\n%s", test_read(files.gl_pathv[i], NULL));
+    globfree(&files);
+    const char *missing = "";
+    for (size_t i = 0; ptx_tables[i]; i++) {
+        for (const PtxRow *row = ptx_tables[i]; row->name; row++) {
+            if (row->lower && ptx_tables[i] != ptx_wmma_rows && !is_named_in(text_string(&all), row->name))
+                missing = test_format("%s %s", missing, row->name);
+        }
+    }
+    text_release(&all);
+    ck_assert_msg(!*missing, "these have no form in " FORMS_PATH ":%s", missing);
 }

@@ -73,6 +73,24 @@ TEST(a_launch_has_memory_for_a_grid_barrier) {
                      0);
 }
 
+TEST(blocks_take_the_sms_in_turn) {
+    ck_assert_status(TEST_SIMT_RUN(PROGRAMS, "--kernel", "places", "--grid", "5", "--block", "1", "--set",
+                                   "compute_units=3", "--arg", "int[5]", "--expect",
+                                   "out=130,131,132,130,131"),
+                     0);
+}
+
+TEST(the_drivers_shared_memory_is_there_and_has_no_races) {
+    ck_assert_status(RUN("reserved", "32", "--arg", "int[1]=0", "--expect", "out=224", "--finding", "none"),
+                     0);
+}
+
+TEST_TIMES(a_trap_or_a_breakpoint_fails_the_launch, 2) {
+    TestCommand run = RUN("stops", "1", "--arg", _i ? "1" : "0");
+    ck_assert_status(run, 1);
+    ck_assert_int_eq(test_json_number(run.json, "findings.0.line"), line_of(_i ? "// broken" : "// trapped"));
+}
+
 TEST(a_name_loses_its_tags_and_a_null_pointer_can_be_freed) {
     ck_assert_status(RUN("__main__::tagged", "1", "--no-timing"), 0);
 }

@@ -96,6 +96,12 @@ static const char *preposition(const IsaInstr *instr) {
     return instr->op == OP_LOAD ? "of" : "to";
 }
 
+// Only NVIDIA's own code uses the shared memory that the driver sets aside, and it relies on the order within
+// a warp.
+static bool is_reserved(const IsaProgram *program, const ExecRegion *region) {
+    return region->index - 1 < program->variable_count && program->variables[region->index - 1].is_reserved;
+}
+
 static FindingSite site_of(const ExecMachine *machine, ConflictSide side) {
     FindingSite site = exec_site_of(machine, side.group, side.warp, side.lane, side.pc);
     site.step = side.step;
@@ -107,6 +113,8 @@ void conflict_describe(const ConflictLine *line, const ExecMachine *machine, Fin
                                           [REACH_GROUP] = "a work-item of another warp",
                                           [REACH_DEVICE] = "another work-group"};
     const Conflict *conflict = &line->example;
+    if (is_reserved(machine->launch.program, conflict->region))
+        return;
     Finding *finding = findings_note(findings, (Finding){.kind = FINDING_RACE,
                                                          .is_warning = conflict->kind != CONFLICT_RACE,
                                                          .variant = conflict->region->variant,

@@ -169,7 +169,6 @@ static void store(const ShadowAccess *shadow) {
     }
 }
 
-// Only atomics reach such a variable.
 static bool starts_zeroed(const ShadowAccess *shadow) {
     const IsaProgram *program = shadow->warp->machine->launch.program;
     uint32_t variable = shadow->access->region - 1;
