@@ -92,7 +92,9 @@ static void run_round(Window *window) {
         pool_for_each(launch->pool, window->residents.count, 1, advance_without_turn, window);
     LIST_EACH (resident, window->residents) {
         window->random = hash_mix(window->random, 1);
-        bool is_due = launch->seed ? window->random % 2 : resident->status != EXEC_RUNNING;
+        // A stuck group always looks again, since a round in which all are stuck is a deadlock.
+        bool is_due = launch->seed ? window->random % 2 || resident->status == EXEC_STUCK
+                                   : resident->status != EXEC_RUNNING;
         if (is_due && resident->status != EXEC_FINISHED)
             advance(window, resident, 0, true);
     }
@@ -177,7 +179,9 @@ static void fill_window(Window *window) {
                   (Resident){copy->index, copy, EXEC_RUNNING, copy->effort_at_renewal});
     }
     while (window->residents.count < window->size && start->next_group < window->machine->group_count)
-        LIST_PUSH(NULL, window->residents, (Resident){.index = group_in_place(window->machine, start->next_group++), .status = EXEC_RUNNING});
+        LIST_PUSH(NULL, window->residents,
+                  (Resident){.index = group_in_place(window->machine, start->next_group++),
+                             .status = EXEC_RUNNING});
 }
 
 static void run_in_rounds(ExecMachine *machine, const ExecHeadStart *start) {

@@ -18,6 +18,13 @@ LANES_INLINE const ExecOp *run_segment(ExecWarp *warp, const ExecOp *op, uint64_
     return last;
 }
 
+// In a reversed launch, all that wait at a barrier made of atomics see it open before any reaches the next.
+// The holder of a lock goes on, since the others could only spin.
+LANES_INLINE bool lets_others_look(const ExecWarp *warp, const IsaInstr *poll) {
+    return warp->machine->launch.is_reversed && !isa_is_compare_exchange(poll) &&
+           !(poll->op == OP_ATOMIC && poll->atomic == ISA_ATOMIC_EXCHANGE);
+}
+
 // Runs the top path until it changes the warp's paths, which is WARP_YIELDED, or the warp must stop.
 LANES_INLINE WarpStatus run_path(ExecWarp *warp, uint64_t last_step) {
     const ExecOp *ops = warp->group->ops;
@@ -40,7 +47,10 @@ LANES_INLINE WarpStatus run_path(ExecWarp *warp, uint64_t last_step) {
         path->pc = last->pc + 1;
         switch ((ExecEnding)last->ending) {
         case END_NEXT: break;
-        case END_POLL: return exec_judge_poll(warp, last, mask);
+        case END_POLL: {
+            WarpStatus status = exec_judge_poll(warp, last, mask);
+            return status == WARP_YIELDED && lets_others_look(warp, last->instr) ? WARP_NEEDS_TURN : status;
+        }
         case END_JUMP: path->pc = last->target; break;
         case END_BRANCH: {
             uint64_t taken = lanes_passing(warp, last, last->src[0][0], mask);
