@@ -30,6 +30,8 @@ typedef struct {
     DeviceListener *launch_begins; // memory is as the launch will find it
     DeviceListener *launch_waits;  // once, when a kernel has waited some seconds for the host
     DeviceListener *command_ran;   // or could not be run
+    // As ExecProgress.on_finding, so from any thread that simulates, and these calls may overlap.
+    void (*finding_so_far)(void *context, const DeviceReport *report, const Finding *finding);
 } DeviceObserver;
 
 // All but the GPU may be zero.

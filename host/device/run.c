@@ -117,7 +117,7 @@ static bool run_timed(Runner *runner, Inputs inputs, bool gives_results, ExecRes
 // Work-groups that race would run in whatever order the host's threads happened to take, and with the values
 // that they read, their paths and times would change from run to run.
 static void keep_races_to_one_thread(Runner *runner) {
-    if (findings_have_kind(&runner->outcome->result.findings, FINDING_RACE))
+    if (runner->outcome->result.has_global_race)
         runner->one_thread = pool_create(1);
 }
 
@@ -143,6 +143,7 @@ static void add_new_kinds(Findings *findings, const Findings *other) {
 static void swap_checked_parts(ExecResult *a, ExecResult *b) {
     SWAP(a->findings, b->findings);
     SWAP(a->touches, b->touches);
+    SWAP(a->has_global_race, b->has_global_race);
 }
 
 static bool run_twice(Runner *runner) {

@@ -122,13 +122,25 @@ static void print_other_side(Report *report, const Finding *finding, const ExecG
         print_remark(report, "who", spell_work_item(report, &finding->other, grid));
 }
 
-void report_finding(Report *report, const Finding *finding, const ExecGrid *grid) {
-    Tone tone = finding->is_warning ? TONE_WARNING : TONE_BAD;
+static Tone tone_of(const Finding *finding) {
+    return finding->is_warning ? TONE_WARNING : TONE_BAD;
+}
+
+static void print_heading(Report *report, const Finding *finding) {
     print_place(report, &finding->site);
-    report_paint(report, tone, "%s:", finding->is_warning ? "warning" : "error");
+    report_paint(report, tone_of(finding), "%s:", finding->is_warning ? "warning" : "error");
     report_paint(report, TONE_STRONG, " %s", report_words(report, "%s", finding->message));
     report_format(report, " [%s]\n", finding_kind_names[finding->kind]);
-    print_excerpt(report, &finding->site, tone);
+}
+
+void report_finding_so_far(Report *report, const Finding *finding) {
+    report_paint(report, TONE_FAINT, "found so far: ");
+    print_heading(report, finding);
+}
+
+void report_finding(Report *report, const Finding *finding, const ExecGrid *grid) {
+    print_heading(report, finding);
+    print_excerpt(report, &finding->site, tone_of(finding));
     print_stack(report, &finding->site);
     if (finding->site.file && !finding->site.is_on_host) {
         const char *who = spell_work_item(report, &finding->site, grid);

@@ -9,6 +9,8 @@ enum { REPORT_CALLS_IN_FULL = 3 };
 
 // `grid` is the launch's; it may be NULL for a finding that has no site.
 void report_finding(Report *report, const Finding *finding, const ExecGrid *grid);
+// One line, for a run that has yet to end.
+void report_finding_so_far(Report *report, const Finding *finding);
 // How many findings before it in its sorted list differ from it only in their call stacks.
 uint32_t report_rank_among_calls(const Findings *findings, const Finding *finding);
 // By that rank: the finding in full, the note on it and the rest, or nothing.

@@ -8,6 +8,7 @@ static const CaseFile files[] = {
     {"tests/check/kernels/barriers.cl", ""},
     {"tests/check/kernels/group_copies.cl", ""},
     {"tests/check/kernels/hand_offs.cl", ""},
+    {"tests/check/kernels/hand_offs.cu", ""},
     {"tests/check/kernels/hangs.cl", ""},
     {"tests/check/kernels/races.cl", ""},
     {"tests/check/kernels/unset.cl", ""},

@@ -34,6 +34,7 @@ typedef struct {
     pthread_mutex_t mutex;  // for the arena, what is in it, and the next
     Text held_output;       // of CUDA's kernels, whose programs see it only when they wait
     KeyMap printed_findings;
+    KeyMap announced_findings; // while their launches still ran
     struct {
         _Atomic uint64_t key, count;
     } failed_calls[MONITOR_MAX_CAUSES]; // a hash table, by call and cause

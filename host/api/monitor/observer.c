@@ -175,6 +175,25 @@ void monitor_note_finding(Monitor *monitor, const char *call_name, const Finding
                  NULL);
 }
 
+static void on_finding_so_far(void *context, const DeviceReport *command, const Finding *finding) {
+    Monitor *monitor = context;
+    uint64_t key = key_of(command, finding);
+    Cleanup locked;
+    thread_lock(&monitor->mutex, &locked);
+    if (!finding_is_suppressed(finding, &monitor->setup.suppressions) &&
+        !key_map_find(&monitor->printed_findings, key) && !key_map_find(&monitor->announced_findings, key)) {
+        key_map_set(&monitor->announced_findings, &monitor->arena, key, monitor);
+        Report report = report_for(stderr);
+        report.has_cuda_terms =
+            launch_kernel(command->launch->module, command->launch->kernel_index)->is_cuda;
+        report_paint(&report, TONE_FAINT, "simt: ");
+        report_finding_so_far(&report, finding);
+        fputs(text_string(&report.text), stderr);
+        report_release(&report);
+    }
+    cleanup_run(&locked);
+}
+
 static json_t *describe_launch(const DeviceReport *command) {
     const MonitorSource *source = command->origin;
     Report report = {0};
@@ -249,5 +268,5 @@ static void on_command_ran(void *context, DeviceReport *command) {
 }
 
 DeviceObserver monitor_observer(Monitor *monitor) {
-    return (DeviceObserver){monitor, on_launch_begins, on_launch_waits, on_command_ran};
+    return (DeviceObserver){monitor, on_launch_begins, on_launch_waits, on_command_ran, on_finding_so_far};
 }

@@ -13,6 +13,7 @@ typedef struct {
     MemoryVariables *own_variables; // where the launch brings none
     double compile_seconds;
     LaunchOutcome outcome;
+    ExecProgress own_progress; // where it brings none, for an observer that wants findings as they come
 } LaunchCommand;
 
 static HazardAccess access_of(const ExecTouch *touch, bool is_write) {
@@ -74,12 +75,22 @@ static void check_hazards(LaunchCommand *self) {
         findings_merge(&result->findings, &self->command.findings);
 }
 
+static void pass_on_finding(void *context, const Finding *finding) {
+    const LaunchCommand *self = context;
+    const DeviceObserver *observer = &self->command.device->options.observer;
+    observer->finding_so_far(observer->context, self->runs.report, finding);
+}
+
 static bool run(Command *command, DeviceReport *report, Error *error) {
     LaunchCommand *self = (LaunchCommand *)command;
     const DeviceOptions *options = &command->device->options;
     report->launch = &self->launch;
     self->runs.report = report;
     self->launch.pool = device_pool(command->device);
+    if (options->observer.finding_so_far && !self->launch.progress) {
+        self->own_progress = (ExecProgress){.on_finding = pass_on_finding, .context = self};
+        self->runs.passes[LAUNCH_AS_WRITTEN].exec.progress = &self->own_progress;
+    }
     if (options->observer.launch_begins)
         options->observer.launch_begins(options->observer.context, report);
     if (!launch_run_all(&self->runs, &self->outcome, error))

@@ -67,13 +67,18 @@ bool finding_pattern_matches(const FindingPattern *pattern, const Finding *findi
             (finding->kind == FINDING_RACE && is_at(pattern, &finding->other)));
 }
 
+bool finding_is_suppressed(const Finding *finding, const FindingPatterns *suppressions) {
+    LIST_EACH (pattern, *suppressions) {
+        if (finding_pattern_matches(pattern, finding))
+            return true;
+    }
+    return false;
+}
+
 uint32_t findings_suppress(Findings *findings, const FindingPatterns *suppressions) {
     uint32_t count = findings->list.count, kept = 0;
     LIST_EACH (finding, findings->list) {
-        bool is_suppressed = false;
-        LIST_EACH (pattern, *suppressions)
-            is_suppressed |= finding_pattern_matches(pattern, finding);
-        if (!is_suppressed)
+        if (!finding_is_suppressed(finding, suppressions))
             findings->list.items[kept++] = *finding;
     }
     findings->list.count = kept;

@@ -19,5 +19,6 @@ bool finding_pattern_parse(const char *text, FindingPattern *pattern, Arena *are
 bool finding_suppression_parse(const char *text, FindingPatterns *suppressions, Arena *arena, Error *error);
 // Either side of a race will do. Severity is not compared.
 bool finding_pattern_matches(const FindingPattern *pattern, const Finding *finding);
+bool finding_is_suppressed(const Finding *finding, const FindingPatterns *suppressions);
 // Removes the findings that match, and returns how many.
 uint32_t findings_suppress(Findings *findings, const FindingPatterns *suppressions);

@@ -11,9 +11,11 @@
 #include "base/bits.h"
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/thread.h"
+#include "host/report/findings.h"
 
 enum { BAR_WIDTH = 30, REDRAW_NANOSECONDS = 200000000 };
-static const double quiet_seconds = 0.7;
+static const double quiet_seconds = 0.7, patient_seconds = 1;
 static const int interrupts[] = {SIGINT, SIGTERM, SIGHUP};
 
 static ExecProgress progress;
@@ -24,7 +26,16 @@ typedef struct {
     pthread_t thread;
     sem_t finished;
     double group_count;
-} Bar;
+    bool has_bar;
+
+    // For findings that are printed before the run ends; no steps where none are.
+    PlanStep *const *steps;
+    atomic_uint steps_done;
+    uint32_t steps_told;
+    pthread_mutex_t lock; // for these, and for standard error
+    Report told;
+    bool is_drawn;
+} Display;
 
 static void note_interrupt(int signal_number) {
     caught_signal = signal_number;
@@ -76,49 +87,100 @@ void console_deliver_interrupt(void) {
         (void)raise(caught_signal);
 }
 
-static bool has_finished(Bar *bar) {
+static bool has_finished(Display *display) {
     struct timespec until;
     clock_gettime(CLOCK_REALTIME, &until);
     until.tv_nsec += REDRAW_NANOSECONDS;
     until.tv_sec += until.tv_nsec / 1000000000;
     until.tv_nsec %= 1000000000;
-    return sem_timedwait(&bar->finished, &until) == 0;
+    return sem_timedwait(&display->finished, &until) == 0;
 }
 
-static void *draw_bar(void *context) {
-    Bar *bar = context;
-    bool is_drawn = false;
-    for (double start = clock_seconds(); !has_finished(bar);) {
-        double share = (double)progress.groups_done / bar->group_count, seconds = clock_seconds() - start;
-        if (seconds < quiet_seconds)
-            continue;
-        Report line = report_for(stderr);
-        report_format(&line, "\rsimulating ");
-        report_bar(&line, TONE_ACCENT, share, BAR_WIDTH);
-        report_format(&line, " %3.0f%% %4.0f s", 100 * share, seconds);
-        console_print(stderr, &line);
-        is_drawn = true;
-    }
-    if (is_drawn)
+static void erase_bar(Display *display) {
+    if (display->is_drawn)
         (void)fprintf(stderr, "\r%*s\r", 2 * BAR_WIDTH, "");
+    display->is_drawn = false;
+}
+
+static void draw_bar(Display *display, double seconds) {
+    double share = (double)progress.groups_done / display->group_count;
+    Report line = report_for(stderr);
+    report_format(&line, "\rsimulating ");
+    report_bar(&line, TONE_ACCENT, share, BAR_WIDTH);
+    report_format(&line, " %3.0f%% %4.0f s", 100 * share, seconds);
+    Cleanup locked;
+    thread_lock(&display->lock, &locked);
+    console_print(stderr, &line);
+    display->is_drawn = true;
+    cleanup_run(&locked);
+}
+
+static void tell_finding(Display *display, const PlanStep *step, const Finding *finding) {
+    Cleanup locked;
+    thread_lock(&display->lock, &locked);
+    if (!finding_is_suppressed(finding, &step->suppressions) &&
+        report_is_new_finding(&display->told, finding)) {
+        Report line = report_for(stderr);
+        line.has_cuda_terms = step->source->language->has_cuda_terms;
+        report_finding_so_far(&line, finding);
+        erase_bar(display);
+        console_print(stderr, &line);
+    }
+    cleanup_run(&locked);
+}
+
+static void on_finding(void *context, const Finding *finding) {
+    Display *display = context;
+    tell_finding(display, display->steps[display->steps_done], finding);
+}
+
+static void tell_finished_steps(Display *display) {
+    for (; display->steps && display->steps_told < display->steps_done; display->steps_told++) {
+        const PlanStep *step = display->steps[display->steps_told];
+        LIST_EACH (finding, step->outcome.result.findings.list)
+            tell_finding(display, step, finding);
+    }
+}
+
+static void *keep_display(void *context) {
+    Display *display = context;
+    for (double start = clock_seconds(); !has_finished(display);) {
+        double seconds = clock_seconds() - start;
+        if (seconds >= patient_seconds)
+            tell_finished_steps(display);
+        if (seconds >= quiet_seconds && display->has_bar)
+            draw_bar(display, seconds);
+    }
     return NULL;
 }
 
-bool console_run_steps(Plan *plan, uint32_t first, uint32_t end, bool shows_progress, Error *error) {
-    Bar bar = {0};
-    for (uint32_t i = first; i < end; i++) {
-        const Launch *launch = &plan->steps.items[i]->launch;
-        bar.group_count += (double)exec_group_count(&launch->grid) * launch_pass_count(&launch->settings);
+bool console_run_steps(Plan *plan, unsigned shown, Error *error) {
+    Display display = {.has_bar = shown & CONSOLE_PROGRESS && isatty(STDERR_FILENO),
+                       .steps = shown & CONSOLE_FINDINGS ? plan->steps.items : NULL,
+                       .lock = PTHREAD_MUTEX_INITIALIZER};
+    LIST_EACH (step, plan->steps) {
+        const Launch *launch = &(*step)->launch;
+        display.group_count += (double)exec_group_count(&launch->grid) * launch_pass_count(&launch->settings);
     }
     progress.groups_done = 0;
-    sem_init(&bar.finished, 0, 0);
-    bool has_bar =
-        shows_progress && isatty(STDERR_FILENO) && pthread_create(&bar.thread, NULL, draw_bar, &bar) == 0;
+    progress.on_finding = display.steps ? on_finding : NULL;
+    progress.context = &display;
+    sem_init(&display.finished, 0, 0);
+    bool has_thread = (display.has_bar || (display.steps && plan->steps.count > 1)) &&
+                      thread_start(&display.thread, keep_display, &display);
     console_defer_interrupts();
-    bool has_run = plan_run_range(plan, first, end, &progress, error);
-    sem_post(&bar.finished);
-    if (has_bar)
-        pthread_join(bar.thread, NULL);
-    sem_destroy(&bar.finished);
+    bool has_run = true;
+    for (uint32_t i = 0; has_run && i < plan->steps.count; display.steps_done = ++i)
+        has_run = plan_run_range(plan, i, i + 1, &progress, error);
+    sem_post(&display.finished);
+    if (has_thread)
+        pthread_join(display.thread, NULL);
+    if (caught_signal)
+        tell_finished_steps(&display);
+    erase_bar(&display);
+    progress.on_finding = NULL;
+    progress.context = NULL;
+    report_release(&display.told);
+    sem_destroy(&display.finished);
     return console_resume_interrupts(error) && has_run;
 }

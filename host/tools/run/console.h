@@ -12,9 +12,10 @@ void console_print_text(FILE *stream, const Text *text);
 // False if standard output could not be written.
 bool console_finish(Error *error);
 
-// Runs steps as plan_run_range does, with a progress bar on a terminal if it takes long. Ctrl-C makes it
-// return false.
-bool console_run_steps(Plan *plan, uint32_t first, uint32_t end, bool shows_progress, Error *error);
+// What a run shows if it takes long: a progress bar on a terminal, and a line for each finding so far.
+enum { CONSOLE_PROGRESS = 1, CONSOLE_FINDINGS = 2 };
+// Runs the steps as plan_run does. Ctrl-C makes it return false.
+bool console_run_steps(Plan *plan, unsigned shown, Error *error);
 // Between these two, Ctrl-C waits, so that no temporary file is left behind; a second one does not. The
 // latter returns false if one came.
 void console_defer_interrupts(void);

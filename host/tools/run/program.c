@@ -10,7 +10,7 @@
 #include "host/tools/run/program/build.h"
 
 static bool simulate(Plan *plan, Error *error) {
-    return console_run_steps(plan, 0, plan->steps.count, false, error);
+    return console_run_steps(plan, 0, error);
 }
 
 // The captures hold the GPU and the cap on registers already.

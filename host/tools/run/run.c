@@ -109,7 +109,8 @@ static bool simulate(Command *command, Plan *plan, Timeline *timeline) {
         listener = timeline_listener(timeline);
         last->listener = &listener;
     }
-    bool has_run = console_run_steps(plan, 0, plan->steps.count, !command->report.is_quiet, &command->error);
+    bool has_run = console_run_steps(
+        plan, CONSOLE_FINDINGS | (command->report.is_quiet ? 0 : CONSOLE_PROGRESS), &command->error);
     last->listener = NULL;
     if (has_run)
         print_report(command, plan);

@@ -50,7 +50,7 @@ static bool run_point(Sweeper *sweeper, SweepPoint *point) {
         return true;
     }
     bool has_run = outputs_check(command, plan) &&
-                   console_run_steps(plan, 0, plan->steps.count, !command->report.is_quiet, &command->error);
+                   console_run_steps(plan, command->report.is_quiet ? 0 : CONSOLE_PROGRESS, &command->error);
     if (has_run && !sweeper->reference && plan_is_complete(plan)) {
         sweeper->reference = plan;
         report_warnings(sweeper->table.faults, plan);

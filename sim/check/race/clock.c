@@ -1,5 +1,6 @@
 #include "sim/check/race/clock.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,7 +11,9 @@ enum { DIGIT_BITS = 3, FAN_OUT = 1 << DIGIT_BITS };
 
 struct Clock {
     uint32_t references;
-    uint32_t shift; // of the key's digit that this node tells apart; 0 for a leaf
+    uint32_t shift;      // of the key's digit that this node tells apart; 0 for a leaf
+    uint64_t number;     // given when another node first needs to name this one; never used twice
+    uint64_t covered_by; // the number of a node that has no smaller entry, or 0
     union {
         Clock *children[FAN_OUT];
         uint32_t times[FAN_OUT];
@@ -48,14 +51,17 @@ static Clock *new_node(Clock contents) {
     Clock *node = alloc_resize(NULL, 1, sizeof *node);
     *node = contents;
     node->references = 1;
+    node->number = node->covered_by = 0;
     return node;
 }
 
 static Clock *unshared(Clock *node, uint32_t shift) {
     if (!node)
         return new_node((Clock){.shift = shift});
-    if (node->references == 1)
+    if (node->references == 1) {
+        node->covered_by = 0;
         return node;
+    }
     node->references--;
     for (unsigned i = 0; shift && i < FAN_OUT; i++)
         share(node->children[i]);
@@ -79,10 +85,38 @@ static bool same_contents(const Clock *a, const Clock *b) {
                     : !memcmp(a->times, b->times, sizeof a->times);
 }
 
+static bool is_known_to_cover(const Clock *a, const Clock *b) {
+    return a == b || !b || (a && b->covered_by && b->covered_by == a->number);
+}
+
+// Small nodes are as quick to compare again.
+static void note_cover(Clock *greater, Clock *lesser) {
+    static atomic_uint_fast64_t last_number;
+    if (greater->shift <= DIGIT_BITS)
+        return;
+    if (!greater->number)
+        greater->number = atomic_fetch_add_explicit(&last_number, 1, memory_order_relaxed) + 1;
+    lesser->covered_by = greater->number;
+}
+
+bool clock_covers(Clock *clock, Clock *other) {
+    if (is_known_to_cover(clock, other))
+        return true;
+    for (unsigned i = 0; i < FAN_OUT; i++) {
+        if (!clock || (clock->shift ? !clock_covers(clock->children[i], other->children[i])
+                                    : clock->times[i] < other->times[i]))
+            return false;
+    }
+    note_cover(clock, other);
+    return true;
+}
+
 // Returns one of the two where it can, and rather `b`, so that equal clocks come to be the same nodes.
 static Clock *joined(Clock *a, Clock *b) {
-    if (!a || !b || a == b)
-        return share(a ? a : b);
+    if (is_known_to_cover(b, a))
+        return share(b);
+    if (is_known_to_cover(a, b))
+        return share(a);
     Clock both = {.shift = a->shift};
     for (unsigned i = 0; i < FAN_OUT; i++) {
         if (both.shift)
@@ -94,6 +128,7 @@ static Clock *joined(Clock *a, Clock *b) {
     if (!same)
         return new_node(both);
     clear_children(&both);
+    note_cover(same, same == a ? b : a);
     return share(same);
 }
 

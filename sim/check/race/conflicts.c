@@ -1,113 +1,93 @@
 #include "sim/check/race/conflicts.h"
 
-#include <stdlib.h>
-#include <string.h>
-
-static uint64_t line_of(const IsaProgram *program, uint32_t pc) {
-    return isa_line_key(&program->source, program->instrs[pc].location);
-}
-
-static ConflictLine *find_line(ConflictSet *conflicts, const IsaProgram *program, uint32_t pc,
+static ConflictLine *find_line(ConflictSet *conflicts, const RaceKernel *kernel, uint32_t pc,
                                const ExecRegion *region) {
-    uint64_t line = line_of(program, pc);
-    for (uint32_t i = 0, at = conflicts->last_found; i < conflicts->lines.count; i++) {
-        const Conflict *known = &conflicts->lines.items[at].example;
-        if (known->region->variant == region->variant && line_of(program, known->sides[0].pc) == line)
-            return &conflicts->lines.items[conflicts->last_found = at];
-        at = at + 1 < conflicts->lines.count ? at + 1 : 0;
-    }
-    LIST_PUSH(NULL, conflicts->lines, (ConflictLine){.example = {.sides = {{.pc = pc}}, .region = region}});
-    return &LIST_LAST(conflicts->lines);
+    uint64_t key = hash_mix(hash_mix(0, kernel->lines[pc]), region->variant);
+    ConflictLine *line = key_map_find(&conflicts->by_place, key);
+    if (line)
+        return line;
+    line = ARENA_NEW(&conflicts->arena, ConflictLine, 1);
+    *line = (ConflictLine){.example = {.sides = {{.pc = pc}}, .region = region}, .racing_read = ISA_NOWHERE};
+    LIST_PUSH(&conflicts->arena, conflicts->lines, line);
+    key_map_set(&conflicts->by_place, &conflicts->arena, key, line);
+    return line;
 }
 
 // The graver, then the wider, then the one whose other line is nearer, then the one in the first group.
-static bool tells_more(const IsaProgram *program, const Conflict *a, const Conflict *b) {
+static bool tells_more(const RaceKernel *kernel, const Conflict *a, const Conflict *b) {
     if (a->kind != b->kind)
         return a->kind > b->kind;
-    if (conflict_reach(a) != conflict_reach(b))
-        return conflict_reach(a) > conflict_reach(b);
-    if (line_of(program, a->sides[1].pc) != line_of(program, b->sides[1].pc))
-        return line_of(program, a->sides[1].pc) > line_of(program, b->sides[1].pc);
+    if (a->reach != b->reach)
+        return a->reach > b->reach;
+    if (kernel->lines[a->sides[1].pc] != kernel->lines[b->sides[1].pc])
+        return kernel->lines[a->sides[1].pc] > kernel->lines[b->sides[1].pc];
     return MAX(a->sides[0].group, a->sides[1].group) < MAX(b->sides[0].group, b->sides[1].group);
 }
 
-static void add_to_line(ConflictLine *line, const IsaProgram *program, const ConflictLine *more) {
-    if (more->count && (!line->count || tells_more(program, &more->example, &line->example)))
-        line->example = more->example;
-    line->count += more->count;
-    line->is_racing |= more->is_racing;
-    line->is_one_target |= more->is_one_target;
+static bool is_news(const ConflictLine *line, ConflictKind kind) {
+    return !line->count || conflict_is_error(kind) > conflict_is_error(line->example.kind);
 }
 
-bool conflicts_comes_later(const IsaProgram *program, uint32_t pc, uint32_t other_pc) {
-    uint64_t line = line_of(program, pc), other_line = line_of(program, other_pc);
+bool conflicts_comes_later(const RaceKernel *kernel, uint32_t pc, uint32_t other_pc) {
+    uint64_t line = kernel->lines[pc], other_line = kernel->lines[other_pc];
     return line != other_line ? line > other_line : pc >= other_pc;
 }
 
-void conflicts_note(ConflictSet *conflicts, const IsaProgram *program, const Conflict *conflict) {
+static void note_racing_side(ConflictLine *line, const RaceKernel *kernel, uint32_t pc) {
+    line->is_racing = true;
+    if (kernel->program->instrs[pc].op == OP_LOAD)
+        line->racing_read = MIN(line->racing_read, pc);
+}
+
+void conflicts_note(ConflictSet *conflicts, const RaceKernel *kernel, const Conflict *conflict) {
     uint32_t pc = conflict->sides[0].pc, other_pc = conflict->sides[1].pc;
-    bool is_race = conflict->kind == CONFLICT_RACE;
-    if (is_race && line_of(program, pc) != line_of(program, other_pc))
-        find_line(conflicts, program, other_pc, conflict->region)->is_racing = true;
-    ConflictLine *line = find_line(conflicts, program, pc, conflict->region);
-    if (!line->count || tells_more(program, conflict, &line->example))
+    ConflictLine *line = find_line(conflicts, kernel, pc, conflict->region);
+    if (conflict_is_error(conflict->kind)) {
+        note_racing_side(line, kernel, pc);
+        note_racing_side(find_line(conflicts, kernel, other_pc, conflict->region), kernel, other_pc);
+    }
+    conflicts->news_count += is_news(line, conflict->kind);
+    conflicts->has_global_race |= conflict->region->space != ISA_LOCAL && conflict->gap == GAP_WHOLE &&
+                                  conflict->kind != CONFLICT_SAME_VALUE;
+    if (tells_more(kernel, conflict, &line->example))
         line->example = *conflict;
-    line->is_racing |= is_race;
-    line->is_one_target |= pc == other_pc && program->instrs[pc].op == OP_STORE;
+    bool is_one_target = pc == other_pc && kernel->program->instrs[pc].op == OP_STORE;
+    line->is_one_target |= is_one_target;
+    line->is_so_in_one_pass |= is_one_target && conflict->is_in_one_pass;
     line->count += line->last_counted != conflicts->access_number;
     line->last_counted = conflicts->access_number;
 }
 
-// Whether a read of local memory found it unwritten only because it raced with the write.
-static bool is_explained(const ConflictSet *conflicts, const ExecMachine *machine, const Finding *finding) {
-    if (finding->kind != FINDING_UNINITIALIZED || !finding->variable)
-        return false;
-    LIST_EACH (line, conflicts->lines) {
-        if (line->is_racing &&
-            line_of(machine->launch.program, line->example.sides[0].pc) ==
-                line_of(machine->launch.program, finding->other.pc) &&
-            strcmp(line->example.region->name, finding->variable) == 0)
-            return true;
-    }
-    return false;
+// Findings are described when the machine is gone.
+static const ExecRegion *keep_region(Arena *arena, const ExecRegion *region) {
+    ExecRegion *kept = arena_copy(arena, region, 1, sizeof *region);
+    kept->name = arena_string(arena, region->name);
+    kept->origin = region->origin ? arena_string(arena, region->origin) : NULL;
+    return kept;
 }
 
-// Whether check_early_accesses has reported this line, or this pair of lines the other way round.
-static bool is_known(const Findings *findings, const IsaProgram *program, const Conflict *conflict) {
-    uint64_t line = line_of(program, conflict->sides[0].pc), other = line_of(program, conflict->sides[1].pc);
-    LIST_EACH (finding, findings->list) {
-        if (finding->kind != FINDING_RACE || finding->variant != conflict->region->variant)
+void conflicts_merge(ConflictSet *conflicts, const RaceKernel *kernel, const ConflictSet *from,
+                     bool is_other_order) {
+    conflicts->has_global_race |= from->has_global_race;
+    LIST_EACH (added, from->lines) {
+        ConflictLine more = **added;
+        more.example.region = keep_region(&conflicts->arena, more.example.region);
+        ConflictLine *line = find_line(conflicts, kernel, more.example.sides[0].pc, more.example.region);
+        if (is_other_order && !is_news(line, more.example.kind))
             continue;
-        uint64_t known = line_of(program, finding->site.pc);
-        if (known == line || (known == other && line_of(program, finding->other.pc) == line))
-            return true;
+        if (more.count && tells_more(kernel, &more.example, &line->example)) {
+            line->example = more.example;
+            line->needs_other_order = is_other_order;
+        }
+        line->count = is_other_order ? more.count : line->count + more.count;
+        line->racing_read = MIN(line->racing_read, more.racing_read);
+        line->is_racing |= more.is_racing;
+        line->is_one_target |= more.is_one_target;
+        line->is_so_in_one_pass |= more.is_so_in_one_pass;
     }
-    return false;
 }
 
-void conflicts_report(ConflictSet *conflict_sets, unsigned set_count, const ExecMachine *machine,
-                      Findings *findings) {
-    const IsaProgram *program = machine->launch.program;
-    ConflictSet all = {0};
-    for (ConflictSet *conflicts = conflict_sets; conflicts < conflict_sets + set_count; conflicts++) {
-        LIST_EACH (line, conflicts->lines)
-            add_to_line(find_line(&all, program, line->example.sides[0].pc, line->example.region), program,
-                        line);
-        free(conflicts->lines.items);
-        *conflicts = (ConflictSet){0};
-    }
-    uint32_t kept = 0;
-    LIST_EACH (finding, findings->list) {
-        if (!is_explained(&all, machine, finding))
-            findings->list.items[kept++] = *finding;
-    }
-    findings->list.count = kept;
-    Findings races = {0};
-    LIST_EACH (line, all.lines) {
-        if (line->count && !is_known(findings, program, &line->example))
-            conflict_describe(line, machine, &races);
-    }
-    findings_merge(findings, &races);
-    findings_release(&races);
-    free(all.lines.items);
+void conflicts_release(ConflictSet *conflicts) {
+    arena_release(&conflicts->arena);
+    *conflicts = (ConflictSet){0};
 }

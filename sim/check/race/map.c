@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "base/thread.h"
-#include "sim/check/race/roles.h"
 #include "sim/memory/layer.h"
 
 // The scratch memory of work-group functions is the compiler's, and correct.
@@ -13,10 +12,10 @@ static bool is_candidate(const IsaInstr *instr) {
     return isa_has_address(instr) && instr->access.space != ISA_PRIVATE && !(instr->flags & ISA_COLLECTIVE);
 }
 
-static void survey(RaceMap *map, const CheckSetting *setting) {
+static void survey(RaceMap *map) {
     for (uint32_t pc = 0; pc < map->program->instr_count; pc++) {
         const IsaInstr *instr = &map->program->instrs[pc];
-        EACH_LANE (mark, is_candidate(instr) ? setting->targets[pc] : 0) {
+        EACH_LANE (mark, is_candidate(instr) ? map->kernel->targets[pc] : 0) {
             map->usages[mark].is_written |= isa_writes_memory(instr);
             map->usages[mark].sizes |= isa_access_bytes(instr) | instr->access.alignment_bytes;
         }
@@ -56,15 +55,6 @@ static void settle_block(RaceMap *map, RaceBlock *block, const MemoryLayer *laye
     block->is_settled = true;
 }
 
-// Findings are described when the machine is gone.
-static const ExecRegion *keep_description(RaceMap *map, const ExecRegion *region) {
-    Arena *arena = &map->shadows.arena;
-    ExecRegion *kept = arena_copy(arena, region, 1, sizeof *region);
-    kept->name = arena_string(arena, region->name);
-    kept->origin = region->origin ? arena_string(arena, region->origin) : NULL;
-    return kept;
-}
-
 static void map_global(RaceMap *map, const ExecRegion *region, RaceRegion *mapped) {
     RaceBlock *block = note_usage(map, region);
     settle_block(map, block, region->layer);
@@ -73,7 +63,6 @@ static void map_global(RaceMap *map, const ExecRegion *region, RaceRegion *mappe
     mapped->shift = (uint8_t)lowest_bit(block->usage.sizes);
     mapped->skew_bytes = (uint8_t)(region->layer_offset_bytes & low_bits(mapped->shift));
     mapped->first_cell = region->layer_offset_bytes >> mapped->shift;
-    mapped->described = keep_description(map, region);
     mapped->block = block;
 }
 
@@ -83,7 +72,6 @@ static void map_local(RaceMap *map, const ExecRegion *region, RaceRegion *mapped
         return;
     mapped->shift = (uint8_t)lowest_bit(usage.sizes);
     mapped->first_cell = map->local_block.cell_count;
-    mapped->described = keep_description(map, region);
     mapped->block = &map->local_block;
     map->local_block.cell_count += divide_up(region->size_bytes, 1U << mapped->shift);
 }
@@ -104,7 +92,7 @@ static void map_fixed_regions(RaceMap *map) {
     map->local_block.flags = shadow_alloc(&map->shadows, map->local_block.cell_count, sizeof(atomic_uchar));
 }
 
-static void find_racers(RaceMap *map, const CheckSetting *setting) {
+static void find_racers(RaceMap *map) {
     const ExecMachine *machine = map->machine;
     FlowMarks mapped = FLOW_REACHED;
     for (uint32_t i = 1; i < machine->region_count; i++)
@@ -113,7 +101,7 @@ static void find_racers(RaceMap *map, const CheckSetting *setting) {
     for (uint32_t pc = 0; pc < map->program->instr_count; pc++) {
         const IsaInstr *instr = &map->program->instrs[pc];
         bool may_stray = map->maps_all || isa_is_register(instr->src[ISA_SRC_BASE].high);
-        map->may_race[pc] = is_candidate(instr) && (may_stray || setting->targets[pc] & mapped);
+        map->may_race[pc] = is_candidate(instr) && (may_stray || map->kernel->targets[pc] & mapped);
     }
 }
 
@@ -124,14 +112,14 @@ RaceMap *race_map_create(bool maps_all) {
     return map;
 }
 
-void race_map_begin_screen(RaceMap *map, const CheckSetting *setting) {
-    map->machine = setting->machine;
-    map->program = setting->machine->launch.program;
+void race_map_begin_screen(RaceMap *map, const ExecMachine *machine, const RaceKernel *kernel) {
+    map->machine = machine;
+    map->kernel = kernel;
+    map->program = kernel->program;
     map->is_screening = true;
-    map->roles = roles_find(setting, &map->shadows.arena);
-    survey(map, setting);
+    survey(map);
     map_fixed_regions(map);
-    find_racers(map, setting);
+    find_racers(map);
 }
 
 void race_map_end_screen(RaceMap *map) {
@@ -167,11 +155,12 @@ const RaceRegion *race_reached_region(RaceMap *map, uint32_t index) {
     return mapped;
 }
 
-void race_flag_cell(RaceMap *map, const RaceBlock *block, uint64_t cell, unsigned flag) {
+void race_flag_cell(RaceMap *map, RaceBlock *block, uint64_t cell, unsigned flag) {
     if (race_cell_flags(block, cell) & flag)
         return;
     atomic_fetch_or_explicit(&block->flags[cell], (unsigned char)flag, memory_order_relaxed);
-    atomic_bool *has_suspects = &map->has_suspects[block == &map->local_block ? RACE_LOCAL : RACE_GLOBAL];
-    if (flag == CELL_SUSPECT && !atomic_load_explicit(has_suspects, memory_order_relaxed))
-        *has_suspects = true;
+    if (flag != CELL_SUSPECT || atomic_load_explicit(&block->has_suspects, memory_order_relaxed))
+        return;
+    block->has_suspects = true;
+    map->has_suspects[block == &map->local_block ? RACE_LOCAL : RACE_GLOBAL] = true;
 }

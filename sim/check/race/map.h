@@ -3,7 +3,7 @@
 // pointer leads to gets its cells when it is first touched.
 #pragma once
 
-#include "sim/check/checks.h"
+#include "sim/check/race/kernel.h"
 #include "sim/memory/shadow.h"
 
 typedef enum { RACE_LOCAL, RACE_GLOBAL, RACE_MEMORY_COUNT } RaceMemory;
@@ -24,6 +24,7 @@ typedef struct {
 // The cells of one extent of global memory, or of all local memory.
 typedef struct {
     RaceUsage usage;
+    atomic_bool has_suspects;
     bool is_settled; // the usage has decided on its cells
     uint64_t cell_count;
     atomic_uchar *flags;         // NULL where it seems safe from writes, and so has no cells
@@ -39,14 +40,13 @@ typedef struct {
     uint8_t skew_bytes;
     atomic_bool is_ready; // of a region beyond the fixed ones
     uint64_t first_cell;
-    const ExecRegion *described; // a copy that lasts as long as the map
 } RaceRegion;
 
 typedef struct {
+    const RaceKernel *kernel;
     const IsaProgram *program;
     const ExecMachine *machine; // that runs now
     bool maps_all, is_screening;
-    const uint8_t *roles; // by instruction; see roles.h
     bool *may_race;       // by instruction: it seems to reach a mapped region
     RaceUsage usages[64]; // by flow mark
     RaceRegion *fixed_regions;
@@ -64,7 +64,7 @@ typedef struct {
 // It maps the regions that seem to be written, or else all. One screen uses it, and then any number of
 // detectors. All these runs must have the same snapshot.
 RaceMap *race_map_create(bool maps_all);
-void race_map_begin_screen(RaceMap *map, const CheckSetting *setting);
+void race_map_begin_screen(RaceMap *map, const ExecMachine *machine, const RaceKernel *kernel);
 void race_map_end_screen(RaceMap *map);
 // For a further run, which numbers the regions beyond the fixed ones afresh.
 void race_map_move_to(RaceMap *map, const ExecMachine *machine);
@@ -84,7 +84,7 @@ static inline unsigned race_cell_flags(const RaceBlock *block, uint64_t cell) {
     return atomic_load_explicit(&block->flags[cell], memory_order_relaxed);
 }
 
-void race_flag_cell(RaceMap *map, const RaceBlock *block, uint64_t cell, unsigned flag);
+void race_flag_cell(RaceMap *map, RaceBlock *block, uint64_t cell, unsigned flag);
 
 // Whether a barrier orders all earlier accesses of its group to this memory before all later ones.
 // The wait for an asynchronous copy does, as it is a barrier on every known device.

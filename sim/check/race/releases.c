@@ -38,8 +38,10 @@ Release *releases_add(Releases *releases, uint64_t key) {
 
 void releases_clear(Releases *releases) {
     for (size_t i = 0; i < releases->capacity; i++) {
-        for (RaceMemory memory = 0; memory < RACE_MEMORY_COUNT; memory++)
-            clock_clear(&releases->slots[i].clocks[memory]);
+        for (unsigned relation = 0; relation < ORDER_RELATIONS; relation++) {
+            clock_clear(&releases->slots[i].clocks[relation]);
+            clock_clear(&releases->slots[i].arrivals[relation]);
+        }
     }
     free(releases->slots);
     *releases = (Releases){0};

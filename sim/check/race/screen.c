@@ -7,12 +7,14 @@
 //      31      19 18         3 2     0
 //     |  epoch   | work-item  | kinds |     a summary of work-items
 //     |        group          | kinds |     a summary of groups
+//
+// In a kernel with grid.sync(), all groups are resident, so few bits number them. The summary of groups then
+// has an epoch too, the time between two such barriers, and starts afresh with each.
 #include "sim/check/race/screen.h"
 
 #include <string.h>
 
 #include "sim/check/race/flights.h"
-#include "sim/check/race/roles.h"
 
 typedef uint32_t Summary;
 
@@ -26,6 +28,8 @@ enum { COPIER_COUNT = 1024 }; // asynchronous copies count as work-items of thei
 
 typedef struct {
     uint32_t epochs[RACE_MEMORY_COUNT]; // never 0, which marks an unused cell
+    uint32_t grid_epoch;
+    bool has_arrived, has_polled; // at the grid's barrier, which has yet to open for this group
     bool is_copying;
     Flights *flights;
     Summary *local_cells; // the epoch goes on from group to group, which spares clearing them
@@ -48,10 +52,11 @@ static inline bool is_suspect(Summary summary, Summary many) {
 typedef struct {
     RaceMap *map;
     const ExecAccess *access;
-    const RaceBlock *block;
+    RaceBlock *block;
     uint64_t first_cell;
     uint32_t shift, skew_bytes, last_byte;
     Summary first_item, lane_step, group; // `first_item` is the summary of lane 0
+    Summary many_groups;                  // MANY_GROUPS, or the bits that an epoch leaves
 } CellAccess;
 
 // Goes through each lane's cells. Nearly always a lane has one.
@@ -98,21 +103,24 @@ static void record_local(CellAccess request, Summary *cells) {
 }
 
 // Once several groups have come, their summary alone decides, so the cell stops changing.
-static inline uint64_t after_global(uint64_t old, Summary group, Summary item) {
-    Summary groups = old ? joined((Summary)(old >> 32), group, MANY_GROUPS) : group;
-    return (uint64_t)groups << 32 | (groups >= MANY_GROUPS ? 0 : after_item((Summary)old, item));
+static inline uint64_t after_global(uint64_t old, Summary group, Summary many_groups, Summary item) {
+    if (!old || ((Summary)(old >> 32) ^ group) & MANY_GROUPS & ~many_groups)
+        return (uint64_t)group << 32 | item;
+    Summary groups = joined((Summary)(old >> 32), group, many_groups);
+    return (uint64_t)groups << 32 |
+           ((groups & many_groups) == many_groups ? 0 : after_item((Summary)old, item));
 }
 
 // Returns whether this access has changed the cell and left it suspect.
-static inline bool update_global(_Atomic uint64_t *cell, Summary group, Summary item) {
+static inline bool update_global(_Atomic uint64_t *cell, Summary group, Summary many_groups, Summary item) {
     uint64_t old = atomic_load_explicit(cell, memory_order_relaxed), next;
     do {
-        next = after_global(old, group, item);
+        next = after_global(old, group, many_groups, item);
         if (next == old)
             return false;
     } while (
         !atomic_compare_exchange_weak_explicit(cell, &old, next, memory_order_relaxed, memory_order_relaxed));
-    return old && (is_suspect((Summary)(next >> 32), MANY_GROUPS) || is_suspect((Summary)next, MANY_ITEMS));
+    return old && (is_suspect((Summary)(next >> 32), many_groups) || is_suspect((Summary)next, MANY_ITEMS));
 }
 
 static void record_global_row(CellAccess request, _Atomic uint64_t *cells) {
@@ -120,17 +128,31 @@ static void record_global_row(CellAccess request, _Atomic uint64_t *cells) {
     Summary item = request.first_item + lowest_bit(mask) * request.lane_step;
     for (uint64_t cell = first, end = first + count_bits(mask); cell < end;
          cell++, item += request.lane_step) {
-        if (update_global(&cells[cell], request.group, item))
+        if (update_global(&cells[cell], request.group, request.many_groups, item))
             race_flag_cell(request.map, request.block, request.first_cell + cell, CELL_SUSPECT);
     }
 }
 
 static void record_global(CellAccess request, _Atomic uint64_t *cells) {
     EACH_CELL (cell, lane, request) {
-        if (update_global(&cells[cell], request.group,
+        if (update_global(&cells[cell], request.group, request.many_groups,
                           request.first_item + (Summary)lane * request.lane_step))
             race_flag_cell(request.map, request.block, request.first_cell + cell, CELL_SUSPECT);
     }
+}
+
+// An atomic is as good as a plain access to those whom its scope leaves out.
+static Summary kind_seen_at(const RaceMap *map, uint32_t pc, Summary kind, IsaScope reach) {
+    return map->kernel->scopes[pc] >= reach ? kind : kind ? WRITES : READS;
+}
+
+static bool has_grid_epochs(const RaceMap *map) {
+    return map->kernel->has_grid_barrier && map->machine->group_count < MANY_ITEMS >> KIND_BITS;
+}
+
+static Summary summary_of_group(const RaceMap *map, const ScreenGroup *group, const ExecWarp *warp) {
+    return has_grid_epochs(map) ? group->grid_epoch << EPOCH_SHIFT | (Summary)warp->group->index << KIND_BITS
+                                : (Summary)(warp->group->index % (MANY_GROUPS >> KIND_BITS)) << KIND_BITS;
 }
 
 static CellAccess cell_access_of(RaceMap *map, const RaceRegion *region, const ScreenGroup *group,
@@ -139,17 +161,19 @@ static CellAccess cell_access_of(RaceMap *map, const RaceRegion *region, const S
     bool is_copy = instr->flags & ISA_ASYNC_COPY;
     Summary first_id = is_copy ? MANY_ITEMS - ((1 + access->pc % COPIER_COUNT) << KIND_BITS)
                                : watch_item(warp, 0) << KIND_BITS;
-    return (CellAccess){
-        .map = map,
-        .access = access,
-        .block = region->block,
-        .first_cell = region->first_cell,
-        .shift = region->shift,
-        .skew_bytes = region->skew_bytes,
-        .last_byte = isa_access_bytes(instr) - 1,
-        .first_item = group->epochs[race_memory(access->space)] << EPOCH_SHIFT | first_id | kind,
-        .lane_step = is_copy ? 0 : 1 << KIND_BITS,
-        .group = (Summary)(warp->group->index % (MANY_GROUPS >> KIND_BITS)) << KIND_BITS | kind};
+    return (CellAccess){.map = map,
+                        .access = access,
+                        .block = region->block,
+                        .first_cell = region->first_cell,
+                        .shift = region->shift,
+                        .skew_bytes = region->skew_bytes,
+                        .last_byte = isa_access_bytes(instr) - 1,
+                        .first_item = group->epochs[race_memory(access->space)] << EPOCH_SHIFT | first_id |
+                                      kind_seen_at(map, access->pc, kind, ISA_SCOPE_GROUP),
+                        .lane_step = is_copy ? 0 : 1 << KIND_BITS,
+                        .group = summary_of_group(map, group, warp) |
+                                 kind_seen_at(map, access->pc, kind, ISA_SCOPE_DEVICE),
+                        .many_groups = has_grid_epochs(map) ? MANY_ITEMS : MANY_GROUPS};
 }
 
 static inline void record(RaceMap *map, const RaceRegion *region, ScreenGroup *group, const ExecWarp *warp,
@@ -162,10 +186,18 @@ static inline void record(RaceMap *map, const RaceRegion *region, ScreenGroup *g
         record_local_row(request, group->local_cells + request.first_cell);
     else
         record_local(request, group->local_cells + request.first_cell);
-    if (map->roles[access->pc] & (ROLE_WAITS | ROLE_TESTS)) {
-        unsigned flag = map->roles[access->pc] & ROLE_WAITS ? CELL_SIGNAL : CELL_TESTED;
+    unsigned roles = map->kernel->roles[access->pc];
+    if (roles & (ROLE_WAITS | ROLE_TESTS)) {
         EACH_CELL (cell, lane, request)
-            race_flag_cell(map, request.block, request.first_cell + cell, flag);
+            race_flag_cell(map, request.block, request.first_cell + cell,
+                           roles & ROLE_WAITS ? CELL_SIGNAL : CELL_TESTED);
+    }
+    // Between a group's arrival and its wait, an access belongs to two epochs of the grid.
+    if (roles & ROLE_MEETS_GRID) {
+        group->has_polled |= (roles & ROLE_WAITS) != 0;
+    } else if (group->has_arrived && access->space != ISA_LOCAL) {
+        EACH_CELL (cell, lane, request)
+            race_flag_cell(map, request.block, request.first_cell + cell, CELL_SUSPECT);
     }
 }
 
@@ -217,7 +249,12 @@ static void on_barrier(void *self, void *state, ExecGroup *opening, ExecWarp *wa
     ScreenGroup *group = state;
     if (warp)
         return;
-    const IsaInstr *barrier = watch_instr(opening->machine, watch_opening_barrier(opening));
+    uint32_t pc = watch_opening_barrier(opening);
+    const IsaInstr *barrier = watch_instr(opening->machine, pc);
+    group->grid_epoch += group->has_polled;
+    group->has_arrived = (group->has_arrived && !group->has_polled) ||
+                         ((const RaceMap *)self)->kernel->roles[pc] & ROLE_MEETS_GRID;
+    group->has_polled = false;
     group->is_copying &= !(barrier->flags & ISA_ASYNC_COPY);
     for (RaceMemory memory = 0; memory < RACE_MEMORY_COUNT; memory++) {
         if (!group->is_copying && race_barrier_orders(barrier, memory))
@@ -228,7 +265,8 @@ static void on_barrier(void *self, void *state, ExecGroup *opening, ExecWarp *wa
 static void begin_group(void *self, void *state, ExecGroup *begun) {
     (void)begun;
     ScreenGroup *group = state;
-    group->is_copying = false;
+    group->is_copying = group->has_arrived = group->has_polled = false;
+    group->grid_epoch = 0;
     flights_clear(group->flights);
     group->epochs[RACE_GLOBAL] = 1;
     next_epoch(self, group, RACE_LOCAL);

@@ -19,6 +19,7 @@ kernel void lock(global int *mutex, global int *total) {
 kernel void lock_opened_by_a_volatile_write(volatile global int *mutex, volatile global int *total) {
     while (atomic_xchg(mutex, 1)) {
     }
+    FENCE;
     *total += 1;
     FENCE;
     *mutex = 0;
@@ -227,4 +228,18 @@ kernel void swap_that_succeeds_and_read(global int *word, global int *out) { // 
 
 kernel void failed_swap_of_a_constant(global const int *in, global int *out) {
     out[I] = atomic_cmpxchg((global int *)in + I, -1, 0);
+}
+
+kernel void counter_cleared_before_a_barrier(global int *count, global int *out) { // launch 256 32
+    if (I == 0)
+        *count = 0;
+    barrier(CLK_GLOBAL_MEM_FENCE);
+    out[atomic_inc(count)] = 1; // ! race "before the launch"
+}
+
+kernel void work_queue_cleared_in_the_kernel(volatile global int *next, global int *out) { // launch 4 1
+    if (I == 0)
+        *next = 0;
+    for (int job = atomic_inc(next); job < 9; job = atomic_inc(next)) // ! race
+        out[I] = job;
 }

@@ -181,3 +181,12 @@ kernel void generic_pointers(global int *out) {
     barrier(CLK_LOCAL_MEM_FENCE);
     put(&out[I], tile[63 - L] + own[L / 32]);
 }
+
+kernel void group_scope_count_across_groups(global atomic_int *count) {
+    atomic_fetch_add_explicit(count, 1, memory_order_relaxed, memory_scope_work_group); // ! race "memory_scope_device"
+}
+
+kernel void old_atomics_serve_the_device(global int *count, global atomic_int *other) {
+    atomic_inc(count);
+    atomic_fetch_add(other, 1);
+}

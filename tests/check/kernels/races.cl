@@ -15,7 +15,7 @@ kernel void missing_barrier_before_reuse(global int *in, global int *out) {
     for (int round = 0; round < 2; round++) {
         tile[L] = in[I] + round;
         SYNC;
-        out[I] += tile[63 - L]; // ! race "no barrier"
+        out[I] += tile[63 - L]; // ! race "at the end of the loop's body"
     }
 }
 
@@ -285,4 +285,45 @@ kernel void more_barriers_than_epochs(global int *data) { // launch 4 2
             data[G] = i;
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     }
+}
+
+kernel void places_change_hands_between_passes(global int *out) { // launch 64 64
+    local int tile[64];
+    for (int flip = 0; flip <= 32; flip += 32)
+        tile[L ^ flip] = L; // ! race "a barrier between the passes"
+    SYNC;
+    out[L] = tile[L];
+}
+
+kernel void bins_need_atomics_in_any_pass(global int *in) { // launch 64 64
+    local int bins[128];
+    bins[L] = bins[64 + L] = 0;
+    SYNC;
+    for (int i = 0; i < 2; i++)
+        bins[in[L + 32 * i]]++; // ! race "Use an atomic"
+}
+
+kernel void scan_in_place(global int *out) { // launch 64 64
+    local int sums[64];
+    sums[L] = 1;
+    for (int step = 1; step < 64; step *= 2) {
+        SYNC;
+        if (L >= step)
+            sums[L] += sums[L - step]; // ! race "Read into a variable first"
+    }
+    out[L] = sums[L];
+}
+
+kernel void read_is_used_before_a_local_barrier(global int *cell) { // launch 64 64
+    local int part[64];
+    part[L] = *cell;
+    SYNC;
+    if (L == 0)
+        *cell = part[63] + 1; // ! race warning "has its value by then"
+}
+
+kernel void read_is_pending_at_a_local_barrier(global int *in) { // launch 64 64
+    int next = in[I + 1];
+    SYNC;
+    in[I] = next; // ! race "does not order global memory"
 }

@@ -1,0 +1,71 @@
+// What the race check knows of a kernel before it runs. It serves all the runs of one launch.
+#pragma once
+
+#include "sim/check/checks.h"
+
+// The part that an instruction plays in synchronisation, told by where its values come from and go.
+enum {
+    // Found by roles.c, for every launch.
+    ROLE_WAITS = 1 << 0,      // a read that a loop repeats until the value suits it
+    ROLE_TESTS = 1 << 1,      // a volatile read that decides a branch, with no waiting
+    ROLE_FENCED = 1 << 2,     // the first write after a fence, or a plain wait whose loop has a fence
+    ROLE_SIGNALS = 1 << 3,    // a volatile write that is fenced, or of a constant
+    ROLE_MEETS_GRID = 1 << 4, // an atomic within grid.sync(), or the barrier that begins it
+    ROLE_FLAGS_ONLY = 1 << 5, // a volatile write to memory that nothing reads but waits
+    // Found by roles.c and idioms.c, for a launch with suspects.
+    ROLE_OPENS_EXCHANGE = 1 << 6, // a read whose value a compare-and-swap then confirms
+    ROLE_PRECHECKS = 1 << 7,      // a read that decides whether an atomic such as a maximum is worth making
+    ROLE_CLAIM_TEST = 1 << 8,     // the read of `if (!flag) { flag = 1; ... }`, or of such a loop
+    ROLE_CLAIMS = 1 << 9,         // its write
+    ROLE_CONSUMED = 1 << 10,      // a read whose value is used before the next barrier
+    ROLE_MOVES = 1 << 11,         // an access whose address follows its loop's counter
+};
+
+typedef struct {
+    const IsaProgram *program;
+    const FlowMarks *targets; // these two as in a CheckSetting
+    const LoopPlace *loops;
+    bool is_lockstep; // the lanes of a warp cannot overtake each other
+    bool has_grid_barrier;
+
+    // By instruction.
+    uint8_t *scopes; // of an access, fence or barrier, as the memory model has it
+    uint16_t *roles;
+    // These are NULL until race_kernel_study.
+    uint64_t *lines;      // see isa_line_key
+    uint32_t *claim_next; // of a claim's test, its write; of the write, the end of the code that it guards
+} RaceKernel;
+
+// What the screen needs. The setting's tables must last as long as the arena.
+RaceKernel *race_kernel_create(const CheckSetting *setting, Arena *arena);
+// Adds what only the detector needs, unless that is done.
+void race_kernel_study(RaceKernel *kernel, Arena *arena);
+
+// The parts of those two.
+void roles_find_signals(RaceKernel *kernel, const ExecMachine *machine);
+void roles_find_prechecks(RaceKernel *kernel);
+void idioms_find(RaceKernel *kernel);
+void idioms_review_waits(RaceKernel *kernel);
+
+static inline bool race_is_group_barrier(const IsaInstr *instr) {
+    return instr->op == OP_BARRIER && instr->sync.execution_scope > ISA_SCOPE_WARP;
+}
+
+// Whether it may write memory that other work-items see.
+static inline bool race_is_shared_write(const IsaInstr *instr) {
+    return isa_has_address(instr) && instr->access.space != ISA_PRIVATE && isa_writes_memory(instr);
+}
+
+// A store, atomic or not, or an exchange that is used as one.
+static inline bool race_only_stores(const IsaInstr *instr) {
+    return instr->op == OP_STORE ||
+           (instr->op == OP_ATOMIC && !instr->dst_count &&
+            (instr->atomic == ISA_ATOMIC_STORE || instr->atomic == ISA_ATOMIC_EXCHANGE));
+}
+
+// Also atomicAdd(p, 0) and atomicOr(p, 0), which is how older code reads atomically.
+bool race_only_reads(const IsaProgram *program, const IsaInstr *instr);
+// Whether it is an atomic that counts up or down.
+bool race_counts(const IsaProgram *program, const IsaInstr *instr);
+// Whether two operands are constants with one value.
+bool race_are_same_constant(const IsaProgram *program, IsaOperand a, IsaOperand b);
