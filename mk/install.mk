@@ -4,7 +4,7 @@ PREFIX ?= /usr/local
 ROOT = $(DESTDIR)$(PREFIX)
 VERSION := $(shell sed -n 's/.*SIMT_VERSION "\(.*\)"/\1/p' base/version.h)
 WITH_VERSION := sed 's/@VERSION@/$(VERSION)/'
-PROGRAM_NAMES := simt-run simt-view simt-lab
+PROGRAM_NAMES := simt-run simt-view simt-lab simt-cc
 # simt-view is built only where SDL2 is.
 BUILT_PROGRAMS = $(wildcard $(PROGRAM_NAMES:%=$(BUILD)/%))
 
@@ -22,7 +22,11 @@ install-built: $(BUILT_PROGRAMS:$(BUILD)/%=$(BUILD)/man/%.1)
 	chmod 644 "$(ROOT)/lib/pkgconfig/simt.pc" "$(ROOT)/share/man/man3/simt.3"
 	install -d "$(ROOT)/bin" "$(ROOT)/lib/simt" "$(ROOT)/share/man/man1" "$(ROOT)/share/bash-completion/completions"
 	install $(BUILT_PROGRAMS) "$(ROOT)/bin"
-	install -m 644 $(BUILD)/libsimt-icd.so "$(ROOT)/lib/simt"
+	install -m 644 $(BUILD)/libsimt-icd.so $(TOOLKIT_FILES) "$(ROOT)/lib/simt"
+	rm -rf "$(ROOT)/lib/simt/cuda"
+	cp -RP $(TOOLKIT) "$(ROOT)/lib/simt"
+	for name in nvcc hipcc; do ln -sf ../../../../bin/simt-cc "$(ROOT)/lib/simt/cuda/bin/$$name" || exit; done
+	chmod -R u=rwX,go=rX "$(ROOT)/lib/simt/cuda"
 	install -m 644 $^ "$(ROOT)/share/man/man1"
 	for name in $(notdir $(BUILT_PROGRAMS)); do \
 	    install -m 644 packaging/completion.bash "$(ROOT)/share/bash-completion/completions/$$name" || exit; done

@@ -7,7 +7,7 @@ CUDA_LIBRARY_PACKAGES := libopenblas-dev libfftw3-dev
 COMPILER_PACKAGES := clang-LLVM llvm-LLVM llvm-spirv-LLVM glslang-tools libthrust-dev libcub-dev libcu++-dev
 VIEWER_PACKAGES := libsdl2-dev libsdl2-ttf-dev libpng-dev fonts-inter fonts-jetbrains-mono
 TEST_PACKAGES := check ocl-icd-opencl-dev pocl-opencl-icd libclc-LLVM libvulkan1 mesa-vulkan-drivers \
-                 xvfb xauth xdotool
+                 xvfb xauth xdotool cmake
 FUZZ_PACKAGES := clang-14 libclang-rt-14-dev
 LINT_PACKAGES := clang-format-14 clang-tidy-14 mypy python3-numpy
 

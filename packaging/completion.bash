@@ -1,4 +1,4 @@
-# bash completion for simt-run, simt-view and simt-lab. Options and names come from the programs themselves.
+# bash completion for simt's programs. Options and names come from the programs themselves.
 _simt() {
     local program=$1 word=$2 previous=$3 choices=
     case $previous in
@@ -9,8 +9,8 @@ _simt() {
     *simt-lab) choices=$("$program" --help | sed -n 's/^\(usage:\)\? *simt-lab \([a-z]\+\).*/\2/p') ;;
     esac
     if [[ $word == -* ]]; then
-        choices=$("$program" --help | sed -n 's/^  \(--[a-z-]*\).*/\1/p')
+        choices=$("$program" --help | sed -n 's/^  \(-[A-Za-z_-]*\).*/\1/p')
     fi
     mapfile -t COMPREPLY < <(compgen -W "$choices" -- "$word")
 }
-complete -o default -F _simt simt-run simt-view simt-lab
+complete -o default -F _simt simt-run simt-view simt-lab simt-cc

@@ -14,7 +14,7 @@ ln -s LICENSE $tree/usr/share/doc/simt/copyright
 # though it needs nothing from it.
 mkdir -m 755 $tree/DEBIAN
 touch debian/control
-libraries=$(dpkg-shlibdeps -O $tree/usr/bin/* $tree/usr/lib/simt/*.so $tree/usr/lib/libsimt.so.*)
+libraries=$(dpkg-shlibdeps -O -l$tree/usr/lib/simt $tree/usr/bin/* $tree/usr/lib/simt/*.so $tree/usr/lib/libsimt.so.*)
 echo 'activate-noawait ldconfig' >$tree/DEBIAN/triggers
 
 cat >$tree/DEBIAN/control <<END
@@ -25,12 +25,12 @@ Maintainer: The simt authors
 Section: devel
 Priority: optional
 Installed-Size: $(du -sk $tree/usr | cut -f1)
-Depends: ${libraries#*=}, clang-$llvm, llvm-$llvm, llvm-spirv-$llvm, glslang-tools, spirv-tools, fonts-inter, fonts-jetbrains-mono
-Recommends: ocl-icd-libopencl1
+Depends: ${libraries#*=}, g++, binutils, clang-$llvm, llvm-$llvm, llvm-spirv-$llvm, glslang-tools, spirv-tools, fonts-inter, fonts-jetbrains-mono
+Recommends: ocl-icd-libopencl1, libomp-$llvm-dev | libomp-dev
 Suggests: pocl-opencl-icd, libclc-$llvm, mesa-vulkan-drivers
 Description: SIMT GPU emulator and simulator for testing and teaching
  Runs OpenCL, CUDA and Vulkan compute kernels as warps on the CPU, finds their
- bugs, and explains their speed. Includes a viewer, a self-grading course and
- a C library.
+ bugs, and explains their speed. Includes a compiler for whole CUDA and HIP
+ programs, a viewer, a self-grading course and a C library.
 END
 dpkg-deb --root-owner-group --build $tree ..

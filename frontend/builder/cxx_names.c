@@ -15,7 +15,10 @@ bool cxx_is_mangled(const char *name) {
 const char *cxx_declaration(Arena *arena, const char *symbol) {
     enum { OUT_OF_MEMORY = -1 };
     int status = 0;
-    char *declaration = cxx_is_mangled(symbol) ? demangle(symbol, NULL, NULL, &status) : NULL;
+    // In relocatable device code, the name of a static kernel or variable ends with that of its file.
+    const char *suffix = strstr(symbol, ".intern.") ? strstr(symbol, ".intern.") : strstr(symbol, ".static.");
+    const char *mangled = suffix ? arena_format(arena, "%.*s", (int)(suffix - symbol), symbol) : symbol;
+    char *declaration = cxx_is_mangled(symbol) ? demangle(mangled, NULL, NULL, &status) : NULL;
     if (status == OUT_OF_MEMORY)
         unwind_out_of_memory();
     if (!declaration)

@@ -10,6 +10,7 @@ typedef struct {
     StringList options; // in the compiler's spelling
     bool is_for_fatbin; // so its variables must be exposed, and it need have no kernel
     const char *unit;   // as in FatbinRequest
+    StringList remaps;  // likewise
 } Compilation;
 
 typedef struct {

@@ -15,23 +15,30 @@ void cuda_plan_clang(const Compilation *compilation, Recipe *recipe) {
     RECIPE_ADD(recipe, "-Xclang", "-dwarf-version=5", "-Xclang", "-debug-info-kind=standalone");
     if (compilation->language == SOURCE_HIP)
         RECIPE_ADD(recipe, "-D__SIMT_HIP", "-include", "simt/hip.cuh");
+    LIST_EACH (remap, compilation->remaps)
+        RECIPE_ADD(recipe, "-Xclang", "-remap-file", "-Xclang", *remap);
     if (compilation->unit)
-        RECIPE_ADD(recipe, "-Xclang", "-fgpu-rdc",
+        RECIPE_ADD(recipe, "-Xclang", "-fgpu-rdc", "-Xclang",
                    arena_format(&recipe->arena, "-cuid=%s", compilation->unit));
 }
 
 void cuda_plan_translation(const Compilation *compilation, Recipe *recipe) {
-    recipe_add_rewrite(recipe, compilation->is_for_fatbin ? llvm_strip_libraries : llvm_strip_libraries_and_their_kernels, llvm_rewrite_version, LLVM_OBJECT, LLVM_OBJECT);
+    recipe_add_rewrite(
+        recipe, compilation->is_for_fatbin ? llvm_strip_libraries : llvm_strip_libraries_and_their_kernels,
+        llvm_rewrite_version, LLVM_OBJECT, LLVM_OBJECT);
     recipe_add_rewrite(recipe, llvm_correct_casts, llvm_rewrite_version, LLVM_OBJECT, LLVM_OBJECT);
     recipe_add_rewrite(recipe, llvm_define_index_variables, llvm_rewrite_version, LLVM_OBJECT, LLVM_OBJECT);
     recipe_add_rewrite(recipe, llvm_apply_launch_bounds, llvm_rewrite_version, LLVM_OBJECT, LLVM_OBJECT);
-    if (!compilation->unit)
+    if (compilation->unit)
+        recipe_add_rewrite(recipe, llvm_join_static_variables, llvm_rewrite_version, LLVM_OBJECT,
+                           LLVM_OBJECT);
+    else
         cuda_plan_linked_translation(recipe, compilation->request->optimize, compilation->is_for_fatbin);
 }
 
-// The host asks only the build as written for a variable.
+// Both builds expose the variables, so that both keep all of them, and tell namesakes apart alike.
 void cuda_plan_linked_translation(Recipe *recipe, bool optimize, bool exposes_variables) {
-    if (exposes_variables && !optimize)
+    if (exposes_variables)
         recipe_add_rewrite(recipe, llvm_expose_variables, llvm_rewrite_version, LLVM_OBJECT, LLVM_OBJECT);
     llvm_plan_translation(recipe, optimize);
     RECIPE_ADD(recipe, "--spirv-ext=+SPV_INTEL_function_pointers,+SPV_INTEL_kernel_attributes");

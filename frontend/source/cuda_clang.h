@@ -7,12 +7,12 @@
 #define CUDA_HEADERS_FOLDER "toolkit"
 
 // Arguments for both of clang's passes over a file. The warnings are errors in clang, for what nvcc accepts.
-#define CUDA_CLANG_DIALECT                                                                                   \
-    "-x", "hip", "-std=c++17", "--offload=spirv64", "-nogpulib", "-nogpuinc", "-Wno-unknown-warning-option", \
-        "-Wno-ignored-attributes", "-Wno-c++11-narrowing", "-Wno-register", "-Wno-writable-strings",         \
-        "-Wno-reserved-user-defined-literal", "-Wno-enum-constexpr-conversion", "-Wno-invalid-constexpr",    \
-        "-Wno-missing-template-arg-list-after-template-kw", "-Wno-dynamic-exception-spec",                   \
-        "-Wno-vla-cxx-extension"
+#define CUDA_CLANG_DIALECT                                                                                 \
+    "-x", "hip", "-std=c++17", "--offload=spirv64", "-nogpulib", "-nogpuinc", "-fuse-cuid=none",           \
+        "-Wno-unknown-warning-option", "-Wno-ignored-attributes", "-Wno-c++11-narrowing", "-Wno-register", \
+        "-Wno-writable-strings", "-Wno-reserved-user-defined-literal", "-Wno-enum-constexpr-conversion",   \
+        "-Wno-invalid-constexpr", "-Wno-missing-template-arg-list-after-template-kw",                      \
+        "-Wno-dynamic-exception-spec", "-Wno-vla-cxx-extension", "-Wno-cuda-compat", "-Wno-section"
 
 // Begins the step that runs clang. The caller adds the source.
 void cuda_plan_clang(const Compilation *compilation, Recipe *recipe);

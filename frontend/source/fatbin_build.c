@@ -9,6 +9,7 @@
 #include "base/text_file.h"
 #include "base/unwind.h"
 #include "frontend/source/cuda_options.h"
+#include "frontend/source/llvm_ir/host_variables.h"
 
 enum { AS_WRITTEN, OPTIMIZED, BUILD_COUNT };
 
@@ -176,15 +177,20 @@ bool fatbin_compile(const FatbinRequest *request, SourceOutput *output, Error *e
 
 // Linking
 
-static Text view_of(FatbinCode code) {
-    return (Text){.bytes = (char *)code.bytes, .length = code.size_bytes};
+static Text object_of(Work *work, FatbinCode code, const char *unit) {
+    Text text = {0};
+    char *module = memcpy(arena_alloc(&work->arena, code.size_bytes + 1, 1), code.bytes, code.size_bytes);
+    llvm_expose_unit_variables(module, unit, &text);
+    Text object = {.bytes = arena_string(&work->arena, text_string(&text)), .length = text.length};
+    text_release(&text);
+    return object;
 }
 
 // A module has one cap on registers, so it takes the loosest of its units'.
 static void add_unit(Work *work, const Fatbin *unit) {
     Fatbin *linked = &work->fatbin;
-    work->objects[AS_WRITTEN][work->object_count] = view_of(unit->as_written);
-    work->objects[OPTIMIZED][work->object_count++] = view_of(unit->optimized);
+    work->objects[AS_WRITTEN][work->object_count] = object_of(work, unit->as_written, unit->units.items[0]);
+    work->objects[OPTIMIZED][work->object_count++] = object_of(work, unit->optimized, unit->units.items[0]);
     LIST_PUSH(&work->arena, linked->units, unit->units.items[0]);
     LIST_EACH (source, unit->sources) {
         if (!has_source(linked, source->name))

@@ -9,6 +9,7 @@ typedef struct {
     // For relocatable code, a name of letters and digits that no other unit of the program has. Else NULL.
     const char *unit;
     uint32_t max_registers;
+    StringList remaps; // "FILE;COPY" for each file in whose place the compiler is to read another
 } FatbinRequest;
 
 // Compiles both builds side by side. `output->code` gets the image. A kernel that does not compile is an

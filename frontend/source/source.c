@@ -312,6 +312,7 @@ bool source_compile_for_fatbin(const FatbinRequest *request, SourceOutput *outpu
     begin(&job, request->source.path);
     job.compilation.is_for_fatbin = true;
     job.compilation.unit = request->unit;
+    job.compilation.remaps = request->remaps;
     bool is_made = read_as(&job, &request->source, request->is_hip ? SOURCE_HIP : SOURCE_CUDA, error) &&
                    compile(&job, &cuda_compiler, error);
     finish(&job, output);

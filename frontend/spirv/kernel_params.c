@@ -208,11 +208,33 @@ static void name_member(SpirvModule *module, IsaParam *member, const char *struc
     text_release(&path);
 }
 
+// A union is declared as one of its members, whose padding may be where the others keep their values.
+static void add_padding(SpirvModule *module, SpirvKernel *kernel, const SpirvInstr *declared, IsaParam param,
+                        uint64_t begin, uint64_t end, const IsaSourceType *whole) {
+    bool holds_value = false;
+    for (uint64_t at = begin; at < end && end <= whole->size_bytes; at++)
+        holds_value |= isa_source_member_bits(whole, 8 * (int64_t)at) & 0xff;
+    if (!holds_value)
+        return;
+    IsaField *fields = ARENA_NEW(&module->arena, IsaField, end - begin);
+    for (uint32_t i = 0; i < end - begin; i++)
+        fields[i] = (IsaField){i, 1, ISA_UNSIGNED};
+    IsaParam bytes = {.name = arena_format(&module->arena, "%s_at_%u", param.name, (unsigned)begin),
+                      .type_name = arena_format(&module->arena, "uchar[%u]", (unsigned)(end - begin)),
+                      .space = ISA_PRIVATE,
+                      .is_member = true,
+                      .layout = {(uint32_t)(end - begin), (uint32_t)(end - begin), fields, NULL},
+                      .binding = param.binding};
+    bytes.binding.offset_bytes = (uint32_t)begin;
+    spirv_add_param(module, kernel, bytes, declared);
+}
+
 // A pointer needs a buffer of its own, so its struct, `whole` in the source, becomes a parameter for each
 // member.
 static void add_members(SpirvModule *module, SpirvKernel *kernel, const SpirvInstr *declared, IsaParam param,
                         const SpirvType *type, const char *struct_name, const IsaSourceType *whole) {
     if (type->op != SpvOpTypePointer && type->holds_generic_pointer) {
+        uint64_t covered = param.binding.offset_bytes;
         for (uint32_t i = 0; i < type->length; i++) {
             uint64_t offset_bytes = param.binding.offset_bytes, first_scalar = 0;
             const SpirvType *part = spirv_part(module, type, i, &offset_bytes, &first_scalar);
@@ -221,9 +243,13 @@ static void add_members(SpirvModule *module, SpirvKernel *kernel, const SpirvIns
                                .is_member = true,
                                .binding = param.binding};
             member.binding.offset_bytes = (uint32_t)offset_bytes;
+            add_padding(module, kernel, declared, param, covered, offset_bytes, whole);
+            covered = offset_bytes + part->size_bytes;
             if (part->size_bytes)
                 add_members(module, kernel, declared, member, part, struct_name, whole);
         }
+        add_padding(module, kernel, declared, param, covered, param.binding.offset_bytes + type->size_bytes,
+                    whole);
         return;
     }
     uint64_t size_bytes = type->size_bytes;

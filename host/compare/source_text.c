@@ -122,7 +122,7 @@ static bool append_whole(Reader *reader, const char *path, const char *options, 
 }
 
 bool source_text_whole(const char *path, const char *options, Text *text, Error *error) {
-    if (source_language_of(path)->id == SOURCE_SPIRV)
+    if (source_language_of(path) == source_language(SOURCE_SPIRV))
         return file_read(path, SOURCE_MAX_BYTES, text, error);
     Reader reader = {0};
     bool is_read = append_whole(&reader, path, options, text, error);

@@ -186,6 +186,15 @@ MemoryAllocation *memory_variable_define(MemoryVariables *variables, const Memor
     return allocation;
 }
 
+void memory_variable_replace(MemoryVariables *variables, const IsaVariable *variable,
+                             MemoryAllocation *allocation) {
+    Cleanup locked;
+    thread_lock(&variables->lock, &locked);
+    key_map_set(&variables->by_key, &variables->arena, name_key(variable->name, variable->size_bytes),
+                allocation);
+    cleanup_run(&locked);
+}
+
 bool memory_is_variable(const MemoryVariables *variables, const MemoryAllocation *allocation) {
     return allocation->traits.variables == variables;
 }

@@ -24,5 +24,8 @@ MemoryAllocation *memory_variable(MemoryVariables *variables, const IsaProgram *
 // recorded. The request's name and size say which variable; the caller fills in the bytes. NULL on an error.
 MemoryAllocation *memory_variable_define(MemoryVariables *variables, const MemoryRequest *request,
                                          Error *error);
+// From now on the variable is this allocation, which stays the caller's and must outlast the set's last use.
+void memory_variable_replace(MemoryVariables *variables, const IsaVariable *variable,
+                             MemoryAllocation *allocation);
 // Whether the allocation is one of the set's.
 bool memory_is_variable(const MemoryVariables *variables, const MemoryAllocation *allocation);

@@ -1,1 +1,3 @@
+#ifdef __cplusplus
 #include <simt/bf16.cuh>
+#endif

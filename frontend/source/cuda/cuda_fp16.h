@@ -1,1 +1,3 @@
+#ifdef __cplusplus
 #include <simt/fp16.cuh>
+#endif

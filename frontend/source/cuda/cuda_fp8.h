@@ -1,1 +1,3 @@
+#ifdef __cplusplus
 #include <simt/fp8.cuh>
+#endif

@@ -4,7 +4,12 @@
 #define __HOST_DEFINES_H__ // or Thrust takes the qualifiers away
 
 #ifndef __SIMT_BOTH
+#ifdef __cplusplus
+#define __SIMT_BOTH inline
+#define __SIMT_WEAK template <class = void>
+#else
 #define __SIMT_BOTH static inline
+#endif
 #ifndef __host__
 #define __host__
 #endif

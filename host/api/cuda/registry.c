@@ -102,16 +102,17 @@ bool registry_module_variable(RegistryModule *module, const char *symbol, Regist
 // What the program has registered
 
 // One fat binary in the program's memory.
-typedef struct {
+struct RegistryBinary {
     const void *image;
     StringList units;       // of a device link
+    const char *unit;       // of a reference, once it has been read
     RegistryModule *module; // once it has been read
-    bool is_unloaded;
-} Binary;
+    atomic_bool is_unloaded;
+};
 
 // A kernel or a variable.
 typedef struct {
-    Binary *binary;
+    RegistryBinary *binary;
     const char *symbol;
     uintptr_t shadow;
     size_t size_bytes;
@@ -122,23 +123,23 @@ typedef struct {
 static struct {
     pthread_mutex_t mutex;
     Arena arena;
-    LIST(Binary *) binaries;
+    LIST(RegistryBinary *) binaries;
     LIST(Symbol *) shadows;
     KeyMap kernels, variables; // from host addresses to symbols
 } registry = {.mutex = PTHREAD_MUTEX_INITIALIZER};
 
 // A unit may have been linked more than once, in a library and again in the program. The later link holds
 // more.
-static Binary *link_of(const char *unit) {
+static RegistryBinary *link_of(const char *unit) {
     for (uint32_t i = registry.binaries.count; i-- > 0;) {
-        Binary *binary = registry.binaries.items[i];
+        RegistryBinary *binary = registry.binaries.items[i];
         if (!binary->is_unloaded && strings_contain(&binary->units, unit))
             return binary;
     }
     return NULL;
 }
 
-static RegistryModule *module_of(Binary *binary, Error *error) {
+static RegistryModule *module_of(RegistryBinary *binary, Error *error) {
     if (binary->module)
         return binary->module;
     Fatbin fatbin;
@@ -147,7 +148,8 @@ static RegistryModule *module_of(Binary *binary, Error *error) {
         return NULL;
     if (fatbin.kind != FATBIN_REFERENCE)
         return binary->module = registry_open_module(binary->image, size_bytes, error);
-    Binary *link = link_of(fatbin.units.items[0]);
+    binary->unit = fatbin.units.items[0];
+    RegistryBinary *link = link_of(fatbin.units.items[0]);
     if (!link)
         error_set(error,
                   "%s has relocatable device code that was never linked; link the program with simt-cc, "
@@ -156,13 +158,22 @@ static RegistryModule *module_of(Binary *binary, Error *error) {
     return link ? module_of(link, error) : NULL;
 }
 
+// A variable that is private to a unit is known by the names of both.
+static bool resolve_variable(RegistryModule *module, Symbol *symbol, Error *error) {
+    const char *unit = symbol->binary->unit;
+    return (unit &&
+            registry_module_variable(module, arena_format(&registry.arena, "%s%s", symbol->symbol, unit),
+                                     &symbol->variable, error)) ||
+           registry_module_variable(module, symbol->symbol, &symbol->variable, error);
+}
+
 static bool resolve(Symbol *symbol, bool is_kernel, Error *error) {
     if (symbol->kernel.module || symbol->variable.module)
         return true;
     RegistryModule *module = module_of(symbol->binary, error);
     RegistryKernel kernel = {0};
     if (!module || !(is_kernel ? registry_module_kernel(module, symbol->symbol, &kernel, error)
-                               : registry_module_variable(module, symbol->symbol, &symbol->variable, error)))
+                               : resolve_variable(module, symbol, error)))
         return error_set_as(error, error->code == ERROR_INVALID ? ERROR_COMPILE : error->code, "%s",
                             error->message);
     symbol->kernel = kernel;
@@ -226,17 +237,17 @@ typedef struct {
     const void *image;
 } Wrapper;
 
-static Binary *add_binary(const void *image) {
-    Binary *binary = ARENA_NEW(&registry.arena, Binary, 1);
+static RegistryBinary *add_binary(const void *image) {
+    RegistryBinary *binary = ARENA_NEW(&registry.arena, RegistryBinary, 1);
     binary->image = image;
     LIST_PUSH(&registry.arena, registry.binaries, binary);
     return binary;
 }
 
 // A file registers its symbols twice: before the program's own constructors, and where clang puts it.
-static Symbol *add_symbol(KeyMap *map, Binary *binary, const void *address, const char *name) {
+static Symbol *add_symbol(KeyMap *map, RegistryBinary *binary, const void *address, const char *name) {
     Symbol *symbol = key_map_find(map, (uintptr_t)address);
-    if (symbol && !symbol->binary->is_unloaded)
+    if (symbol && !symbol->binary->is_unloaded && strcmp(symbol->symbol, name) == 0)
         return NULL;
     symbol = ARENA_NEW(&registry.arena, Symbol, 1);
     *symbol = (Symbol){.binary = binary, .symbol = arena_string(&registry.arena, name)};
@@ -246,7 +257,7 @@ static Symbol *add_symbol(KeyMap *map, Binary *binary, const void *address, cons
 
 EXPORTED void *__hipRegisterFatBinary(const Wrapper *wrapper) {
     pthread_mutex_lock(&registry.mutex);
-    Binary *binary = add_binary(wrapper->image);
+    RegistryBinary *binary = add_binary(wrapper->image);
     pthread_mutex_unlock(&registry.mutex);
     return binary;
 }
@@ -254,7 +265,7 @@ EXPORTED void *__hipRegisterFatBinary(const Wrapper *wrapper) {
 // From the object that a device link makes. If the image is damaged, its units are reported as never linked.
 EXPORTED void *simt_cuda_register_device_link(const void *image) {
     pthread_mutex_lock(&registry.mutex);
-    Binary *binary = add_binary(image);
+    RegistryBinary *binary = add_binary(image);
     Fatbin fatbin = {0};
     if (fatbin_read(&registry.arena, image, fatbin_size(image), &fatbin, &(Error){0}))
         binary->units = fatbin.units;
@@ -263,30 +274,37 @@ EXPORTED void *simt_cuda_register_device_link(const void *image) {
 }
 
 // Its kernels stay, since a destructor that runs later may still launch one.
-EXPORTED void __hipUnregisterFatBinary(Binary *binary) {
-    pthread_mutex_lock(&registry.mutex);
+EXPORTED void __hipUnregisterFatBinary(RegistryBinary *binary) {
     binary->is_unloaded = true;
-    pthread_mutex_unlock(&registry.mutex);
 }
 
 // clang passes more arguments, which it always leaves empty.
-EXPORTED int __hipRegisterFunction(Binary *binary, const void *handle, const char *name) {
+EXPORTED int __hipRegisterFunction(RegistryBinary *binary, const void *handle, const char *name) {
     pthread_mutex_lock(&registry.mutex);
     add_symbol(&registry.kernels, binary, handle, name);
     pthread_mutex_unlock(&registry.mutex);
     return 0;
 }
 
-EXPORTED void __hipRegisterVar(Binary *binary, const void *shadow, const char *name, const char *same_name,
-                               int is_extern, size_t size_bytes) {
-    (void)same_name, (void)is_extern;
-    pthread_mutex_lock(&registry.mutex);
+void registry_add_variable(RegistryBinary *binary, const void *shadow, const char *name, size_t size_bytes) {
+    Cleanup locked;
+    thread_lock(&registry.mutex, &locked);
     Symbol *symbol = add_symbol(&registry.variables, binary, shadow, name);
-    if (symbol) {
+    if (symbol && size_bytes) {
         symbol->shadow = (uintptr_t)shadow;
         symbol->size_bytes = size_bytes;
         LIST_PUSH(&registry.arena, registry.shadows, symbol);
     }
-    pthread_mutex_unlock(&registry.mutex);
+    cleanup_run(&locked);
+}
+
+bool registry_is_loaded(const RegistryBinary *binary) {
+    return !binary->is_unloaded;
+}
+
+EXPORTED void __hipRegisterVar(RegistryBinary *binary, const void *shadow, const char *name,
+                               const char *same_name, int is_extern, size_t size_bytes) {
+    (void)same_name, (void)is_extern;
+    registry_add_variable(binary, shadow, name, size_bytes);
 }
 // NOLINTEND(bugprone-reserved-identifier)

@@ -38,6 +38,12 @@ const char *registry_shadow_name(const void *address);
 // Visits each registered module that has been read, as a reset of the device must.
 void registry_each_module(void (*visit)(RegistryModule *module, void *context), void *context);
 
+// One fat binary in the program's memory, until its library is closed.
+typedef struct RegistryBinary RegistryBinary;
+bool registry_is_loaded(const RegistryBinary *binary);
+// Lets registry_find_variable know a variable by this address. Without a size it is no shadow.
+void registry_add_variable(RegistryBinary *binary, const void *shadow, const char *name, size_t size_bytes);
+
 // For a program that loads a fat binary itself. The image is copied. NULL on an error.
 RegistryModule *registry_open_module(const void *image, size_t size_bytes, Error *error);
 // Its `variables` must have been destroyed.

@@ -126,8 +126,9 @@ static bool add_host(Reader *reader, const char *value) {
     return true;
 }
 
+// The toolkit's libcudart_static.a is only for other linkers; see mk/cc.mk.
 static bool add_library(Reader *reader, const char *value) {
-    ADD(reader, inputs, (Input){INPUT_LIBRARY, value});
+    ADD(reader, inputs, (Input){INPUT_LIBRARY, strcmp(value, "cudart_static") == 0 ? "cudart" : value});
     return true;
 }
 

@@ -13,14 +13,19 @@
 #include "base/path.h"
 #include "base/pool.h"
 #include "base/prefix.h"
+#include "frontend/source/cccl.h"
 #include "frontend/source/cuda_clang.h"
+#include "frontend/source/cuda_options.h"
 #include "frontend/source/fatbin_build.h"
+#include "host/compare/source_text.h"
+#include "host/tools/cc/repairs.h"
 #include "host/tools/cc/toolchain.h"
 
 #define EMBEDDED_SECTION ".hip_fatbin"
 #define RELOCATABLE_SECTION ".simt_relocatable"
 
 enum { HOST_PASS, DEVICE_PASS, PASS_COUNT };
+enum { MAX_REPAIR_ROUNDS = 32 };
 
 typedef struct {
     const Toolchain *toolchain;
@@ -28,10 +33,12 @@ typedef struct {
     const Input *source;
     const char *output, *stem; // the stem begins the path of each scratch file
     const char *unit;
+    bool poses_as_nvcc;
     Arena arena;
 
     StringList host_words;
     Text host_log, placeholder;
+    Repairs repairs;
     FatbinRequest request;
     SourceOutput device;
     bool has_passed[PASS_COUNT];
@@ -57,6 +64,8 @@ static StringList preprocessor_options(Job *job) {
     StringList options = {0};
     if (input_has_device_code(job->source))
         LIST_PUSH(&job->arena, options, FORMAT(job, "-std=%s", standard_of(job)));
+    if (job->poses_as_nvcc)
+        LIST_PUSH(&job->arena, options, "-D__NVCC__=1");
     if (job->command->is_per_thread)
         WORDS_ADD(&job->arena, &options, "-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1",
                   "-DHIP_API_PER_THREAD_DEFAULT_STREAM=1");
@@ -107,7 +116,7 @@ static const char *device_options(Job *job) {
         if (starts_with(*option, "-Wno-") && !strchr(*option, ','))
             add_option(&options, "", *option);
     }
-    if (job->command->uses_openmp)
+    if (job->command->uses_openmp && job->toolchain->openmp_folder)
         add_option(&options, "", "-D_OPENMP=201811");
     const char *text = arena_string(&job->arena, text_string(&options));
     text_release(&options);
@@ -174,7 +183,7 @@ static void add_common_options(Job *job) {
         ADD(job, "-fPIC");
     if (command->hides_warnings)
         ADD(job, "-w");
-    if (command->uses_openmp)
+    if (command->uses_openmp && (!input_has_device_code(job->source) || job->toolchain->openmp_folder))
         ADD(job, "-fopenmp");
     add_dependency_options(job);
 }
@@ -203,7 +212,7 @@ static bool compile_host_source(Job *job, Error *error) {
 
 static void plan_host_pass(Job *job) {
     ADD(job, job->toolchain->clang, CUDA_CLANG_DIALECT, "--cuda-host-only", "-fno-crash-diagnostics",
-        "-Wno-unused-command-line-argument", "-Wno-ignored-optimization-argument",
+        "-Wno-unused-command-line-argument", "-Wno-ignored-optimization-argument", "-Xclang",
         FORMAT(job, "-cuid=%s", job->unit), "-include", "simt/simt.cuh");
     if (job->source->kind == INPUT_HIP)
         ADD(job, "-D__SIMT_HIP", "-include", "simt/hip.cuh");
@@ -213,18 +222,32 @@ static void plan_host_pass(Job *job) {
     add_common_options(job);
 }
 
+// It has an arena of its own, as it runs beside the device pass.
+static bool run_host_pass(Job *job, Error *error) {
+    Repairs *repairs = &job->repairs;
+    for (unsigned round = 0;; round++) {
+        StringList words = {0};
+        words_add(&repairs->arena, &words, job->host_words.items, job->host_words.count);
+        LIST_EACH (remap, repairs->remaps)
+            WORDS_ADD(&repairs->arena, &words, "-Xclang", "-remap-file", "-Xclang", *remap);
+        text_release(&job->host_log);
+        if (toolchain_run(job->toolchain, words, &job->host_log, error))
+            return true;
+        if (round == MAX_REPAIR_ROUNDS || !repairs_apply(repairs, text_string(&job->host_log)))
+            break;
+    }
+    // At once, since the device pass may take long to give up on the same errors.
+    diagnostics_print(text_string(&job->host_log), "");
+    return false;
+}
+
 static void run_pass(void *context, uint64_t pass, unsigned worker) {
     (void)worker;
     Job *job = context;
-    if (pass == HOST_PASS)
-        job->has_passed[pass] =
-            toolchain_run(job->toolchain, job->host_words, &job->host_log, &job->errors[pass]);
-    else
-        job->has_passed[pass] =
-            job->command->is_dry_run || fatbin_compile(&job->request, &job->device, &job->errors[pass]);
-    // The device pass may take some rounds to give up on the same errors.
-    if (pass == HOST_PASS && !job->has_passed[pass])
-        diagnostics_print(text_string(&job->host_log), "");
+    Error *error = &job->errors[pass];
+    job->has_passed[pass] =
+        pass == HOST_PASS ? run_host_pass(job, error)
+                          : job->command->is_dry_run || fatbin_compile(&job->request, &job->device, error);
 }
 
 static bool run_passes(Job *job, bool has_host_pass, Error *error) {
@@ -232,8 +255,10 @@ static bool run_passes(Job *job, bool has_host_pass, Error *error) {
                                    .is_hip = job->source->kind == INPUT_HIP,
                                    .unit = job->command->is_relocatable ? job->unit : NULL,
                                    .max_registers = job->command->max_registers};
-    if (job->command->is_verbose || job->command->is_dry_run)
-        fprintf(stderr, "#$ # the device code of %s, in both builds:%s\n", job->source->text,
+    if (job->command->is_verbose ||
+        job->command->is_dry_run) // CMake takes its default architecture from this
+        fprintf(stderr, "#$ # the device code of %s, for -arch compute_%u, with%s\n", job->source->text,
+                cuda_architecture_of(&job->arena, "", job->request.source.options),
                 job->request.source.options);
     if (has_host_pass) {
         Pool *pool = pool_create(PASS_COUNT);
@@ -241,6 +266,11 @@ static bool run_passes(Job *job, bool has_host_pass, Error *error) {
         pool_destroy(pool);
     } else {
         job->has_passed[HOST_PASS] = true;
+        run_pass(job, DEVICE_PASS, 0);
+    }
+    if (job->has_passed[HOST_PASS] && job->repairs.remaps.count) {
+        job->request.remaps = job->repairs.remaps;
+        source_output_release(&job->device);
         run_pass(job, DEVICE_PASS, 0);
     }
     if (job->has_passed[HOST_PASS] && !job->command->hides_warnings)
@@ -254,13 +284,17 @@ static bool run_passes(Job *job, bool has_host_pass, Error *error) {
            resources_print(&job->device.code, error);
 }
 
-// clang embeds nothing for a file without kernels and variables.
-static bool holds_placeholder(const Job *job, const char *object, bool *holds, Error *error) {
-    Text bytes = {0};
-    bool is_read = job->command->is_dry_run || file_read(object, SIZE_MAX / 2, &bytes, error);
-    *holds = memmem(text_string(&bytes), bytes.length, job->placeholder.bytes, job->placeholder.length);
-    text_release(&bytes);
-    return is_read;
+// The parallel regions that clang makes are LLVM's library's. A program may be linked with GCC's too, which
+// would answer omp_get_thread_num wrongly in them. So each such call gets the version that only LLVM's has.
+static void bind_to_openmp(Job *job, const Text *object, StringList *words) {
+    static const char start[] = "\0omp_";
+    const char *end = object->bytes + object->length;
+    for (const char *at = text_string(object);
+         object->length && (at = memmem(at, (size_t)(end - at), start, sizeof start - 1));) {
+        at++;
+        if (strstr(" get set ini des uns tes in_ ", FORMAT(job, " %.3s ", at + strlen("omp_"))))
+            strings_add_once(&job->arena, words, FORMAT(job, "--redefine-sym=%s=%s@VERSION", at, at));
+    }
 }
 
 // clang's HIP mode calls HIP's names for <<<...>>>.
@@ -270,10 +304,12 @@ static bool embed(Job *job, const char *object, Error *error) {
     const char *suffix = !job->command->is_per_thread     ? ""
                          : job->source->kind == INPUT_HIP ? "_spt"
                                                           : "_ptsz";
-    bool has_placeholder = false;
-    if (!file_write(image, text_string(&job->device.code), job->device.code.length, error) ||
-        !holds_placeholder(job, object, &has_placeholder, error))
-        return false;
+    Text bytes = {0};
+    bool is_ready = file_write(image, text_string(&job->device.code), job->device.code.length, error) &&
+                    (job->command->is_dry_run || file_read(object, SIZE_MAX / 2, &bytes, error));
+    // clang embeds nothing for a file without kernels and variables.
+    bool has_placeholder =
+        memmem(text_string(&bytes), bytes.length, job->placeholder.bytes, job->placeholder.length);
     StringList words = {0};
     WORDS_ADD(&job->arena, &words, "objcopy",
               "--redefine-sym=__hipPushCallConfiguration=__cudaPushCallConfiguration",
@@ -284,8 +320,11 @@ static bool embed(Job *job, const char *object, Error *error) {
                   "--set-section-flags=" RELOCATABLE_SECTION "=readonly,exclude");
     else if (has_placeholder)
         WORDS_ADD(&job->arena, &words, FORMAT(job, "--update-section=" EMBEDDED_SECTION "=%s", image));
+    if (job->command->uses_openmp && job->toolchain->openmp_folder)
+        bind_to_openmp(job, &bytes, &words);
+    text_release(&bytes);
     WORDS_ADD(&job->arena, &words, object, job->output);
-    return toolchain_run(job->toolchain, words, NULL, error);
+    return is_ready && toolchain_run(job->toolchain, words, NULL, error);
 }
 
 static bool make_object(Job *job, Error *error) {
@@ -326,8 +365,30 @@ static const char *unit_name(Job *job) {
     return FORMAT(job, "%016" PRIx64, XXH64(key, strlen(key), 0));
 }
 
+// Programs test __NVCC__ to learn that they are CUDA. Libraries such as Thrust test it to use what only nvcc
+// has, and know clang as well. So it is defined where the program's own files name it and use no such
+// library.
+static bool should_pose_as_nvcc(Job *job) {
+    Text folders = {0}, files = {0};
+    StringList options = preprocessor_options(job);
+    LIST_EACH (option, options) {
+        if (starts_with(*option, "-I"))
+            add_option(&folders, "", *option);
+    }
+    bool is_named = false, uses_cccl = false;
+    (void)source_text_whole(job->source->text, text_string(&folders), &files, &(Error){0});
+    for (size_t at = 0; at < files.length; at += strlen(files.bytes + at) + 1) {
+        is_named |= strstr(files.bytes + at, "__NVCC__") != NULL;
+        uses_cccl |= cccl_is_named(files.bytes + at);
+    }
+    text_release(&folders);
+    text_release(&files);
+    return is_named && !uses_cccl;
+}
+
 static bool compile_device_source(Job *job, Error *error) {
     Phase phase = job->command->phase;
+    job->poses_as_nvcc = job->source->kind == INPUT_CUDA && should_pose_as_nvcc(job);
     job->unit = unit_name(job);
     if (phase == PHASE_PREPROCESS || phase == PHASE_DEPENDENCIES) {
         plan_host_pass(job);
@@ -336,18 +397,19 @@ static bool compile_device_source(Job *job, Error *error) {
     }
     if (phase > PHASE_COMPILE)
         return make_module(job, error);
-    if (job->command->uses_openmp && !job->toolchain->openmp_library)
-        return error_set_as(error, ERROR_SYSTEM,
-                            "OpenMP in %s needs LLVM's library; on Debian or Ubuntu: sudo apt "
-                            "install libomp-%u-dev",
-                            job->source->text, tools_clang_version(job->toolchain->clang));
+    if (job->command->uses_openmp && !job->toolchain->openmp_folder && !job->command->hides_warnings)
+        fprintf(
+            stderr,
+            "simt-cc: warning: without LLVM's OpenMP library, the parallel regions of %s run on one thread; "
+            "on Debian or Ubuntu: sudo apt install libomp-dev\n",
+            job->source->text);
     return make_object(job, error);
 }
 
 bool compile_source(const Toolchain *toolchain, const Input *source, uint32_t number, const char *output,
                     Error *error) {
     Job job = {.toolchain = toolchain, .command = toolchain->command, .source = source, .output = output};
-    job.stem = FORMAT(&job, "%s/%u", toolchain->scratch, number);
+    job.repairs.stem = job.stem = FORMAT(&job, "%s/%u", toolchain->scratch, number);
     Phase phase = job.command->phase;
     bool is_made = input_has_device_code(source) ? compile_device_source(&job, error)
                    : phase > PHASE_COMPILE && phase < PHASE_PREPROCESS
@@ -356,6 +418,7 @@ bool compile_source(const Toolchain *toolchain, const Input *source, uint32_t nu
     source_output_release(&job.device);
     text_release(&job.host_log);
     text_release(&job.placeholder);
+    arena_release(&job.repairs.arena);
     arena_release(&job.arena);
     return is_made;
 }

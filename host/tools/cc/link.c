@@ -14,6 +14,7 @@ typedef struct {
     const Input *inputs, *end;
     Arena arena;
     LIST(Fatbin) units;
+    uint32_t loose_count;    // of the first units, which are not from archives, and so certainly needed
     StringList linked_units; // those for which an input is a device link already
     StringList words;
     Error *error;
@@ -53,13 +54,14 @@ static bool add_image(Link *link, FatbinCode image, const char *path) {
 }
 
 // A shared library's device code is closed to others.
-static bool read_units(Link *link) {
+static bool read_units(Link *link, bool of_archives) {
     bool is_read = true;
     for (const Input *input = link->inputs; is_read && input < link->end; input++) {
         const char *path = input->kind == INPUT_BINARY    ? input->text
                            : input->kind == INPUT_LIBRARY ? find_archive(link, input->text)
                                                           : NULL;
-        if (!path || path_has_ending(path, ".so") || strstr(path_base_name(path), ".so."))
+        if (!path || path_has_ending(path, ".so") || strstr(path_base_name(path), ".so.") ||
+            path_has_ending(path, ".a") != of_archives)
             continue;
         Text bytes = {0};
         is_read = file_read(path, SIZE_MAX / 2, &bytes, link->error);
@@ -67,6 +69,8 @@ static bool read_units(Link *link) {
             is_read = add_image(link, image, path);
         text_release(&bytes);
     }
+    if (!of_archives)
+        link->loose_count = link->units.count;
     return is_read;
 }
 
@@ -102,7 +106,9 @@ static bool link_device_code(Link *link, const char *object) {
     SourceOutput output = {0};
     Text source = {0};
     bool is_linked =
-        !link->units.count || fatbin_link(link->units.items, link->units.count, &output, link->error);
+        !link->units.count ||
+        (references_check(link->units.items, link->units.count, link->loose_count, link->error) &&
+         fatbin_link(link->units.items, link->units.count, &output, link->error));
     if (is_linked && link->units.count) {
         write_registration(link, &source);
         is_linked = file_write(FORMAT(link, "%s/linked" FATBIN_ENDING, scratch), output.code.bytes,
@@ -139,11 +145,7 @@ static bool make_program(Link *link, const char *device_object, const char *outp
         ADD(link, SANITIZER_OPTION);
     if (command->is_shared)
         ADD(link, "-shared");
-    // LLVM's library also serves the code that GCC compiled.
-    if (command->uses_openmp && link->toolchain->openmp_library)
-        ADD(link, link->toolchain->openmp_library, "-Xlinker", "-rpath", "-Xlinker",
-            path_beside(&link->arena, link->toolchain->openmp_library, "."));
-    else if (command->uses_openmp)
+    if (command->uses_openmp)
         ADD(link, "-fopenmp");
     ADD(link, FORMAT(link, "-L%s", libraries));
     LIST_EACH (folder, command->library_folders)
@@ -154,8 +156,11 @@ static bool make_program(Link *link, const char *device_object, const char *outp
     for (const Input *input = link->inputs; input < link->end; input++)
         ADD(link, input->kind == INPUT_LIBRARY ? FORMAT(link, "-l%s", input->text) : input->text);
     ADD(link, "-Wl,--as-needed");
-    if (!command->skips_runtime)
-        ADD(link, "-lcudart");
+    if (!command->skips_runtime) // the second adds nothing here, but makes CMake choose it; see mk/cc.mk
+        ADD(link, "-lcudart", "-lcudart_static");
+    // An object may need it though this command does not say so, and CMake copies it to its own links.
+    if (link->toolchain->openmp_folder)
+        ADD(link, FORMAT(link, "-L%s", link->toolchain->openmp_folder), "-lomp");
     ADD(link, "-lstdc++", "-lm", "-lrt", "-lpthread", "-ldl", "-Wl,--end-group", "-Xlinker", "-rpath",
         "-Xlinker", libraries, "-o", output);
     return toolchain_run(link->toolchain, link->words, NULL, link->error);
@@ -165,7 +170,8 @@ static bool run_link(Link *link, const char *output) {
     const Command *command = link->command;
     if (command->phase == PHASE_LIBRARY)
         return make_library(link, output);
-    if (!command->is_dry_run && !command->skips_device_link && !read_units(link))
+    if (!command->is_dry_run && !command->skips_device_link &&
+        !(read_units(link, false) && read_units(link, true)))
         return false;
     if (command->phase == PHASE_DEVICE_LINK)
         return link_device_code(link, output);

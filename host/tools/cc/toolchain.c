@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <glob.h>
 #include <libgen.h>
 #include <spawn.h>
 #include <stdio.h>
@@ -56,11 +57,17 @@ static const char *find_host_compiler(Command *command) {
     return given && *given ? given : "g++";
 }
 
+// That of another version of LLVM serves as well, and Debian lets only one be installed.
 static const char *find_openmp(Arena *arena, const char *clang) {
     char *program = realpath(clang, NULL);
-    const char *library = program ? arena_format(arena, "%s/lib/libomp.so", dirname(dirname(program))) : NULL;
+    const char *pattern = arena_format(arena, "{%s,/usr/lib/llvm-*}/lib/libomp.so",
+                                       program ? dirname(dirname(program)) : "/usr");
+    glob_t found = {0};
+    const char *library =
+        glob(pattern, GLOB_BRACE, NULL, &found) == 0 ? dirname(arena_string(arena, found.gl_pathv[0])) : NULL;
+    globfree(&found);
     free(program);
-    return library && access(library, R_OK) == 0 ? library : NULL;
+    return library;
 }
 
 bool toolchain_open(Toolchain *toolchain, Command *command, Error *error) {
@@ -70,7 +77,7 @@ bool toolchain_open(Toolchain *toolchain, Command *command, Error *error) {
     if (!toolchain->toolkit || !tools_find_llvm(&command->arena, tools, error))
         return false;
     toolchain->clang = tools[TOOL_CLANG];
-    toolchain->openmp_library = find_openmp(&command->arena, toolchain->clang);
+    toolchain->openmp_folder = find_openmp(&command->arena, toolchain->clang);
     toolchain->scratch = folder_make_temporary(error);
     return toolchain->scratch != NULL;
 }

@@ -16,7 +16,7 @@ typedef struct {
     const Command *command;
     const char *toolkit, *scratch;
     const char *clang, *host_compiler;
-    const char *openmp_library; // LLVM's, or NULL if it is not installed
+    const char *openmp_folder; // that holds LLVM's library; NULL if that is not installed
 } Toolchain;
 
 #define WORDS_ADD(arena, words, ...)                            \
@@ -46,6 +46,9 @@ void diagnostics_print(const char *host_log, const char *device_log);
 
 // resources.c. Prints what each kernel of an executable fat binary needs on the default GPU.
 bool resources_print(const Text *image, Error *error);
+
+// references.c. Whether the units define all that the first `checked_count` of them use.
+bool references_check(const Fatbin *units, uint32_t unit_count, uint32_t checked_count, Error *error);
 
 // link.c. The sources among the inputs have been replaced by their objects.
 bool link_inputs(const Toolchain *toolchain, const Input *inputs, uint32_t input_count, const char *output,

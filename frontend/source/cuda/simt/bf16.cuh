@@ -6,9 +6,9 @@
 __SIMT_NARROW_RAW(__nv_bfloat16)
 
 struct __nv_bfloat16 {
-#define __SIMT_NARROWED(Number, type)                               \
-    static __SIMT_BOTH unsigned short __narrowed(Number x) {        \
-        return __SIMT_PTX1(unsigned short, "cvt.rn.bf16." type, x); \
+#define __SIMT_NARROWED(Number, type)                                    \
+    static __SIMT_BOTH unsigned short __narrowed(Number x) {             \
+        return __SIMT_FLOAT_OP1(unsigned short, "cvt.rn.bf16." type, x); \
     }
     __SIMT_NARROWED(float, "f32")
     __SIMT_NARROWED(double, "f64")
@@ -18,7 +18,7 @@ struct __nv_bfloat16 {
     __SIMT_NARROWED(unsigned long, "u64")
     __SIMT_NARROWED(long long, "s64")
     __SIMT_NARROWED(unsigned long long, "u64")
-    __SIMT_BOTH float __widened() const { return __uint_as_float(unsigned(__x) << 16); }
+    __SIMT_BOTH float __widened() const { return __builtin_bit_cast(float, unsigned(__x) << 16); }
     __SIMT_NARROW_MEMBERS(__nv_bfloat16, __half)
 };
 

@@ -6,11 +6,20 @@
 __SIMT_NARROW_RAW(__half)
 
 struct __half {
-    __SIMT_BOTH __half(_Float16 value) : __x(__narrowed(value)) {}
+#ifdef __SIMT_DEVICE
+    __SIMT_BOTH __half(_Float16 value) : __x(__builtin_bit_cast(unsigned short, value)) {}
+#endif
+#ifdef __SIMT_FLOATS_IN_SOFTWARE
+    template <class Number> static __SIMT_BOTH unsigned short __narrowed(Number number) {
+        return __SIMT_FLOAT_OP1(unsigned short, "cvt.rn.f16", number);
+    }
+    __SIMT_BOTH float __widened() const { return __simt_host::widened(__x, __simt_host::format_of(0)); }
+#else
     template <class Number> static __SIMT_BOTH unsigned short __narrowed(Number number) {
         return __builtin_bit_cast(unsigned short, _Float16(number));
     }
     __SIMT_BOTH float __widened() const { return __builtin_bit_cast(_Float16, __x); }
+#endif
     __SIMT_NARROW_MEMBERS(__half, __nv_bfloat16)
 };
 

@@ -12,8 +12,9 @@ enum __nv_fp8_interpretation_t { __NV_E4M3, __NV_E5M2 };
 
 // A number as a float or a double that rounds to eight bits as it does.
 template <class Number> __SIMT_BOTH float __simt_for_fp8(Number x) {
-    if constexpr (__is_integral(Number) && sizeof x >= 4) // away from zero, for E8M0
-        return __SIMT_PTX1(float, "cvt.rp.f32.u64", x < 0 ? 0 - size_t(x) : size_t(x)) * (x < 0 ? -1 : 1);
+    if constexpr (!__is_same(Number, float) && sizeof x >= 4) // away from zero, for E8M0
+        return __SIMT_FLOAT_OP1(float, "cvt.rp.f32.u64", x < 0 ? 0 - size_t(x) : size_t(x)) *
+               (x < 0 ? -1 : 1);
     else
         return float(x);
 }
@@ -24,8 +25,8 @@ __SIMT_BOTH float __simt_for_fp8(__nv_bfloat16_raw x) { return __nv_bfloat16(x);
 __SIMT_BOTH __nv_fp8_storage_t __simt_to_fp8(float x, __nv_saturation_t saturation,
                                              __nv_fp8_interpretation_t format) {
     unsigned short finite = format == __NV_E4M3
-                                ? __SIMT_PTX2(unsigned short, "cvt.rn.satfinite.e4m3x2.f32", 0.f, x)
-                                : __SIMT_PTX2(unsigned short, "cvt.rn.satfinite.e5m2x2.f32", 0.f, x);
+                                ? __SIMT_FLOAT_OP2(unsigned short, "cvt.rn.satfinite.e4m3x2.f32", 0.f, x)
+                                : __SIMT_FLOAT_OP2(unsigned short, "cvt.rn.satfinite.e5m2x2.f32", 0.f, x);
     if (saturation == __NV_SATFINITE)
         return finite;
     // These are halfway from the greatest number to the next, which is NaN or infinity.
@@ -33,21 +34,22 @@ __SIMT_BOTH __nv_fp8_storage_t __simt_to_fp8(float x, __nv_saturation_t saturati
 }
 __SIMT_BOTH __nv_fp8_storage_t __simt_to_e8m0(float x, __nv_saturation_t saturation, cudaRoundMode rounding) {
     // The least number, 2^-127, is a subnormal float.
-    unsigned size = __float_as_uint(x) & 0x7fffffff;
+    unsigned size = __builtin_bit_cast(unsigned, x) & 0x7fffffff;
     unsigned exponent = (size >> 23) + (rounding == cudaRoundPosInf && size > 0x400000 && size % 0x800000);
-    return x != x ? 0xff : min(exponent, saturation == __NV_SATFINITE ? 0xfeu : 0xffu);
+    unsigned most = saturation == __NV_SATFINITE ? 0xfe : 0xff;
+    return x != x ? 0xff : exponent < most ? exponent : most;
 }
 
 // Digits that are dropped leave the last bit set, so that a second rounding gives what one alone would.
 __SIMT_BOTH float __simt_round_to_odd(double x) {
-    float kept = __SIMT_PTX1(float, "cvt.rz.f32.f64", x);
-    return __uint_as_float(__float_as_uint(kept) | (kept != x));
+    float kept = __SIMT_FLOAT_OP1(float, "cvt.rz.f32.f64", x);
+    return __builtin_bit_cast(float, __builtin_bit_cast(unsigned, kept) | (kept != x));
 }
 // A GPU has no instruction for doubles, and its routine keeps the sign of NaN.
 __SIMT_BOTH __nv_fp8_storage_t __simt_to_fp8(double x, __nv_saturation_t saturation,
                                              __nv_fp8_interpretation_t format) {
     if (x != x)
-        return (__double_as_longlong(x) < 0) << 7 | (format == __NV_E4M3 ? 0x7f : 0x7e);
+        return (__builtin_bit_cast(long long, x) < 0) << 7 | (format == __NV_E4M3 ? 0x7f : 0x7e);
     return __simt_to_fp8(__simt_round_to_odd(x), saturation, format);
 }
 __SIMT_BOTH __nv_fp8_storage_t __simt_to_e8m0(double x, __nv_saturation_t saturation,
@@ -77,8 +79,8 @@ __SIMT_TO_FP8(e8m0, cudaRoundMode, bfloat16raw, bfloat162raw, __nv_bfloat16_raw,
 
 __SIMT_WEAK __SIMT_BOTH __half2_raw __nv_cvt_fp8x2_to_halfraw2(__nv_fp8x2_storage_t pair,
                                                                __nv_fp8_interpretation_t format) {
-    unsigned halves = format == __NV_E4M3 ? __SIMT_PTX1(unsigned, "cvt.rn.f16x2.e4m3x2", pair)
-                                          : __SIMT_PTX1(unsigned, "cvt.rn.f16x2.e5m2x2", pair);
+    unsigned halves = format == __NV_E4M3 ? __SIMT_FLOAT_OP1(unsigned, "cvt.rn.f16x2.e4m3x2", pair)
+                                          : __SIMT_FLOAT_OP1(unsigned, "cvt.rn.f16x2.e5m2x2", pair);
     return __builtin_bit_cast(__half2_raw, halves);
 }
 __SIMT_WEAK __SIMT_BOTH __half_raw __nv_cvt_fp8_to_halfraw(__nv_fp8_storage_t x,
@@ -96,7 +98,7 @@ __SIMT_WEAK __SIMT_BOTH __nv_bfloat162_raw __nv_cvt_e8m0x2_to_bf162raw(__nv_fp8x
 
 template <class Number> __SIMT_BOTH Number __simt_from_fp8(float x) {
     if constexpr (__simt_is_small<Number>)
-        return __simt_saturated<Number>(x);
+        return __SIMT_SATURATED<Number>(x);
     else
         return Number(x);
 }

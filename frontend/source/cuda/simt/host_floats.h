@@ -136,10 +136,10 @@ __SIMT_BOTH unsigned computed(unsigned flags, unsigned first, unsigned second, u
 }
 
 template <class Result> struct From {
-    static __SIMT_MEMBER Result bits(unsigned bits) { return Result(bits); }
+    static __SIMT_BOTH Result bits(unsigned bits) { return Result(bits); }
 };
 template <> struct From<float> {
-    static __SIMT_MEMBER float bits(unsigned bits) { return __builtin_bit_cast(float, bits); }
+    static __SIMT_BOTH float bits(unsigned bits) { return __builtin_bit_cast(float, bits); }
 };
 
 template <class Result, unsigned flags, class Number> __SIMT_BOTH Result run(Number x) {

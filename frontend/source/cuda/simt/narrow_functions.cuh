@@ -28,14 +28,15 @@ __SIMT_BOTH float __SIMT_NAMED(__, 2float)(__SIMT_NARROW x) { return x; }
 __SIMT_BOTH signed char __SIMT_NAMED(__, 2char_rz)(__SIMT_NARROW x) { return x; }
 __SIMT_BOTH unsigned char __SIMT_NAMED(__, 2uchar_rz)(__SIMT_NARROW x) { return x; }
 
-#define __SIMT_NARROWING(name, From, type, suffix, mode)                                                 \
-    __SIMT_GIVES_NARROW __SIMT_NAMED(__##name##2, suffix)(From x) {                                      \
-        return __SIMT_AS_NARROW(__SIMT_PTX1(unsigned short, "cvt." mode "." __SIMT_FORMAT "." type, x)); \
+#define __SIMT_NARROWING(name, From, type, suffix, mode)                                  \
+    __SIMT_GIVES_NARROW __SIMT_NAMED(__##name##2, suffix)(From x) {                       \
+        return __SIMT_AS_NARROW(                                                          \
+            __SIMT_FLOAT_OP1(unsigned short, "cvt." mode "." __SIMT_FORMAT "." type, x)); \
     }
-#define __SIMT_WITH_INTEGER(suffix, mode, name, Integer, type)                                 \
-    __SIMT_NARROWING(name, Integer, type, suffix, mode)                                        \
-    __SIMT_GIVES(Integer) __SIMT_NAMED(__, 2##name##suffix)(__SIMT_NARROW x) {                 \
-        return __SIMT_PTX1(Integer, "cvt." mode "i." type "." __SIMT_FORMAT, __SIMT_SHORT(x)); \
+#define __SIMT_WITH_INTEGER(suffix, mode, name, Integer, type)                                      \
+    __SIMT_NARROWING(name, Integer, type, suffix, mode)                                             \
+    __SIMT_GIVES(Integer) __SIMT_NAMED(__, 2##name##suffix)(__SIMT_NARROW x) {                      \
+        return __SIMT_FLOAT_OP1(Integer, "cvt." mode "i." type "." __SIMT_FORMAT, __SIMT_SHORT(x)); \
     }
 __SIMT_NARROWING(float, float, "f32", _rz, "rz")
 __SIMT_NARROWING(float, float, "f32", _ru, "rp")
@@ -75,23 +76,23 @@ __SIMT_GIVES_PAIR __lowhigh2highlow(__SIMT_PAIR pair) { return {pair.y, pair.x};
 // Arithmetic
 
 // The function for one number, and that for a pair: __hadd_rn and __hadd2_rn.
-#define __SIMT_OF_TWO(name, suffix, instruction)                                                       \
-    __SIMT_GIVES_NARROW name##suffix(__SIMT_NARROW x, __SIMT_NARROW y) {                               \
-        return __SIMT_AS_NARROW(                                                                       \
-            __SIMT_PTX2(unsigned short, instruction __SIMT_FORMAT, __SIMT_SHORT(x), __SIMT_SHORT(y))); \
-    }                                                                                                  \
-    __SIMT_GIVES_PAIR name##2##suffix(__SIMT_PAIR x, __SIMT_PAIR y) {                                  \
-        return __SIMT_AS_PAIR(                                                                         \
-            __SIMT_PTX2(unsigned, instruction __SIMT_FORMAT "x2", __SIMT_WORD(x), __SIMT_WORD(y)));    \
+#define __SIMT_OF_TWO(name, suffix, instruction)                                                            \
+    __SIMT_GIVES_NARROW name##suffix(__SIMT_NARROW x, __SIMT_NARROW y) {                                    \
+        return __SIMT_AS_NARROW(                                                                            \
+            __SIMT_FLOAT_OP2(unsigned short, instruction __SIMT_FORMAT, __SIMT_SHORT(x), __SIMT_SHORT(y))); \
+    }                                                                                                       \
+    __SIMT_GIVES_PAIR name##2##suffix(__SIMT_PAIR x, __SIMT_PAIR y) {                                       \
+        return __SIMT_AS_PAIR(                                                                              \
+            __SIMT_FLOAT_OP2(unsigned, instruction __SIMT_FORMAT "x2", __SIMT_WORD(x), __SIMT_WORD(y)));    \
     }
-#define __SIMT_OF_THREE(name, suffix, instruction)                                                      \
-    __SIMT_GIVES_NARROW name##suffix(__SIMT_NARROW x, __SIMT_NARROW y, __SIMT_NARROW z) {               \
-        return __SIMT_AS_NARROW(__SIMT_PTX3(unsigned short, instruction __SIMT_FORMAT, __SIMT_SHORT(x), \
-                                            __SIMT_SHORT(y), __SIMT_SHORT(z)));                         \
-    }                                                                                                   \
-    __SIMT_GIVES_PAIR name##2##suffix(__SIMT_PAIR x, __SIMT_PAIR y, __SIMT_PAIR z) {                    \
-        return __SIMT_AS_PAIR(__SIMT_PTX3(unsigned, instruction __SIMT_FORMAT "x2", __SIMT_WORD(x),     \
-                                          __SIMT_WORD(y), __SIMT_WORD(z)));                             \
+#define __SIMT_OF_THREE(name, suffix, instruction)                                                           \
+    __SIMT_GIVES_NARROW name##suffix(__SIMT_NARROW x, __SIMT_NARROW y, __SIMT_NARROW z) {                    \
+        return __SIMT_AS_NARROW(__SIMT_FLOAT_OP3(unsigned short, instruction __SIMT_FORMAT, __SIMT_SHORT(x), \
+                                                 __SIMT_SHORT(y), __SIMT_SHORT(z)));                         \
+    }                                                                                                        \
+    __SIMT_GIVES_PAIR name##2##suffix(__SIMT_PAIR x, __SIMT_PAIR y, __SIMT_PAIR z) {                         \
+        return __SIMT_AS_PAIR(__SIMT_FLOAT_OP3(unsigned, instruction __SIMT_FORMAT "x2", __SIMT_WORD(x),     \
+                                               __SIMT_WORD(y), __SIMT_WORD(z)));                             \
     }
 __SIMT_OF_TWO(__hmax, , "max.")
 __SIMT_OF_TWO(__hmin, , "min.")
@@ -206,6 +207,8 @@ __SIMT_NARROW_OPERATORS(__SIMT_NARROW, __h, , __hdiv, __SIMT_NARROW(1))
 __SIMT_NARROW_OPERATORS(__SIMT_PAIR, __hb, 2, __h2div, __SIMT_PAIR(1, 1))
 #endif
 
+#ifdef __SIMT_DEVICE
+
 // Math, by way of float. A GPU takes the fast functions, which are precise enough for so few digits.
 
 #define __SIMT_NARROW_MATH(name, formula)                                   \
@@ -238,6 +241,8 @@ __SIMT_SHUFFLES(__SIMT_NARROW, unsigned short)
 __SIMT_SHUFFLES(__SIMT_PAIR, unsigned)
 __SIMT_SCOPES(__SIMT_PTX_ATOMIC, atomicAdd, __SIMT_NARROW, unsigned short, "add.noftz." __SIMT_FORMAT)
 __SIMT_SCOPES(__SIMT_PTX_ATOMIC, atomicAdd, __SIMT_PAIR, unsigned, "add.noftz." __SIMT_FORMAT "x2")
+
+#endif
 
 #undef __SIMT_NARROW
 #undef __SIMT_PAIR

@@ -1,12 +1,33 @@
 // What __half and __nv_bfloat16 have in common as classes. narrow_functions.cuh has their functions.
 #pragma once
 
+#include <simt/roundings.h>
+#include <stddef.h>
+#include <vector_types.h>
+
+// The result of a PTX instruction on such numbers, which the host works out in software.
+#if defined __SIMT_DEVICE && !defined __SIMT_HOST_PASS
+#define __SIMT_FLOAT_OP1 __SIMT_PTX1
+#define __SIMT_FLOAT_OP2 __SIMT_PTX2
+#define __SIMT_FLOAT_OP3 __SIMT_PTX3
+#define __SIMT_SATURATED __simt_saturated
+#else
+#include <simt/host_floats.h>
+#define __SIMT_FLOATS_IN_SOFTWARE
+#define __SIMT_FLOAT_OP1(Result, opcode, ...) \
+    (__simt_host::run<Result, __simt_host::decode(opcode)>(__VA_ARGS__))
+#define __SIMT_FLOAT_OP2 __SIMT_FLOAT_OP1
+#define __SIMT_FLOAT_OP3 __SIMT_FLOAT_OP1
+#define __SIMT_SATURATED __simt_host::saturated
+#endif
+
 struct __half;
 struct __nv_bfloat16;
 
-template <class Type, bool = __is_integral(Type)> constexpr bool __simt_is_small = false;
-template <class Integer>
-constexpr bool __simt_is_small<Integer, true> = sizeof(Integer) < 4 && !__is_same(Integer, bool);
+template <class Type>
+constexpr bool __simt_is_small = __is_same(Type, char) || __is_same(Type, signed char) ||
+                                 __is_same(Type, unsigned char) || __is_same(Type, short) ||
+                                 __is_same(Type, unsigned short);
 template <bool> struct __simt_only_if {};
 template <> struct __simt_only_if<true> { typedef int Holds; };
 
@@ -34,7 +55,7 @@ template <> struct __simt_only_if<true> { typedef int Holds; };
     __SIMT_BOTH operator float() const { return __widened(); }                                         \
     template <class Integer, typename __simt_only_if<__simt_is_small<Integer>>::Holds = 0>             \
     __SIMT_BOTH operator Integer() const {                                                             \
-        return __simt_saturated<Integer>(__widened());                                                 \
+        return __SIMT_SATURATED<Integer>(__widened());                                                 \
     }
 #define __SIMT_FROM(Narrow, Number) \
     __SIMT_BOTH Narrow(Number number) : __x(__narrowed(number)) {}

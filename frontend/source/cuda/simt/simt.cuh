@@ -105,6 +105,29 @@ struct __simt_count {
 
 #include <stddef.h>
 
+// What simt-cc's repairs insert. The first marks a declaration whose qualifiers it has added to. The second
+// counts bytes: `p + n` with a pointer to void becomes `p + __simt_bytes() + n`.
+#define __simt_declared
+struct __simt_bytes {
+    ptrdiff_t __count;
+    template <class Void> struct __from {
+        Void *__start;
+        __SIMT_BOTH Void *operator+(ptrdiff_t count) const { return (char *)__start + count; }
+        __SIMT_BOTH Void *operator-(ptrdiff_t count) const { return (char *)__start - count; }
+    };
+    __SIMT_BOTH __simt_bytes operator+(ptrdiff_t count) const { return {__count + count}; }
+    __SIMT_BOTH __simt_bytes operator-(ptrdiff_t count) const { return {__count - count}; }
+    template <class Void> friend __SIMT_BOTH __from<Void> operator+(Void *start, __simt_bytes) {
+        return {start};
+    }
+    template <class Void> friend __SIMT_BOTH Void *&operator+=(Void *&start, __simt_bytes bytes) {
+        return start = (char *)start + bytes.__count;
+    }
+    template <class Void> friend __SIMT_BOTH Void *&operator-=(Void *&start, __simt_bytes bytes) {
+        return start = (char *)start - bytes.__count;
+    }
+};
+
 enum { __simt_system_scope = 0, __simt_device_scope = 1, __simt_block_scope = 2, __simt_warp_scope = 3 };
 // SPIR-V's memory semantics: acquire and release, of shared and global memory.
 enum { __simt_relaxed = 0, __simt_ordered = 0x308 };

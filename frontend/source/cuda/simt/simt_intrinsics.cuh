@@ -1,6 +1,8 @@
 // Fast math, roundings, conversions, integer intrinsics, cache hints and address spaces.
 #pragma once
 
+#include <simt/roundings.h>
+
 __SIMT_UNARY(__sinf, float, native_sin)
 __SIMT_UNARY(__cosf, float, native_cos)
 __SIMT_UNARY(__tanf, float, native_tan)
@@ -30,17 +32,6 @@ __SIMT_ROUNDED(d, double)
 __SIMT_DEVICE float __frsqrt_rn(float x) { return rsqrt(double(x)); }
 __SIMT_DEVICE float __fmaf_rn(float x, float y, float z) { return fmaf(x, y, z); }
 __SIMT_DEVICE double __fma_rn(double x, double y, double z) { return fma(x, y, z); }
-
-enum cudaRoundMode { cudaRoundNearest, cudaRoundZero, cudaRoundPosInf, cudaRoundMinInf };
-
-// `form` is a macro of a rounding's suffix in CUDA, its name in PTX, and whatever else it needs.
-#define __SIMT_DIRECTED_ROUNDINGS(form, ...) \
-    form(_rz, "rz", __VA_ARGS__)             \
-    form(_ru, "rp", __VA_ARGS__)             \
-    form(_rd, "rm", __VA_ARGS__)
-#define __SIMT_ROUNDINGS(form, ...) \
-    form(_rn, "rn", __VA_ARGS__)    \
-    __SIMT_DIRECTED_ROUNDINGS(form, __VA_ARGS__)
 
 #define __SIMT_DIRECTED1(suffix, mode, name, Real, opcode, type) \
     __SIMT_DEVICE Real name##suffix(Real x) { return __SIMT_PTX1(Real, opcode "." mode type, x); }

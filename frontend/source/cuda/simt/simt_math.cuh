@@ -3,7 +3,7 @@
 #pragma once
 
 #ifdef __SIMT_FTZ
-extern "C" __device__ void __simt_flush_subnormals() {} // see spirv/flush_mark.h
+extern "C" __device__ __attribute__((weak)) void __simt_flush_subnormals() {} // see spirv/flush_mark.h
 #define __SIMT_F32 ".ftz.f32"
 #else
 #define __SIMT_F32 ".f32"

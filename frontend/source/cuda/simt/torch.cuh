@@ -2,6 +2,10 @@
 // than this, which is just what decides the instances of the kernels that it launches.
 #pragma once
 
+// A template needs a body, since it may be used with a lambda or a local type.
+#define __SIMT_NEVER_RUN \
+    { __builtin_trap(); }
+
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
 

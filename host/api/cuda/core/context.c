@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "host/api/cuda/bugs/bugs.h"
+#include "host/api/cuda/managed_variables.h"
 #include "host/device/numeric.h"
 
 enum { PRINT_BUFFER_BYTES = 8650752, PENDING_LAUNCH_COUNT = 2048, L2_FETCH_BYTES = 64 }; // an H100's
@@ -130,5 +131,5 @@ bool cuda_reset(void) {
     cuda_free_all();
     restore_settings();
     cuda_reset_fault();
-    return true;
+    return cuda_bind_managed_variables();
 }

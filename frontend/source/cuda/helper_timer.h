@@ -1,1 +1,0 @@
-#include <simt/samples.cuh>
