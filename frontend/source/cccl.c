@@ -19,6 +19,10 @@ const char *cccl_package_of(const char *header) {
     return NULL;
 }
 
+bool cccl_owns_kernel(const char *name) {
+    return name && (starts_with(name, "thrust::") || starts_with(name, "cub::"));
+}
+
 // The name in the next #include, up to the end of the text; NULL if there is none.
 static const char *next_header(const char *at) {
     while ((at = strchr(at, '#'))) {

@@ -1,6 +1,7 @@
 // CUDA and HIP, with no vendor's toolkit: clang compiles the device side against the headers in cuda/.
 #include <string.h>
 
+#include "frontend/source/cccl.h"
 #include "frontend/source/cuda_clang.h"
 #include "frontend/source/cuda_headers.h"
 #include "frontend/source/cuda_options.h"
@@ -10,8 +11,8 @@
 
 // A template is compiled only where host code launches it, or where the user names it with its arguments.
 static const char *instantiation(Arena *arena, const char *entry) {
-    bool is_template =
-        entry && strchr(entry, '<') && entry[strlen(entry) - 1] == '>' && !strpbrk(entry, "(\n");
+    bool is_template = entry && !cccl_owns_kernel(entry) && strchr(entry, '<') &&
+                       entry[strlen(entry) - 1] == '>' && !strpbrk(entry, "(\n");
     return is_template ? arena_format(arena, "auto *" RECOVERY_WANTED_KERNEL " = &%s;\n", entry) : NULL;
 }
 

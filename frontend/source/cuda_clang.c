@@ -1,5 +1,6 @@
 #include "frontend/source/cuda_clang.h"
 
+#include "frontend/source/cccl.h"
 #include "frontend/source/llvm.h"
 #include "frontend/source/llvm_ir/function_addresses.h"
 #include "frontend/source/llvm_ir/host_variables.h"
@@ -23,9 +24,10 @@ void cuda_plan_clang(const Compilation *compilation, Recipe *recipe) {
 }
 
 void cuda_plan_translation(const Compilation *compilation, Recipe *recipe) {
-    recipe_add_rewrite(
-        recipe, compilation->is_for_fatbin ? llvm_strip_libraries : llvm_strip_libraries_and_their_kernels,
-        llvm_rewrite_version, LLVM_OBJECT, LLVM_OBJECT);
+    bool keeps_kernels = compilation->is_for_fatbin || cccl_owns_kernel(compilation->request->entry);
+    recipe_add_rewrite(recipe, keeps_kernels ? llvm_strip_libraries : llvm_strip_libraries_and_their_kernels,
+                       llvm_rewrite_version, LLVM_OBJECT, LLVM_OBJECT);
+    RECIPE_ADD(recipe, keeps_kernels ? "all kernels" : "own kernels"); // for the cache's key
     recipe_add_rewrite(recipe, llvm_correct_casts, llvm_rewrite_version, LLVM_OBJECT, LLVM_OBJECT);
     recipe_add_rewrite(recipe, llvm_define_index_variables, llvm_rewrite_version, LLVM_OBJECT, LLVM_OBJECT);
     recipe_add_rewrite(recipe, llvm_apply_launch_bounds, llvm_rewrite_version, LLVM_OBJECT, LLVM_OBJECT);

@@ -99,7 +99,10 @@ void llvm_plan_link(Recipe *recipe, const Text *objects, uint32_t object_count) 
 static void plan_optimization(Recipe *recipe, const char *output) {
     recipe_add_rewrite(recipe, llvm_guard, llvm_rewrite_version, LLVM_OBJECT, "guarded.ll");
     recipe_add_step(recipe, TOOL_OPT, "optimized.ll");
-    RECIPE_ADD(recipe, "-S", "-passes=" LLVM_OPTIMIZED_PASSES, LLVM_OPTIMIZED_FLAGS);
+    RECIPE_ADD(recipe, "-S",
+               recipe->has_deep_calls ? "-passes=" LLVM_DEEP_INLINING LLVM_OPTIMIZED_PASSES
+                                      : "-passes=" LLVM_OPTIMIZED_PASSES,
+               LLVM_OPTIMIZED_FLAGS);
     recipe_add_scratch_argument(recipe, "guarded.ll");
     recipe_add_rewrite(recipe, llvm_unguard, llvm_rewrite_version, "optimized.ll", output);
 }

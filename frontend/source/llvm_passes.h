@@ -14,6 +14,10 @@
     "," LLVM_UNROLLING_ROUND LLVM_UNROLLING_ROUND LLVM_UNROLLING_ROUND "gvn,adce,simplifycfg),"          \
     "globaldce"
 
+// Comes before those where calls are nested dozens deep, as in Thrust and CUB. Each function is simplified
+// before its callers copy it, which takes a third of the time, and leaves it small enough to be inlined.
+#define LLVM_DEEP_INLINING "globaldce,cgscc(inline,function(instsimplify,loop-simplify,sroa)),"
+
 // Arguments of `opt`, separated by commas. A loop whose copies fold well, as when it indexes a private array,
 // may pass the threshold. Partial redundancy elimination would carry the indices that are used after a loop
 // through it, in a register each, to save an addition.

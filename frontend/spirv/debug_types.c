@@ -9,6 +9,7 @@
 #include "base/bits.h"
 #include "frontend/spirv/debug_instr.h"
 #include "frontend/target.h"
+#include "isa/library_files.h"
 
 #define DEBUG(name) OpenCLDebugInfo100##name
 
@@ -307,7 +308,7 @@ static const IsaSourceType *type_in(Reader *reader, DebugInstr instr, uint32_t o
 }
 
 static void read_function(Reader *reader, DebugInstr instr) {
-    enum { NAME, TYPE, LINKAGE_NAME = 6 };
+    enum { NAME, TYPE, SOURCE, LINKAGE_NAME = 6 };
     enum { FIRST_PARAM = 2 }; // of its DebugTypeFunction
     Arena *arena = &reader->module->arena;
     DebugInstr type = debug_child(instr, TYPE);
@@ -316,6 +317,7 @@ static void read_function(Reader *reader, DebugInstr instr) {
         return;
     SpirvSourceFunction *function = ARENA_NEW(arena, SpirvSourceFunction, 1);
     function->symbol = debug_string(instr, *debug_string(instr, LINKAGE_NAME) ? LINKAGE_NAME : NAME);
+    function->is_of_library = isa_is_library_file(debug_string(debug_child(instr, SOURCE), 0));
     function->param_count = type.operand_count - FIRST_PARAM;
     function->params = ARENA_NEW(arena, SpirvSourceParam, function->param_count);
     for (uint32_t i = 0; i < function->param_count; i++)

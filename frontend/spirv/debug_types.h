@@ -13,6 +13,7 @@ typedef struct {
     const char *symbol;
     SpirvSourceParam *params;
     uint32_t param_count;
+    bool is_of_library;
 } SpirvSourceFunction;
 
 // What is known of one id.

@@ -311,6 +311,15 @@ static void add_dynamic_shared(SpirvModule *module, SpirvKernel *kernel) {
     }
 }
 
+// A library's kernel has its pointers deep within iterators, where they would have names such as x0_0_0_0_0.
+static void number_buffers(SpirvModule *module, SpirvKernel *kernel) {
+    unsigned count = 0;
+    LIST_EACH (param, kernel->params) {
+        if (param->kind == ISA_PARAM_BUFFER && param->is_member)
+            param->name = arena_format(&module->arena, "buffer%u", ++count);
+    }
+}
+
 void spirv_read_kernel_params(SpirvModule *module, SpirvKernel *kernel, StringList declared_types) {
     StringList types = translator_notes(module, "kernel_arg_type", kernel->signature.symbol);
     StringList qualifiers = translator_notes(module, "kernel_arg_type_qual", kernel->signature.symbol);
@@ -325,5 +334,7 @@ void spirv_read_kernel_params(SpirvModule *module, SpirvKernel *kernel, StringLi
             declaration.described = function->params[i];
         add_declared(module, kernel, i, declaration);
     }
+    if (function && function->is_of_library)
+        number_buffers(module, kernel);
     add_dynamic_shared(module, kernel);
 }

@@ -1,5 +1,6 @@
 // Moves, loads, stores and conversions of addresses.
 #include "frontend/ptx/lower.h"
+#include "isa/library_files.h"
 
 enum { MAX_ELEMENTS = 8, MEMORY_TYPES = PTX_VALUE_TYPES | PTX_BYTE_TYPES | PTX_SET(B128) };
 
@@ -64,10 +65,26 @@ typedef struct {
     bool is_strong, is_volatile, skips_l1;
 } Access;
 
-static Access take_access(PtxLowering *l) {
+// Elsewhere a library's code lies at the user's call.
+static bool is_in_library_kernel(const IrBuilder *b) {
+    return b->location.file && isa_is_library_file(b->function->files.items[b->location.file]);
+}
+
+// `direction` is ISA_ACQUIRE or ISA_RELEASE.
+static Access take_access(PtxLowering *l, unsigned direction) {
     Access access = {.space = ptx_take_space(l), .is_volatile = ptx_take_any(l, "volatile mmio cv") >= 0};
     access.sync = ptx_take_sync(l, &access.is_strong);
     access.skips_l1 = ptx_take(l, "cg");
+    // Before PTX had orders, this was how to write a relaxed atomic, and CUB 1 does. Code that only means to
+    // spare L1 names the global space.
+    if (access.skips_l1 && access.space == ISA_GENERIC && !access.is_strong) {
+        access.is_strong = true;
+        access.sync = (IsaSync){.memory_scope = ISA_SCOPE_DEVICE};
+    }
+    // CUB's blocks take turns at an array through relaxed accesses, and count on the hardware for the order.
+    // For the checks its kernels therefore get the order that they mean.
+    if (access.is_strong && !l->b->function->target.optimize && is_in_library_kernel(l->b))
+        access.sync.semantics |= direction | ISA_ORDERS_LOCAL | ISA_ORDERS_GLOBAL;
     access.count = take_shape(l, &access.type);
     access.element_bytes = ptx_bits(access.type) / 8;
     ptx_require_operands(l, 2 + ptx_take_cache_hints(l));
@@ -118,7 +135,7 @@ static IrBlock *begin_guard(PtxLowering *l, const Access *access) {
 }
 
 static void lower_load(PtxLowering *l) {
-    Access access = take_access(l);
+    Access access = take_access(l, ISA_ACQUIRE);
     IrValue *values[MAX_ELEMENTS];
     const PtxOperand *address = ptx_operand(l, 1);
     int param = address->kind == PTX_ADDRESS ? ptx_kernel_param_index(l, address->parts->symbol) : -1;
@@ -164,7 +181,7 @@ static bool may_copy_padding(const PtxLowering *l, const Access *access, IrValue
 }
 
 static void lower_store(PtxLowering *l) {
-    Access access = take_access(l);
+    Access access = take_access(l, ISA_RELEASE);
     IrValue *values[MAX_ELEMENTS];
     IrBlock *after = begin_guard(l, &access);
     BuildPointer to = pointer_for(l, 0, &access);

@@ -8,6 +8,10 @@
 // What they do is reported at the user's call, so nothing reads their lines, variables and types. With Thrust
 // those are most of a module, and of the time that it takes to translate. So a library's functions lose their
 // debug information, but for the lines of its kernels, and all metadata goes that nothing else refers to.
+//
+// CUB computes with unset variables where it will drop the result, as in the lanes past a partial tile. The
+// user can do nothing about that, so in the build as written a library's variables start as zeros. In the
+// other, guard.c does so with all.
 #include <stdlib.h>
 #include <string.h>
 
@@ -21,10 +25,10 @@ typedef struct {
 } Node;
 
 typedef struct {
-    LIST(Node) nodes; // by number
+    LIST(Node) nodes;         // by number
     LIST(uint32_t) unwritten; // nodes that are reached
     bool drops_kernels;
-    bool is_in_library, is_in_kernel; // of the function in hand
+    bool is_in_library, is_in_kernel, is_optimized; // of the function in hand
 } Module;
 
 static bool is_node(const char *line) {
@@ -48,7 +52,8 @@ static void read_nodes(Module *module, const char *text) {
 }
 
 static LlvmText node_text(const Module *module, LlvmText reference) {
-    bool is_known = reference.length && is_node(reference.start) && number_of(reference.start) < module->nodes.count;
+    bool is_known =
+        reference.length && is_node(reference.start) && number_of(reference.start) < module->nodes.count;
     return is_known ? module->nodes.items[number_of(reference.start)].text : (LlvmText){"", 0};
 }
 
@@ -87,7 +92,9 @@ static void write_discardable(const LlvmLine *line, Text *out) {
 
 static bool strip_definition(Module *module, const LlvmLine *line, Text *out) {
     uint32_t at = llvm_find(line, 0, "!dbg");
-    module->is_in_library = is_of_library(module, node_text(module, llvm_token(line, at + 1)));
+    LlvmText subprogram = node_text(module, llvm_token(line, at + 1)), flags = field(subprogram, "spFlags: ");
+    module->is_in_library = is_of_library(module, subprogram);
+    module->is_optimized = memmem(flags.start, (size_t)flags.length, "Optimized", strlen("Optimized"));
     module->is_in_kernel = llvm_has(line, "spir_kernel");
     if (!module->is_in_library || (module->is_in_kernel && !module->drops_kernels))
         return false;
@@ -95,6 +102,18 @@ static bool strip_definition(Module *module, const LlvmLine *line, Text *out) {
         write_discardable(line, out);
     else
         llvm_write_replacing(out, line, (LlvmRange){at, at + 2}, "");
+    return true;
+}
+
+// A parameter's copy, such as %x.addr, is set at once.
+static bool clear_variable(const LlvmLine *line, Text *out) {
+    LlvmRange range = {line->opcode + 1, llvm_skip_type(line, line->opcode + 1)};
+    LlvmText type = llvm_span(line, range), variable = llvm_token(line, 0);
+    if (!llvm_is(line, range.end + 1, "align") || llvm_is(line, range.first, "ptr") ||
+        memmem(variable.start, (size_t)variable.length, ".addr", strlen(".addr")))
+        return false;
+    text_format(out, "%.*s\n  store %.*s zeroinitializer, %.*s* %.*s\n", LLVM_TEXT(line->text),
+                LLVM_TEXT(type), LLVM_TEXT(type), LLVM_TEXT(variable));
     return true;
 }
 
@@ -107,6 +126,8 @@ static bool strip_line(void *context, const LlvmLine *line, Text *out) {
     if (!module->is_in_library || !llvm_is_instruction(line))
         return false;
     if (llvm_starts(line, 0, "#dbg_") || llvm_starts(line, llvm_callee(line), "@llvm.dbg."))
+        return true;
+    if (llvm_is(line, line->opcode, "alloca") && !module->is_optimized && clear_variable(line, out))
         return true;
     // From the end, since the last line of a switch begins with a bracket that closes.
     uint32_t at = line->tokens.count;
@@ -124,7 +145,8 @@ static void reach_from(Module *module, const char *at, const char *end) {
     for (; at < end; at = skip(at)) {
         if (*at == ';') // a comment, whose quotes need not match
             at = strchrnul(at, '\n');
-        Node *node = is_node(at) && number_of(at) < module->nodes.count ? &module->nodes.items[number_of(at)] : NULL;
+        Node *node =
+            is_node(at) && number_of(at) < module->nodes.count ? &module->nodes.items[number_of(at)] : NULL;
         if (node && !node->is_reached) {
             node->is_reached = true;
             LIST_PUSH(NULL, module->unwritten, number_of(at));
@@ -148,10 +170,17 @@ static bool is_a(LlvmText node, const char *start) {
 static void write_node(const Module *module, LlvmText node, Text *out) {
     if (is_a(node, "distinct !DICompileUnit(")) {
         text_format(out, "distinct !DICompileUnit(language: %.*s", LLVM_TEXT(field(node, "language: ")));
-        write_fields(node, (const char *const[]){"file: ", "producer: ", "isOptimized: ", "emissionKind: ", "globals: ", NULL}, out);
+        write_fields(node,
+                     (const char *const[]){
+                         "file: ", "producer: ", "isOptimized: ", "emissionKind: ", "globals: ", NULL},
+                     out);
     } else if (is_a(node, "distinct !DISubprogram(") && is_of_library(module, node)) {
-        text_format(out, "distinct !DISubprogram(scope: %.*s, type: !DISubroutineType(types: !{null})", LLVM_TEXT(field(node, "file: ")));
-        write_fields(node, (const char *const[]){"name: ", "file: ", "line: ", "spFlags: ", "unit: ", NULL}, out);
+        text_format(out, "distinct !DISubprogram(scope: %.*s, type: !DISubroutineType(types: !{null})",
+                    LLVM_TEXT(field(node, "file: ")));
+        write_fields(
+            node,
+            (const char *const[]){"name: ", "linkageName: ", "file: ", "line: ", "spFlags: ", "unit: ", NULL},
+            out);
     } else {
         text_append(out, node.start, (size_t)node.length);
     }
@@ -162,7 +191,8 @@ static void strip(const char *text, bool drops_kernels, Text *out) {
     read_nodes(&module, text);
     size_t start = out->length;
     llvm_map_lines(text, out, strip_line, &module);
-    while (reach_from(&module, text_string(out) + start, text_string(out) + out->length), module.unwritten.count) {
+    while (reach_from(&module, text_string(out) + start, text_string(out) + out->length),
+           module.unwritten.count) {
         uint32_t number = LIST_POP(module.unwritten);
         text_format(out, "!%u = ", number);
         start = out->length;

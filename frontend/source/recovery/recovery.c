@@ -32,7 +32,7 @@ typedef struct {
     Arena *arena; // the plain recipe's
     Unit unit;
     Pruning pruning;
-    bool has_int128, has_corrected_asm;
+    bool has_int128, has_corrected_asm, has_cub;
 } Recovery;
 
 // A trial is a compilation of tokens that no check has seen.
@@ -67,7 +67,7 @@ static void copy_strings(Arena *arena, const StringList *from, StringList *to) {
 // `inputs` may be NULL.
 static bool run_stage(const Recovery *recovery, const Compilation *compilation, Stage stage,
                       SourceOutput *output, RecipeInputs *inputs, Error *error) {
-    Recipe recipe = {.name = recovery->plain->name};
+    Recipe recipe = {.name = recovery->plain->name, .has_deep_calls = recovery->has_cub};
     RecipeInputs found = {0};
     memcpy(recipe.tool_paths, recovery->plain->tool_paths, sizeof recipe.tool_paths);
     copy_strings(&recipe.arena, &recovery->plain->include_folders, &recipe.include_folders);
@@ -142,6 +142,8 @@ static bool read_unit(Recovery *recovery, bool wants_stand_ins, RecipeInputs *in
         return false;
     int128_rewrite(&recovery->unit);
     separate_missing(recovery, inputs);
+    LIST_EACH (header, inputs->headers)
+        recovery->has_cub |= strstr(*header, "cub/util_") != NULL;
     return true;
 }
 
@@ -163,7 +165,10 @@ static void write_prelude(const Recovery *recovery, Text *text) {
 
 static bool compile_unit(const Recovery *recovery, Stage stage, SourceOutput *output, Error *error) {
     const Compilation *given = recovery->context->compilation;
-    SourceRequest request = {.path = given->request->path, .text = "", .optimize = given->request->optimize};
+    SourceRequest request = {.path = given->request->path,
+                             .text = "",
+                             .entry = cccl_owns_kernel(given->request->entry) ? given->request->entry : NULL,
+                             .optimize = given->request->optimize};
     Compilation compilation = {.request = &request,
                                .language = given->language,
                                .is_for_fatbin = given->is_for_fatbin,

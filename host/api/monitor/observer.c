@@ -12,6 +12,8 @@
 #include "host/launch/plan/capture_index.h"
 #include "host/report/findings.h"
 #include "host/report/json.h"
+#include "host/report/kernel_name.h"
+#include "isa/library_files.h"
 
 enum { MAX_HELD_OUTPUT_BYTES = 1 << 20 };
 
@@ -123,7 +125,7 @@ static json_t *print_finding(const Monitor *monitor, const DeviceReport *command
         for (uint32_t i = 0; i < source->file_count; i++)
             report_add_source(&report, source->files[i].name, source->files[i].text);
         report_paint(&report, TONE_FAINT, "simt: in launch %" PRIu64 ", of %s:\n", command->number,
-                     name_of(command));
+                     report_brief_kernel_name(&report.arena, name_of(command)));
     } else {
         report_paint(&report, TONE_FAINT, "simt: ");
     }
@@ -139,14 +141,39 @@ static json_t *print_finding(const Monitor *monitor, const DeviceReport *command
     return json;
 }
 
+// A library's own kernel has no line of the user's, so the call that launched it stands for one.
+static void move_to_call(FindingSite *site, const HostSite *call) {
+    if (!site->file || !call || !call->file || !isa_is_library_file(site->file))
+        return;
+    site->file = call->file;
+    site->location = (IsaLocation){.line = call->line};
+    site->call = NULL;
+}
+
+// A race's message names the other side's line.
+static void move_finding_to_call(Arena *arena, Finding *finding, const HostSite *call) {
+    uint32_t line = finding->other.location.line;
+    move_to_call(&finding->site, call);
+    move_to_call(&finding->other, call);
+    if (finding->other.location.line == line)
+        return;
+    const char *words = arena_format(arena, " on line %u", line), *found = strstr(finding->message, words);
+    if (found)
+        finding->message = arena_format(arena, "%.*s%s", (int)(found - finding->message), finding->message,
+                                        found + strlen(words));
+}
+
 // A finding is printed once, however many commands repeat it. Suppressed ones are removed.
 static void tell_findings(Monitor *monitor, const DeviceReport *command) {
     JournalCounts *counts = monitor->journal.counts;
+    LIST_EACH (finding, command->findings->list)
+        move_finding_to_call(&command->findings->arena, finding, command->site);
     counts->suppressed_findings += findings_suppress(command->findings, &monitor->setup.suppressions);
     Cleanup held;
     thread_lock(&monitor->mutex, &held);
     LIST_EACH (finding, command->findings->list) {
-        if (command->launch && command->site && !finding->site.is_on_host)
+        if (command->launch && command->site && !finding->site.is_on_host &&
+            finding->site.file != command->site->file)
             finding_add_note(finding, command->site->text, "the kernel was launched here");
         JournalHeader header = {
             .kind = JOURNAL_FINDING, .key = key_of(command, finding), .count = finding->count};

@@ -45,7 +45,9 @@ struct Random {
     }
 };
 struct ByLastDigit {
-    __host__ __device__ bool operator()(int a, int b) const { return a % 10 < b % 10; }
+    __host__ __device__ bool operator()(int a, int b) const {
+        return a % 10 < b % 10;
+    }
 };
 struct Turn {
     __host__ __device__ thrust::complex<double> operator()(thrust::tuple<int, double> pair) const {
@@ -59,8 +61,11 @@ static void sums(const Device &values, const Host &host) {
     int sum = std::accumulate(host.begin(), host.end(), 0);
     CHECK(thrust::reduce(thrust::cuda::par.on(stream), values.begin(), values.end()) == sum);
     cudaStreamDestroy(stream);
-    auto pairs = thrust::make_zip_iterator(thrust::make_tuple(values.begin(), thrust::make_constant_iterator(0.5)));
-    CHECK(thrust::transform_reduce(pairs, pairs + COUNT, Turn(), thrust::complex<double>(), thrust::plus<thrust::complex<double>>()) == thrust::complex<double>(0, sum / 2.0));
+    auto pairs =
+        thrust::make_zip_iterator(thrust::make_tuple(values.begin(), thrust::make_constant_iterator(0.5)));
+    CHECK(thrust::transform_reduce(pairs, pairs + COUNT, Turn(), thrust::complex<double>(),
+                                   thrust::plus<thrust::complex<double>>()) ==
+          thrust::complex<double>(0, sum / 2.0));
 
     Device scanned(COUNT);
     Host expected(COUNT);
@@ -79,7 +84,8 @@ static void selections(const Device &values, const Host &host) {
 
     thrust::universal_vector<int> shared(3, 5);
     int factor = shared[0];
-    thrust::transform(values.begin(), values.begin() + 3, shared.begin(), [=] __device__(int x) { return factor * x; });
+    thrust::transform(values.begin(), values.begin() + 3, shared.begin(),
+                      [=] __device__(int x) { return factor * x; });
     CHECK(shared[2] == 5 * host[2]);
 }
 
@@ -92,13 +98,16 @@ static void sorting(Device keys, Host host) {
 
     thrust::sort_by_key(keys.begin(), keys.end(), order.begin());
     std::iota(expected.begin(), expected.end(), 0);
-    std::stable_sort(expected.begin(), expected.end(), [&](int a, int b) { return original[a] < original[b]; });
+    std::stable_sort(expected.begin(), expected.end(),
+                     [&](int a, int b) { return original[a] < original[b]; });
     std::sort(host.begin(), host.end());
     CHECK(fetch(keys) == host && fetch(order) == expected);
-    CHECK(thrust::lower_bound(keys.begin(), keys.end(), 7) - keys.begin() == std::lower_bound(host.begin(), host.end(), 7) - host.begin());
+    CHECK(thrust::lower_bound(keys.begin(), keys.end(), 7) - keys.begin() ==
+          std::lower_bound(host.begin(), host.end(), 7) - host.begin());
 
     Device distinct(COUNT), counts(COUNT);
-    auto ends = thrust::reduce_by_key(keys.begin(), keys.end(), thrust::make_constant_iterator(1), distinct.begin(), counts.begin());
+    auto ends = thrust::reduce_by_key(keys.begin(), keys.end(), thrust::make_constant_iterator(1),
+                                      distinct.begin(), counts.begin());
     distinct.erase(ends.first, distinct.end());
     CHECK(counts[500] == std::count(host.begin(), host.end(), int(distinct[500])));
     keys.erase(thrust::unique(keys.begin(), keys.end()), keys.end());
@@ -118,14 +127,17 @@ static void device_wide(const Device &values, const Host &host) {
     const int *in = values.data().get();
     Device bins(4), bounds = Host{0, 10, 10, COUNT}, totals(3);
     with_storage([&](void *storage, size_t &size_bytes) {
-        return cub::DeviceHistogram::HistogramEven(storage, size_bytes, in, bins.data().get(), 5, -500, 500, int(COUNT));
+        return cub::DeviceHistogram::HistogramEven(storage, size_bytes, in, bins.data().get(), 5, -500, 500,
+                                                   int(COUNT));
     });
     CHECK(bins[3] == std::count_if(host.begin(), host.end(), [](int x) { return x >= 250; }));
     with_storage([&](void *storage, size_t &size_bytes) {
         int *starts = bounds.data().get();
-        return cub::DeviceSegmentedReduce::Sum(storage, size_bytes, in, totals.data().get(), 3, starts, starts + 1);
+        return cub::DeviceSegmentedReduce::Sum(storage, size_bytes, in, totals.data().get(), 3, starts,
+                                               starts + 1);
     });
-    CHECK(fetch(totals) == Host{std::accumulate(&host[0], &host[10], 0), 0, std::accumulate(host.begin() + 10, host.end(), 0)});
+    CHECK(fetch(totals) == Host{std::accumulate(&host[0], &host[10], 0), 0,
+                                std::accumulate(host.begin() + 10, host.end(), 0)});
 }
 
 int main(int argument_count, char **) {

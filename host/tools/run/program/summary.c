@@ -5,6 +5,7 @@
 
 #include "host/report/findings.h"
 #include "host/report/json.h"
+#include "host/report/kernel_name.h"
 #include "host/report/table.h"
 
 static const char *sizes(Report *report, const uint64_t size[3], uint32_t dimensions, const char *mark) {
@@ -37,7 +38,7 @@ static void add_row(Table *table, const KernelTotals *row, const ProgramTotals *
         global[axis] = grid->global[axis] / (report->has_cuda_terms && local[axis] ? local[axis] : 1);
     const char *findings = report_finding_counts(report, row->error_count, row->warning_count);
     table_begin_row(table);
-    table_add(table, TONE_PLAIN, row->name);
+    table_add(table, TONE_PLAIN, report_brief_kernel_name(&report->arena, row->name));
     table_add(table, TONE_PLAIN, report_count(report, row->count));
     table_add(table, TONE_PLAIN,
               row->is_estimate ? "" : sizes(report, global, grid->dimensions, row->has_one_grid ? "" : "*"));
