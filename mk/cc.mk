@@ -47,3 +47,4 @@ $(TOOLKIT)/bin/nvcc: mk/cc.mk | $(BUILD)/simt-cc
 	$(call announce,link,$(TOOLKIT))ln -s ../../simt-cc $(TOOLKIT)/bin/hipcc && ln -s ../../simt-cc $@
 
 test-cc: toolkit $(BUILD)/simt-run $(BUILD)/libsimt-icd.so $(if $(shell pkg-config --exists sdl2 && echo yes),$(BUILD)/simt-view)
+test-cccl: toolkit $(BUILD)/libsimt-icd.so

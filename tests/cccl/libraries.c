@@ -20,7 +20,7 @@ TEST(kernels_use_cub_and_libcudacxx) {
 
 TEST(a_program_uses_thrust_and_cub) {
     const char *program = test_path("algorithms");
-    TestCommand build = TEST_COMMAND(TEST_BUILD "/simt-cc", ALGORITHMS, "-o", program);
+    TestCommand build = TEST_COMMAND(test_built("simt-cc"), ALGORITHMS, "-o", program);
     ck_assert_status(build, 0);
     ck_assert_str_eq(build.err, "");
 
@@ -52,7 +52,7 @@ TEST(a_missing_header_names_its_package) {
     TestCommand run = RUN("needy");
     ck_assert_status(run, 2);
     ck_assert_contains(run.err, "Install libthrust-dev, libcub-dev");
-    run = TEST_COMMAND(TEST_BUILD "/simt-cc", "-c", path, "-o", test_path("k.o"));
+    run = TEST_COMMAND(test_built("simt-cc"), "-c", path, "-o", test_path("k.o"));
     ck_assert_int_ne(run.status, 0);
     ck_assert_contains(run.err, "sudo apt install libthrust-dev");
 }
