@@ -55,7 +55,7 @@ TEST(a_warning_comes_once_and_an_error_leaves_no_object) {
                        "for (int i = omp_get_thread_num(); i < 10; i += omp_get_num_threads()) sum += i;\n"
                        "return sum + (omp_get_wtime() < 0); }\n");
     TestCommand warned = shell("simt-cc -Xcompiler -fopenmp,-Werror -Xptxas -v -MD w.cu -lgomp -o w 2>log; "
-                               "grep -c 'w.cu:.*warning' log;"
+                               "grep -c 'w.cu:.*: warning:' log;"
                                "cat log w.d >&2; ./w");
     ck_assert_status(warned, 45);
     ck_assert_str_eq(warned.out, "2\n");
