@@ -9,12 +9,11 @@ TOOLKIT_NAMES_libsimt-cublas.so := libcublas.so libcublas.so.12 libcublasLt.so l
 TOOLKIT_NAMES_libsimt-cufft.so := libcufft.so libcufft.so.11
 TOOLKIT_NAMES_libsimt-curand.so := libcurand.so libcurand.so.10
 
-TOOLKIT_FILTER := libsimt-cuda-filter.so
-TOOLKIT_FILES = $(addprefix $(BUILD)/,$(TOOLKIT_LIBRARIES) $(TOOLKIT_FILTER))
+TOOLKIT_FILES = $(addprefix $(BUILD)/,$(TOOLKIT_LIBRARIES) $(TOOLKIT_LIBRARIES:.so=-filter.so))
 
 .PHONY: toolkit
 all: toolkit
-toolkit: $(BUILD)/simt-cc $(TOOLKIT)/include/simt/simt.cuh $(TOOLKIT)/bin/nvcc $(TOOLKIT_FILES)
+toolkit: $(BUILD)/simt-cc $(TOOLKIT)/lib64/libsimt-all.a $(TOOLKIT_FILES)
 
 # A program that uses a sanitized library needs the sanitizer's runtime.
 $(BUILD)/obj/host/tools/cc/link.o $(BUILD)/lint/host/tools/cc/%: \
@@ -27,24 +26,14 @@ $(TOOLKIT)/include/simt/simt.cuh: $(shell find frontend/source/cuda)
 	@rm -rf $(TOOLKIT)/include && mkdir -p $(TOOLKIT)/include
 	$(call announce,copy,$(TOOLKIT)/include)cp -Rp frontend/source/cuda/* $(TOOLKIT)/include && touch $@
 
-# A program that the host's compiler links with libcudart_static.a, as CMake's are, has no run path, and yet must run by
-# itself. So that archive is a script which names a library without a soname, whose whole path the linker then records.
-# It is a filter: it only lists the symbols, and the loader takes them from the real library beside it.
-$(BUILD)/$(TOOLKIT_FILTER): $(BUILD)/libsimt-cuda.so
+# See mk/toolkit.sh.
+$(BUILD)/%-filter.so: $(BUILD)/%.so
 	$(call announce,link,$@)nm -D --defined-only $< | sed -n 's/.* T \([^@]*\).*/void \1(void) {}/p' | \
 	    $(CC) -w -shared -fPIC -x c - -o $@ -Wl,--filter=$(<F),-rpath,'$$ORIGIN'
 
-# The links are relative, and lead to the same places once the folder is installed as lib/simt/cuda. CMake knows
-# a toolkit by its folder nvvm/libdevice.
-$(TOOLKIT)/bin/nvcc: mk/cc.mk | $(BUILD)/simt-cc
-	@rm -rf $(TOOLKIT)/bin $(TOOLKIT)/lib64 && mkdir -p $(TOOLKIT)/bin $(TOOLKIT)/lib64/stubs $(TOOLKIT)/nvvm/libdevice
-	@$(foreach library,$(TOOLKIT_LIBRARIES) $(TOOLKIT_FILTER),for name in $(library) $(TOOLKIT_NAMES_$(library)); do \
-	    ln -s ../../$(library) $(TOOLKIT)/lib64/$$name || exit; done;)
-	@ln -s ../libcuda.so $(TOOLKIT)/lib64/stubs
-	@echo 'INPUT(AS_NEEDED($(TOOLKIT_LIBRARIES)))' >$(TOOLKIT)/lib64/libsimt-all.a
-	@for name in cudadevrt culibos nvToolsExt; do echo '!<arch>' >$(TOOLKIT)/lib64/lib$$name.a; done
-	@echo 'INPUT(./$(TOOLKIT_FILTER))' >$(TOOLKIT)/lib64/libcudart_static.a
-	$(call announce,link,$(TOOLKIT))ln -s ../../simt-cc $(TOOLKIT)/bin/hipcc && ln -s ../../simt-cc $@
+$(TOOLKIT)/lib64/libsimt-all.a: mk/cc.mk mk/toolkit.sh | $(BUILD)/simt-cc
+	$(call announce,link,$(TOOLKIT))sh mk/toolkit.sh $(TOOLKIT) \
+	    $(foreach library,$(TOOLKIT_LIBRARIES),'$(library) $(TOOLKIT_NAMES_$(library))')
 
 test-cc: toolkit $(BUILD)/simt-run $(BUILD)/libsimt-icd.so $(if $(shell pkg-config --exists sdl2 && echo yes),$(BUILD)/simt-view)
 test-cccl: toolkit $(BUILD)/libsimt-icd.so

@@ -8,7 +8,12 @@ tree=debian/simt
 
 strip --strip-unneeded $tree/usr/bin/* $tree/usr/lib/simt/*.so $tree/usr/lib/libsimt.so.*
 gzip -9n $tree/usr/share/man/man?/*
-ln -s LICENSE $tree/usr/share/doc/simt/copyright
+cat $tree/usr/share/doc/simt/LICENSE - >$tree/usr/share/doc/simt/copyright <<END
+
+/usr/lib/simt/libsimt-cufft.so holds a copy of FFTW, by Matteo Frigo and the Massachusetts Institute of
+Technology. That file is therefore under the GNU General Public License, version 2 or later; see
+/usr/share/common-licenses/GPL-2. FFTW's source is Debian's source package fftw3.
+END
 
 # dpkg-shlibdeps knows a package's tree by its DEBIAN folder. It also insists on a source package's control file,
 # though it needs nothing from it.
@@ -26,7 +31,7 @@ Section: devel
 Priority: optional
 Installed-Size: $(du -sk $tree/usr | cut -f1)
 Depends: ${libraries#*=}, g++, binutils, clang-$llvm, llvm-$llvm, llvm-spirv-$llvm, glslang-tools, spirv-tools, fonts-inter, fonts-jetbrains-mono
-Recommends: ocl-icd-libopencl1, libomp-$llvm-dev | libomp-dev
+Recommends: ocl-icd-libopencl1, libthrust-dev, libcub-dev, libcu++-dev, libomp-$llvm-dev | libomp-dev
 Suggests: pocl-opencl-icd, libclc-$llvm, mesa-vulkan-drivers
 Description: SIMT GPU emulator and simulator for testing and teaching
  Runs OpenCL, CUDA and Vulkan compute kernels as warps on the CPU, finds their

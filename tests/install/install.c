@@ -23,6 +23,12 @@ TEST(an_installed_tree_is_complete) {
                            "moved/share/simt/gpus/tiny.ini --local 4 --no-timing"),
                      0);
     ck_assert_status(shell("moved/bin/simt-run -- true"), 0);
+    TestCommand program =
+        shell("moved/lib/simt/cuda/bin/nvcc -DBIAS=1 \"$2/tests/cc/programs/pointers.cu\" -lcurand;"
+              "./a.out; mv moved 'moved again'; 'moved again/bin/simt-run' --quiet -- ./a.out;"
+              "mv 'moved again' moved");
+    ck_assert_status(program, 0);
+    ck_assert_str_eq(program.out, "50\n50\n");
     ck_assert_status(shell("moved/bin/simt-lab start 1 work; moved/bin/simt-lab check work"), 1);
     ck_assert_contains(test_read(test_path("moved/share/man/man1/simt-run.1"), NULL),
                        ".TP\n\\fB\\&\\-\\-max\\-registers N\\fR\n");

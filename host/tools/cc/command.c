@@ -126,9 +126,13 @@ static bool add_host(Reader *reader, const char *value) {
     return true;
 }
 
-// The toolkit's libcudart_static.a is only for other linkers; see mk/cc.mk.
+// The toolkit's archives are only for other linkers; see mk/toolkit.sh.
 static bool add_library(Reader *reader, const char *value) {
-    ADD(reader, inputs, (Input){INPUT_LIBRARY, strcmp(value, "cudart_static") == 0 ? "cudart" : value});
+    static const char archives[] =
+        " cudart_static cublas_static cublasLt_static cufft_static curand_static nvrtc_static ";
+    bool is_archive = strstr(archives, FORMAT(reader, " %s ", value));
+    ADD(reader, inputs,
+        (Input){INPUT_LIBRARY, is_archive ? FORMAT(reader, "%.*s", (int)strcspn(value, "_"), value) : value});
     return true;
 }
 

@@ -147,7 +147,8 @@ static bool make_program(Link *link, const char *device_object, const char *outp
         ADD(link, "-shared");
     if (command->uses_openmp)
         ADD(link, "-fopenmp");
-    ADD(link, FORMAT(link, "-L%s", libraries));
+    // CMake copies each -L to its own links, where only the scripts will do; see mk/toolkit.sh.
+    ADD(link, FORMAT(link, "--library-directory=%s", libraries), FORMAT(link, "-L%s/scripts", libraries));
     LIST_EACH (folder, command->library_folders)
         ADD(link, FORMAT(link, "-L%s", *folder));
     ADD(link, "-Wl,--no-as-needed", "-Wl,--start-group");
@@ -156,7 +157,7 @@ static bool make_program(Link *link, const char *device_object, const char *outp
     for (const Input *input = link->inputs; input < link->end; input++)
         ADD(link, input->kind == INPUT_LIBRARY ? FORMAT(link, "-l%s", input->text) : input->text);
     ADD(link, "-Wl,--as-needed");
-    if (!command->skips_runtime) // the second adds nothing here, but makes CMake choose it; see mk/cc.mk
+    if (!command->skips_runtime) // the second adds nothing here, but makes CMake choose it
         ADD(link, "-lcudart", "-lcudart_static");
     // An object may need it though this command does not say so, and CMake copies it to its own links.
     if (link->toolchain->openmp_folder)

@@ -48,7 +48,7 @@ static void print_settings(Command *command) {
     Text libraries = {0};
     if (!toolkit)
         return;
-    shell_word_quote(&libraries, arena_format(&command->arena, "-L%s/lib64", toolkit));
+    shell_word_quote(&libraries, arena_format(&command->arena, "-L%s/lib64/scripts", toolkit));
     fprintf(stderr,
             "#$ _HERE_=%s/bin\n#$ TOP=%s\n#$ PATH=%s\n#$ INCLUDES=\"-I%s/include\"\n#$ LIBRARIES=%s\n",
             toolkit, toolkit, getenv("PATH") ? getenv("PATH") : "", toolkit, text_string(&libraries));
