@@ -17,3 +17,9 @@ $(BUILD)/tests/cudart-%: tests/cudart/programs/%.cu tests/cudart/programs/show.h
 
 test-cudart: $(BUILD)/tests/cudart-calls $(BUILD)/tests/cudart-bugs
 test-cudart: $(BUILD)/libsimt-icd.so
+
+#   make bench-cuda    100,000 small launches of a CUDA program: their time, and whether the heap grows
+.PHONY: bench-cuda
+bench-cuda: toolkit
+	$(BUILD)/simt-cc -O2 bench/cuda/launches.cu -o $(BUILD)/bench-cuda
+	$(BUILD)/bench-cuda
