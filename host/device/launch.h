@@ -18,6 +18,7 @@ typedef enum {
 // A zeroed LaunchSettings gives the defaults.
 typedef struct {
     bool no_check, no_timing;
+    bool covers_reads; // as in ExecLaunch: it finds more races with other commands, at some cost
     uint32_t max_registers;
     bool fits_registers; // spill, rather than refuse a work-group that needs more registers than there are
     uint64_t instruction_budget; // as in ExecLaunch

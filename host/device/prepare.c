@@ -161,6 +161,7 @@ bool launch_prepare(const Launch *launch, LaunchBuild build, LaunchPass *pass, E
                               .memory = launch->memory,
                               .variables = launch->variables,
                               .snapshot = launch->snapshot,
+                              .covers_reads = launch->settings.covers_reads,
                               .is_rehearsal = memory_snapshot_is_private(launch->snapshot),
                               .warp_size = gpu->warp_size,
                               .is_independent = gpu->reconvergence == GPU_INDEPENDENT,

@@ -169,20 +169,13 @@ static void take_back(void *context) {
 }
 
 // Which bytes the launch wrote, for the checks between commands.
-static void detail_writes(MemorySnapshot *snapshot, ExecTouch *touch) {
+static void cover_writes(MemorySnapshot *snapshot, ExecTouch *touch) {
     const MemoryAllocation *allocation = touch->allocation;
     if (memory_span_is_empty(touch->written) || allocation->is_freed)
         return;
     const MemoryLayer *layer = memory_layer(snapshot, touch->allocation);
-    uint64_t begin = (uint64_t)(allocation->bytes - layer->extent.bytes) + touch->written.begin;
-    uint64_t count = touch->written.end - touch->written.begin;
-    touch->is_written_densely = bitmap_find(layer->written, begin, begin + count, false) == begin + count;
-    if (touch->is_written_densely || !allocation->traits.is_host_visible)
-        return;
-    touch->written_bits = alloc_zeroed(1, bitmap_bytes(count));
-    for (uint64_t at = 0; at < count; at += 64)
-        bitmap_set_word(touch->written_bits, at / 64,
-                        bitmap_read(layer->written, begin + at, (unsigned)MIN(count - at, 64)));
+    touch->written_coverage = exec_coverage(allocation, touch->written, layer->written,
+                                            (uint64_t)(allocation->bytes - layer->extent.bytes));
 }
 
 bool check_run(const ExecLaunch *launch, ExecResult *result, Error *error) {
@@ -201,7 +194,7 @@ bool check_run(const ExecLaunch *launch, ExecResult *result, Error *error) {
     if (has_run && herald_is_due(&checker))
         herald_announce(&checker, &result->findings);
     for (uint32_t i = 0; has_run && i < result->touches.count; i++)
-        detail_writes(checker.launch.snapshot, &result->touches.items[i]);
+        cover_writes(checker.launch.snapshot, &result->touches.items[i]);
     if (has_run && !launch->is_rehearsal)
         memory_snapshot_mark_set(checker.launch.snapshot);
     (has_run ? cleanup_pop : cleanup_run)(&unfinished);

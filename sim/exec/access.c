@@ -1,9 +1,8 @@
 // The exact form of every memory access, and its faults.
 #include <inttypes.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
+#include "base/os/faults.h"
 #include "sim/exec/ops.h"
 
 // Pointers this near to zero count as null ones with an offset.
@@ -97,12 +96,6 @@ static void describe_freed(Text *text, const ExecMachine *machine, const MemoryA
     exec_format_free_site(text, machine, allocation);
 }
 
-// msync fails only where nothing is mapped.
-static bool is_in_host_memory(uint64_t address) {
-    uint64_t page = address & -(uint64_t)sysconf(_SC_PAGESIZE);
-    return msync((void *)(uintptr_t)page, 1, MS_ASYNC) == 0; // NOLINT(performance-no-int-to-ptr)
-}
-
 static void describe_host_pointer(Text *text, const IsaSignature *signature, const IsaInstr *instr,
                                   Finding *finding) {
     text_format(text, "%s host memory through ", verb_of(instr));
@@ -129,7 +122,7 @@ static void describe_fault(const ExecWarp *warp, Finding *finding, const IsaInst
     Text text = {0};
     const IsaSignature *signature = &warp->machine->launch.program->signature;
     note_allocation(findings, finding, region->allocation);
-    if (!region->index && signature->is_cuda && is_in_host_memory((uint64_t)place.offset_bytes)) {
+    if (!region->index && signature->is_cuda && os_is_mapped((uint64_t)place.offset_bytes)) {
         describe_host_pointer(&text, signature, instr, finding);
     } else if (!region->index) {
         bool is_null = (uint64_t)place.offset_bytes + NULL_REACH_BYTES < 2 * NULL_REACH_BYTES;

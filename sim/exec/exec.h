@@ -80,6 +80,7 @@ typedef struct {
     MemoryVariables *variables;  // of the program's module, in that space
     MemorySnapshot *snapshot;    // optional: global memory is read and written through it
     bool reports_touches;        // see ExecResult
+    bool covers_reads;           // with that: gives their coverage, as is always done for host-visible memory
     bool is_rehearsal;           // what a checked run writes is not to count as set afterwards
     uint32_t warp_size;          // a power of two, up to ISA_MAX_LANES
     bool is_independent;         // the lanes of a warp can wait for each other; otherwise, a stack
@@ -106,17 +107,20 @@ typedef struct {
     const ExecHost *host;   // optional
 } ExecLaunch;
 
+// What is known of the bytes within a span that was touched. Zeroed, it tells nothing.
+typedef struct {
+    bool is_dense; // all were touched
+    // Otherwise, for host-visible memory, a bit for each (sim/memory/bitmap.h). It belongs to the result.
+    _Atomic uint64_t *bits;
+} ExecCoverage;
+
 // What a launch did to one allocation. The first and the last byte of each span were touched.
 typedef struct {
     MemoryAllocation *allocation; // held until the result is released
     const char *param_name;       // the program's string; NULL if the allocation came by no parameter
     MemorySpan read, written;
-    bool has_atomics, has_volatile_stores; // a volatile load counts as an atomic
-    // A checked run fills these in. The first is set if it wrote all of `written`. Otherwise, for
-    // host-visible memory, the second has a bit for each byte there (sim/memory/bitmap.h), and belongs to the
-    // result.
-    bool is_written_densely;
-    _Atomic uint64_t *written_bits;
+    bool has_atomics, has_volatile_stores;        // a volatile load counts as an atomic
+    ExecCoverage read_coverage, written_coverage; // the second only from a checked run
 } ExecTouch;
 
 typedef struct {
@@ -140,6 +144,9 @@ static inline uint64_t exec_group_count(const ExecGrid *grid) {
            (grid->global[2] / grid->local[2]);
 }
 
+// For a span of an allocation whose first byte has bit `origin` of the bitmap.
+ExecCoverage exec_coverage(const MemoryAllocation *allocation, MemorySpan span,
+                           const _Atomic uint64_t *bitmap, uint64_t origin);
 bool exec_simd_is_available(ExecSimd simd);
 // A work-group's local memory: the program's variables and the local arguments.
 uint64_t exec_local_bytes(const IsaProgram *program, const ExecArgument *arguments);

@@ -278,7 +278,8 @@ void exec_result_release(ExecResult *result) {
     text_release(&result->printed);
     LIST_EACH (touch, result->touches) {
         memory_drop(touch->allocation);
-        free((void *)touch->written_bits);
+        free((void *)touch->read_coverage.bits);
+        free((void *)touch->written_coverage.bits);
     }
     free(result->touches.items);
     *result = (ExecResult){0};

@@ -34,7 +34,7 @@ static MemoryAllocation *find_allocation(ExecMachine *machine, uint64_t address,
 }
 
 // Fills in where the region's bytes are.
-static void place_on(const ExecMachine *machine, ExecRegion *region, MemoryAllocation *allocation) {
+static void place_on(ExecMachine *machine, ExecRegion *region, MemoryAllocation *allocation) {
     const ExecLaunch *launch = &machine->launch;
     region->allocation = allocation;
     region->address = allocation->address;
@@ -48,6 +48,9 @@ static void place_on(const ExecMachine *machine, ExecRegion *region, MemoryAlloc
     region->bytes = allocation->bytes;
     region->has_unset_bytes = !memory_is_all_set(allocation);
     region->is_tracked = launch->snapshot || launch->reports_touches;
+    if (launch->reports_touches && allocation->traits.belongs_to_program &&
+        (launch->covers_reads || allocation->traits.is_host_visible))
+        region->read_bits = shadow_alloc(&machine->reached.shadows, 1, bitmap_bytes(allocation->size_bytes));
     if (launch->snapshot) {
         region->layer = memory_layer(launch->snapshot, allocation);
         region->layer_offset_bytes = (uint64_t)(allocation->bytes - region->layer->extent.bytes);
@@ -285,5 +288,6 @@ void exec_release_regions(ExecMachine *machine) {
     LIST_EACH (allocation, machine->reached.held)
         memory_drop(*allocation);
     arena_release(&machine->reached.arena);
+    shadow_release(&machine->reached.shadows);
     pthread_mutex_destroy(&machine->reached.lock);
 }

@@ -14,6 +14,7 @@
 
 #include "base/list.h"
 #include "sim/exec/exec.h"
+#include "sim/memory/shadow.h"
 #include "sim/memory/table.h"
 
 enum { EXEC_PART_BYTES = 1 << 30 };
@@ -49,6 +50,7 @@ typedef struct ExecRegion {
     struct ExecRegion *next_alias; // from the leader on, the fixed regions of the allocation
     struct MemoryLayer *layer;     // NULL without a snapshot
     uint64_t layer_offset_bytes;
+    _Atomic uint64_t *read_bits; // for each byte of the whole, where the launch covers its reads; or NULL
     const IsaInstr *replicated_update; // NULL unless workers update replicas of it, until the launch ends
 } ExecRegion;
 
@@ -56,6 +58,7 @@ typedef struct ExecRegion {
 typedef struct {
     pthread_mutex_t lock;
     Arena arena;
+    ShadowArena shadows; // for `read_bits`
     StableArray regions;
     _Atomic uint32_t count;
     KeyMap leaders; // of all regions, by allocation

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/alloc.h"
 #include "sim/exec/ops.h"
 #include "sim/memory/layer.h"
 
@@ -67,6 +68,19 @@ static void note_written(const ExecRegion *region, const ExecAccess *access, uin
         layer_note_written(region->layer, in_layer(region, lane_span(access, lane, size_bytes)));
 }
 
+static void note_read(const ExecRegion *region, const ExecAccess *access, MemorySpan span,
+                      uint32_t size_bytes) {
+    uint64_t start = region->start_bytes, span_bytes = span.end - span.begin;
+    if (span_bytes == size_bytes ||
+        (access->is_contiguous && span_bytes == (uint64_t)count_bits(access->mask) * size_bytes)) {
+        bitmap_set(region->read_bits, start + span.begin, start + span.end);
+        return;
+    }
+    EACH_LANE (lane, access->mask)
+        bitmap_set(region->read_bits, start + access->offsets[lane],
+                   start + access->offsets[lane] + size_bytes);
+}
+
 static Touched *touched_by(ExecWorker *worker, uint32_t region) {
     Touched *touched = stable_array_at(&worker->touched, region, sizeof *touched);
     return touched ? touched : stable_array_reach(&worker->touched, &worker->arena, region, sizeof *touched);
@@ -124,7 +138,9 @@ void exec_track(ExecWarp *warp, const ExecOp *op, const ExecRegion *region, cons
     touched->has_volatile_stores |= writing && instr->op == OP_STORE && instr->flags & ISA_VOLATILE;
     if (instr->op != OP_STORE)
         touched->read = memory_span_join(touched->read, span);
-    if (instr->op == OP_LOAD && region->index < machine->region_count)
+    if (instr->op != OP_STORE && region->read_bits)
+        note_read(region, access, span, size_bytes);
+    else if (instr->op == OP_LOAD && region->index < machine->region_count)
         worker->known_reads[region->index] = known_reads(region, touched);
     if (writing)
         touched->written = memory_span_join(
@@ -141,6 +157,21 @@ static int by_address(const void *first, const void *second) {
     uint64_t a = ((const ExecTouch *)first)->allocation->address,
              b = ((const ExecTouch *)second)->allocation->address;
     return (a > b) - (a < b);
+}
+
+ExecCoverage exec_coverage(const MemoryAllocation *allocation, MemorySpan span, const BitmapWord *bitmap,
+                           uint64_t origin) {
+    if (!bitmap || memory_span_is_empty(span))
+        return (ExecCoverage){0};
+    uint64_t begin = origin + span.begin, count = span.end - span.begin;
+    ExecCoverage coverage = {.is_dense = bitmap_find(bitmap, begin, begin + count, false) == begin + count};
+    if (coverage.is_dense || !allocation->traits.is_host_visible)
+        return coverage;
+    coverage.bits = alloc_zeroed(1, bitmap_bytes(count));
+    for (uint64_t at = 0; at < count; at += 64)
+        bitmap_set_word(coverage.bits, at / 64,
+                        bitmap_read(bitmap, begin + at, (unsigned)MIN(count - at, 64)));
+    return coverage;
 }
 
 void exec_gather_touches(ExecMachine *machine, ExecResult *result) {
@@ -168,6 +199,8 @@ void exec_gather_touches(ExecMachine *machine, ExecResult *result) {
                               all[index].written, .has_atomics = all[index].has_atomics,
                               .has_volatile_stores = all[index].has_volatile_stores});
         memory_hold(region->allocation);
+        LIST_LAST(result->touches).read_coverage =
+            exec_coverage(region->allocation, all[index].read, region->read_bits, 0);
         fixed_count += index < machine->region_count;
     }
     if (result->touches.count)

@@ -43,10 +43,10 @@ static MemorySpan pages_of(const Guard *guard, const HazardAccess *access, Memor
                         takes_last ? round_up(end, page) : end / page * page};
 }
 
-// Of most reads only the first and the last byte are known.
+// Where it is not dense and has no bits, only the first and the last byte are known.
 static void protect_use(const Guard *guard, const HazardAccess *access, int protection) {
     MemorySpan span = access->span;
-    if (access->is_dense || access->written_bits) {
+    if (access->is_dense || access->bits) {
         protect(access->allocation, pages_of(guard, access, span), protection);
         return;
     }
@@ -76,7 +76,7 @@ static void close_all(Guard *guard) {
 
 static void remove_use(Guard *guard, unsigned index) {
     open_all(guard);
-    free((void *)guard->uses[index].access.written_bits);
+    free((void *)guard->uses[index].access.bits);
     memmove(guard->uses + index, guard->uses + index + 1, (--guard->use_count - index) * sizeof *guard->uses);
 }
 
@@ -91,10 +91,10 @@ void guard_add(const Command *command, const char *command_name, HazardAccess ac
         return;
     GuardedUse use = {.access = access, .place = command->place, .site = command->submission.site};
     memcpy(use.command_name, command_name, strnlen(command_name, sizeof use.command_name - 1));
-    if (access.written_bits) {
+    if (access.bits) {
         size_t size_bytes = bitmap_bytes(access.span.end - access.span.begin);
         void *bits = malloc(size_bytes);
-        use.access.written_bits = bits ? memcpy(bits, (const void *)access.written_bits, size_bytes) : NULL;
+        use.access.bits = bits ? memcpy(bits, (const void *)access.bits, size_bytes) : NULL;
     }
     pthread_mutex_lock(&command->device->queue.mutex);
     for (unsigned i = guard->use_count; i--;) {
@@ -140,9 +140,9 @@ static uint64_t first_used(const HazardAccess *access, MemorySpan span) {
     MemorySpan used = access->span, both = {MAX(span.begin, used.begin), MIN(span.end, used.end)};
     if (memory_span_is_empty(both))
         return span.end;
-    if (access->written_bits) {
-        uint64_t first = used.begin + bitmap_find(access->written_bits, both.begin - used.begin,
-                                                  both.end - used.begin, true);
+    if (access->bits) {
+        uint64_t first =
+            used.begin + bitmap_find(access->bits, both.begin - used.begin, both.end - used.begin, true);
         return first < both.end ? first : span.end;
     }
     return access->is_dense || both.begin == used.begin ? both.begin

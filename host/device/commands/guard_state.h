@@ -8,7 +8,7 @@ enum { GUARD_MAX_USES = 32 };
 
 // A command's use of host-visible memory, for which the host has not waited.
 typedef struct {
-    HazardAccess access; // with its own copy of `written_bits`
+    HazardAccess access; // with its own copy of `bits`
     OrderPlace place;
     char command_name[64];
     const HostSite *site;

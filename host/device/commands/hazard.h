@@ -10,9 +10,9 @@ typedef struct {
     MemorySpan span; // in the allocation. Its first and last bytes are touched
     bool is_dense;   // and so are all between
     bool is_write;
-    const char *param_name; // where a kernel or a library does it through a parameter
-    bool synchronizes;      // a kernel's, which may be sharing the bytes through atomics or fences
-    const _Atomic uint64_t *written_bits; // as in ExecTouch
+    const char *param_name;       // where a kernel or a library does it through a parameter
+    bool synchronizes;            // a kernel's, which may be sharing the bytes through atomics or fences
+    const _Atomic uint64_t *bits; // as in ExecCoverage
 } HazardAccess;
 
 // An earlier command's access, as a root allocation remembers it.

@@ -17,13 +17,11 @@ typedef struct {
 } LaunchCommand;
 
 static HazardAccess access_of(const ExecTouch *touch, bool is_write) {
-    return (HazardAccess){touch->allocation,
-                          is_write ? touch->written : touch->read,
-                          .is_dense = is_write && touch->is_written_densely,
-                          .is_write = is_write,
-                          .param_name = touch->param_name,
-                          .synchronizes = touch->has_atomics,
-                          .written_bits = is_write ? touch->written_bits : NULL};
+    ExecCoverage coverage = is_write ? touch->written_coverage : touch->read_coverage;
+    return (HazardAccess){
+        touch->allocation,    is_write ? touch->written : touch->read, .is_dense = coverage.is_dense,
+        .is_write = is_write, .param_name = touch->param_name,         .synchronizes = touch->has_atomics,
+        .bits = coverage.bits};
 }
 
 // What a program may do to order its plain accesses with those of another kernel, or of the host.

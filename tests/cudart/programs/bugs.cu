@@ -83,6 +83,11 @@ static void long_fill() {
     MUST(cudaMemset2D(values, 64, 0, 16, 4 + has_bug)); // bug
 }
 
+static void wild_host_pointer() {
+    DEVICE(values);
+    MUST(cudaMemcpy(values, has_bug ? (int *)64 : on_host, BYTES, cudaMemcpyHostToDevice)); // bug
+}
+
 static void long_symbol() {
     MUST(cudaMemcpyToSymbol(table, on_host, BYTES + has_bug)); // bug
 }
@@ -211,6 +216,15 @@ static void two_kernels() {
     }
 }
 
+static void within_a_read() {
+    DEVICE(values);
+    DEVICE(results);
+    MUST(cudaMemset(values, 0, BYTES));
+    cudaStream_t first = new_stream(), second = new_stream();
+    copy<<<1, COUNT / 2, 0, first>>>(results, values);            // other
+    set<<<1, 4, 0, second>>>(values + (has_bug ? 8 : COUNT / 2)); // bug
+}
+
 static void racing_variable() {
     PINNED(values);
     cudaStream_t first = new_stream(), second = has_bug ? new_stream() : first;
@@ -240,6 +254,13 @@ static void early_write() {
     VALUE(source[0]);
     wait_unless_bug();
     source[9] = 1; // bug
+}
+
+static void early_input() {
+    DEVICE(results);
+    MANAGED(values);
+    copy<<<1, COUNT / 2>>>(results, values); // other
+    values[has_bug ? 9 : COUNT / 2] = 1;     // bug
 }
 
 static void wrong_stream() {
@@ -368,6 +389,7 @@ int main(int argc, char **argv) {
     PART(device_pointer);
     PART(long_copy);
     PART(long_fill);
+    PART(wild_host_pointer);
     PART(long_symbol);
     PART(wrong_direction);
     PART(variable_as_pointer);
@@ -384,10 +406,12 @@ int main(int argc, char **argv) {
     PART(two_streams);
     PART(default_stream);
     PART(two_kernels);
+    PART(within_a_read);
     PART(racing_variable);
     PART(early_read);
     PART(early_sum);
     PART(early_write);
+    PART(early_input);
     PART(wrong_stream);
     PART(other_bytes);
     PART(system_calls);

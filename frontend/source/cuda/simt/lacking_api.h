@@ -25,7 +25,8 @@
     X(cudaDeviceGetNvSciSyncAttributes) X(cudaDeviceGetHostAtomicCapabilities) \
     X(cudaDeviceGetP2PAtomicCapabilities) X(cudaDeviceRegisterAsyncNotification) \
     X(cudaDeviceUnregisterAsyncNotification) X(cudaLogsCurrent) X(cudaLogsDumpToFile) \
-    X(cudaLogsDumpToMemory) X(cudaLogsRegisterCallback) X(cudaLogsUnregisterCallback)
+    X(cudaLogsDumpToMemory) X(cudaLogsRegisterCallback) X(cudaLogsUnregisterCallback) \
+    X(cudaSetDoubleForDevice) X(cudaSetDoubleForHost) X(cudaGLSetGLDevice)
 
 #ifdef __cplusplus
 #define __SIMT_LACKING_CALL(name) cudaError_t name(...);

@@ -52,6 +52,7 @@ void cuda_watch_host(void);
 void cuda_accept_faults(void);
 // The process may be about to end by abort.
 void cuda_watch_for_abort(void);
+void cuda_report_device_pointer(const void *pointer, bool is_write);
 // Reports the host's use of these bytes, if it is too early.
 bool cuda_check_host_use(const void *pointer, size_t size_bytes, bool is_write);
 

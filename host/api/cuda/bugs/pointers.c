@@ -1,6 +1,7 @@
 // Calls that are given the wrong memory.
 #include <inttypes.h>
 
+#include "base/os/faults.h"
 #include "host/api/cuda/bugs/bugs.h"
 
 // A finding, and the error that a GPU gives for all of these.
@@ -29,13 +30,24 @@ bool cuda_check_bounds(const MemoryAllocation *memory, size_t offset_bytes, size
                   action, size_bytes, offset_bytes, cuda_describe(memory).text);
 }
 
+// The bounds of the host's own buffers are not known, but a copy that would crash can be told.
+static bool check_host_bytes(const DevicePlace *place, const char *action) {
+    size_t extent = box_extent(&place->box);
+    const char *first = place->host_bytes;
+    return (os_is_mapped((uintptr_t)first) && extent - 1 <= UINTPTR_MAX - (uintptr_t)first &&
+            os_is_mapped((uintptr_t)first + extent - 1)) ||
+           MISUSE(NULL, "Check the host pointer, and the size against that of the host's buffer.",
+                  "%s %s %zu bytes of host memory, of which some do not exist", call_name(), action, extent);
+}
+
 bool cuda_check_place(const DevicePlace *place, const char *action) {
     const MemoryAllocation *memory = place->allocation;
     const char *advice = "Free memory only after its last use.";
-    if (!memory)
-        return !cuda_is_device_address(place->host_bytes) ||
-               MISUSE(NULL, advice, "%s %s device memory that is not allocated, or was freed long ago",
+    if (!memory && cuda_is_device_address(place->host_bytes))
+        return MISUSE(NULL, advice, "%s %s device memory that is not allocated, or was freed long ago",
                       call_name(), action);
+    if (!memory)
+        return check_host_bytes(place, action);
     if (memory->is_freed)
         return MISUSE(memory, advice, "use after free: %s %s %s, which were freed at %s", call_name(), action,
                       cuda_describe(memory).text, freed_at(memory));

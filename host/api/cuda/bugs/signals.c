@@ -7,7 +7,7 @@
 #include <signal.h>
 #include <sys/mman.h>
 
-#include "base/os/signals.h"
+#include "base/os/faults.h"
 #include "host/api/cuda/bugs/bugs.h"
 #include "host/device/guard.h"
 
@@ -37,7 +37,8 @@ bool cuda_check_host_use(const void *pointer, size_t size_bytes, bool is_write) 
     return false;
 }
 
-static void report_device_pointer(const void *pointer, const MemoryAllocation *memory, bool is_write) {
+void cuda_report_device_pointer(const void *pointer, bool is_write) {
+    MemoryAllocation *memory = cuda_memory_near(pointer);
     CudaBug bug = {FINDING_API, .call_name = NO_CALL, .site = cuda_find_site(), .memory = memory,
                    .advice = "The host cannot reach memory from cudaMalloc: copy it with cudaMemcpy, or "
                              "allocate it with cudaMallocManaged."};
@@ -47,6 +48,7 @@ static void report_device_pointer(const void *pointer, const MemoryAllocation *m
                     cuda_describe(memory).text);
     else
         cuda_report(&bug, "the host dereferences a device pointer");
+    memory_drop(memory);
 }
 
 // The program goes on, and reads zeros. A GPU's driver often keeps such pages too.
@@ -63,7 +65,7 @@ static bool handle_fault(const void *pointer, bool is_write) {
     MemoryAllocation *memory = cuda_memory_near(pointer);
     bool is_handled = false;
     if (cuda_is_device_address(pointer))
-        report_device_pointer(pointer, memory, is_write);
+        cuda_report_device_pointer(pointer, is_write);
     else if (memory && memory->is_freed)
         is_handled = report_freed(memory, is_write);
     else if (memory)

@@ -14,6 +14,8 @@
 #include "sim/memory/addresses.h"
 
 static bool begin(const void *bytes, size_t size_bytes, bool is_write) {
+    if (size_bytes && cuda_is_device_address(bytes) && cuda_has_started())
+        cuda_report_device_pointer(bytes, is_write);
     if ((uintptr_t)bytes < MEMORY_HOST_ZONE.begin || (uintptr_t)bytes >= MEMORY_HOST_ZONE.end ||
         !cuda_has_started())
         return false;

@@ -80,6 +80,7 @@ bool cuda_stream_end(CudaStream *stream, DeviceEvent **end);
 // Fails with cudaErrorNotReady unless it has ended. It may be NULL.
 bool cuda_query(DeviceEvent *event);
 bool cuda_device_is_idle(void);
+bool cuda_has_several_streams(void);
 
 // sites.c. The innermost line of the user's own on this thread's stack, even from a signal handler.
 const HostSite *cuda_find_site(void);

@@ -42,6 +42,7 @@ DeviceEvent *cuda_submit_launch(DeviceSubmission submission, const CudaLaunch *d
     for (uint32_t i = 0; i < signature->param_count; i++)
         arguments[i] = bind(described, &signature->params[i]);
     launch.arguments = arguments;
+    launch.settings.covers_reads = cuda_has_several_streams();
     submission.origin = &described->function->kernel.module->source;
     Error error;
     DeviceEvent *end = device_submit_launch(&submission, &launch, &error);

@@ -196,3 +196,7 @@ bool cuda_device_is_idle(void) {
     }
     return true;
 }
+
+bool cuda_has_several_streams(void) {
+    return streams.count > 1;
+}

@@ -160,6 +160,22 @@ cudaError_t cudaThreadExit(void) {
     return CUDA_QUERY(cudaDeviceReset());
 }
 
+cudaError_t cudaThreadSetLimit(enum cudaLimit limit, size_t value) {
+    return CUDA_CALL(cudaDeviceSetLimit(limit, value));
+}
+
+cudaError_t cudaThreadGetLimit(size_t *value, enum cudaLimit limit) {
+    return CUDA_CALL(cudaDeviceGetLimit(value, limit));
+}
+
+cudaError_t cudaThreadSetCacheConfig(enum cudaFuncCache choice) {
+    return CUDA_CALL(cudaDeviceSetCacheConfig(choice));
+}
+
+cudaError_t cudaThreadGetCacheConfig(enum cudaFuncCache *choice) {
+    return CUDA_CALL(cudaDeviceGetCacheConfig(choice));
+}
+
 // These are hints, and change no result. With no profiler attached, a GPU ignores the last two as well.
 cudaError_t cudaCtxResetPersistingL2Cache(void) {
     return CUDA_CALL(true);

@@ -132,6 +132,11 @@ cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *properties, int devic
                       (cuda_get_properties(properties), true));
 }
 
+// The name that programs built with the vendor's headers, and bindings, look for.
+__attribute__((
+    visibility("default"),
+    alias("cudaGetDeviceProperties"))) __typeof__(cudaGetDeviceProperties) cudaGetDeviceProperties_v2;
+
 static int attribute_of(int wanted) {
     struct cudaDeviceProp properties;
     cuda_get_properties(&properties);
