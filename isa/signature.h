@@ -78,10 +78,11 @@ typedef struct {
     IsaParamKind kind;
     IsaSpace space;                          // of a pointer or an image
     bool is_const, is_restrict, is_volatile; // qualifiers of a pointer
-    bool is_dynamic_shared; // CUDA's `extern __shared__`: local memory, and the last parameter
-    bool is_member;         // of a CUDA struct that holds pointers, at binding.offset_bytes
-    bool may_be_number;     // a buffer that is only known to be 64 bits wide, as PTX declares it
-    IsaLayout layout;       // of the value or the element
+    bool is_dynamic_shared;      // CUDA's `extern __shared__`: local memory, and the last parameter
+    bool is_member;              // of a CUDA struct that holds pointers, at binding.offset_bytes
+    bool may_be_number;          // a buffer that is only known to be 64 bits wide, as PTX declares it
+    uint32_t argument_alignment; // of a kernel's whole argument, on the first parameter of each; else 0
+    IsaLayout layout;            // of the value or the element
     IsaImageType image;
     uint32_t first_word; // its place among the launch words
     // A shader's buffer is a block. If that ends in an array without a length, `layout` is that array's

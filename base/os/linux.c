@@ -85,6 +85,21 @@ void os_clear_pages(void *pages, size_t size_bytes) {
     (void)madvise(pages, size_bytes, MADV_DONTNEED);
 }
 
+void *os_reserve_pages(void *at, size_t size_bytes) {
+    int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | (at ? MAP_FIXED : 0);
+    void *pages = mmap(at, size_bytes, PROT_NONE, flags, -1, 0);
+    return pages == MAP_FAILED ? NULL : pages;
+}
+
+int os_memory_file(size_t size_bytes) {
+    int file = memfd_create("simt", MFD_CLOEXEC);
+    if (file >= 0 && ftruncate(file, (off_t)size_bytes) != 0) {
+        close(file);
+        return -1;
+    }
+    return file;
+}
+
 void os_prefer_huge_pages(void *pages, size_t size_bytes) {
     (void)madvise(pages, size_bytes, MADV_HUGEPAGE);
 }

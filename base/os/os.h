@@ -23,6 +23,11 @@ void *os_map_pages_at(uintptr_t address, size_t size_bytes);
 // Gives the pages back to the system. They stay mapped, and read as zeros.
 void os_clear_pages(void *pages, size_t size_bytes);
 void os_prefer_huge_pages(void *pages, size_t size_bytes);
+// Addresses that cannot be touched, or NULL. Unless `at` is NULL, they take the place of what is mapped
+// there.
+void *os_reserve_pages(void *at, size_t size_bytes);
+// A file of zeros that has no name and lies in memory, or -1. No child inherits it across an exec.
+int os_memory_file(size_t size_bytes);
 
 // The running program's own file; NULL if the system will not say.
 const char *os_program_path(Arena *arena);

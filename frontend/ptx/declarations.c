@@ -38,7 +38,7 @@ PtxSymbol *ptx_declare(PtxParser *p, PtxSymbol symbol) {
 
 static void parse_attribute(PtxParser *p, PtxSymbol *symbol) {
     if (ptx_accept(p, ".align")) {
-        ptx_expect_count(p, UINT32_MAX);
+        symbol->alignment_bytes = (uint32_t)ptx_expect_count(p, UINT32_MAX);
     } else if (ptx_accept(p, ".attribute")) {
         while (p->token.kind != PTX_TOKEN_END && !ptx_accept(p, ")"))
             ptx_advance(p);
@@ -51,6 +51,8 @@ static void parse_attribute(PtxParser *p, PtxSymbol *symbol) {
     } else if (ptx_accept(p, ".ptr")) {
         if (ptx_at_declaration(p))
             ptx_advance(p);
+        if (ptx_accept(p, ".align")) // that of what it points to
+            ptx_expect_count(p, UINT32_MAX);
     } else {
         const char *word = ptx_expect_text(p, PTX_TOKEN_DOTTED, "a type");
         symbol->type = ptx_type_named(word + 1);

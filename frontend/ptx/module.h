@@ -111,6 +111,7 @@ struct PtxSymbol {
     uint32_t range;         // the 9 of %r<9>
     IsaSpace space;
     uint64_t size_bytes;
+    uint32_t alignment_bytes; // 0 where none is stated
     bool is_array, is_extern;
     bool is_used;          // an operand names it
     bool is_address_taken; // one does so outside brackets, and not to call it or pass it

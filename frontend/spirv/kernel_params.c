@@ -279,11 +279,16 @@ static void add_declared(SpirvModule *module, SpirvKernel *kernel, uint32_t inde
     bool is_struct = param.kind == ISA_PARAM_VALUE && type->op == SpvOpTypePointer &&
                      spirv_pointee(module, type)->op == SpvOpTypeStruct;
     param.binding.struct_bytes = is_struct ? (uint32_t)spirv_pointee(module, type)->size_bytes : 0;
+    uint32_t first = kernel->params.count;
     if (is_struct && spirv_pointee(module, type)->holds_generic_pointer)
         add_members(module, kernel, declared, param, spirv_pointee(module, type), param.name,
                     declaration.described.type);
     else
         spirv_add_param(module, kernel, param, declared);
+    uint32_t alignment = MAX((is_struct ? spirv_pointee(module, type) : type)->alignment_bytes, 1);
+    kernel->params.items[first].argument_alignment =
+        is_struct ? spirv_decoration_value(module, declared->result, SpvDecorationAlignment, alignment)
+                  : alignment;
 }
 
 // CUDA's `extern __shared__` arrays are imports, and all are the same memory, sized by the launch.
