@@ -222,6 +222,8 @@ IsaSignature ptx_read_signature(PtxModule *module, Failure *failure, PtxKernel *
         uint32_t first = reading.params.count;
         add_param(&reading, function->params.items[i], i,
                   bare_spelling(arena, types.count == function->params.count ? types.items[i] : ""));
+        for (uint32_t part = first; part < reading.params.count; part++)
+            reading.params.items[part].binding.binding = i;
         const PtxSymbol *param = function->params.items[i];
         reading.params.items[first].binding.struct_bytes = param->is_array ? (uint32_t)param->size_bytes : 0;
         reading.params.items[first].argument_alignment =

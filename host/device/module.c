@@ -191,6 +191,10 @@ void launch_module_destroy(LaunchModule *module) {
     free(module);
 }
 
+uint32_t launch_symbol_count(const LaunchModule *module) {
+    return module->kernel_count + module->unlisted_count;
+}
+
 uint32_t launch_kernel_count(const LaunchModule *module) {
     return module->kernel_count;
 }

@@ -22,6 +22,8 @@ void launch_module_destroy(LaunchModule *module);
 uint32_t launch_kernel_count(const LaunchModule *module);
 // Valid as long as the module.
 const IsaSignature *launch_kernel(const LaunchModule *module, uint32_t index);
+// With those that follow them: the kernels of a fat binary's variables.
+uint32_t launch_symbol_count(const LaunchModule *module);
 // By its mangled name. This also finds the kernels of a fat binary's variables, which are not counted.
 bool launch_find_symbol(const LaunchModule *module, const char *symbol, uint32_t *index);
 

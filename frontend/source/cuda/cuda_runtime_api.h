@@ -192,6 +192,40 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *count, c
 cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t *shared_bytes, const void *kernel,
                                                       int block_count, int block_size);
 
+// Code that the program loads itself, and the driver's calls by name.
+typedef struct CUlib_st *cudaLibrary_t;
+// clang-format off
+enum cudaJitOption {
+    cudaJitMaxRegisters, cudaJitThreadsPerBlock, cudaJitWallTime, cudaJitInfoLogBuffer,
+    cudaJitInfoLogBufferSizeBytes, cudaJitErrorLogBuffer, cudaJitErrorLogBufferSizeBytes,
+    cudaJitOptimizationLevel, cudaJitFallbackStrategy = 10, cudaJitGenerateDebugInfo, cudaJitLogVerbose,
+    cudaJitGenerateLineInfo, cudaJitCacheMode
+};
+enum cudaLibraryOption { cudaLibraryHostUniversalFunctionAndDataTable, cudaLibraryBinaryIsPreserved };
+enum cudaGetDriverEntryPointFlags { cudaEnableDefault, cudaEnableLegacyStream, cudaEnablePerThreadDefaultStream };
+enum cudaDriverEntryPointQueryResult {
+    cudaDriverEntryPointSuccess, cudaDriverEntryPointSymbolNotFound, cudaDriverEntryPointVersionNotSufficent
+};
+// clang-format on
+cudaError_t cudaLibraryLoadData(cudaLibrary_t *library, const void *image, enum cudaJitOption *jit_keys,
+                                void **jit_values, unsigned jit_count, enum cudaLibraryOption *keys,
+                                void **values, unsigned count);
+cudaError_t cudaLibraryLoadFromFile(cudaLibrary_t *library, const char *path, enum cudaJitOption *jit_keys,
+                                    void **jit_values, unsigned jit_count, enum cudaLibraryOption *keys,
+                                    void **values, unsigned count);
+cudaError_t cudaLibraryUnload(cudaLibrary_t library);
+cudaError_t cudaLibraryGetKernel(cudaKernel_t *kernel, cudaLibrary_t library, const char *symbol);
+cudaError_t cudaLibraryGetKernelCount(unsigned *count, cudaLibrary_t library);
+cudaError_t cudaLibraryEnumerateKernels(cudaKernel_t *kernels, unsigned room, cudaLibrary_t library);
+cudaError_t cudaLibraryGetGlobal(void **pointer, size_t *size_bytes, cudaLibrary_t library,
+                                 const char *symbol);
+cudaError_t cudaFuncGetParamInfo(const void *kernel, size_t index, size_t *offset_bytes, size_t *size_bytes);
+cudaError_t cudaGetDriverEntryPoint(const char *name, void **address, unsigned long long flags,
+                                    enum cudaDriverEntryPointQueryResult *found __SIMT_DEFAULT(0));
+cudaError_t cudaGetDriverEntryPointByVersion(const char *name, void **address, unsigned version,
+                                             unsigned long long flags,
+                                             enum cudaDriverEntryPointQueryResult *found __SIMT_DEFAULT(0));
+
 // nvcc's --default-stream per-thread. It holds for the whole process.
 void simt_cuda_use_per_thread_streams(void);
 #ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM

@@ -20,6 +20,7 @@ typedef struct CudaOperation CudaOperation;
 typedef enum {
     CUDA_WAITS_FOR_STREAM, // or asks about it; with the stream
     CUDA_WAITS_FOR_EVENT,  // likewise, with the event
+    CUDA_TIMES_EVENT,      // with the event
     CUDA_WAITS_FOR_DEVICE,
     CUDA_USES_LEGACY_STREAM,
     CUDA_ALLOCATES_OR_FREES, // outside any stream
@@ -85,13 +86,20 @@ typedef struct CudaAllocation {
     unsigned flags;
     const char *call_name;
     const HostSite *site;
-    cudaMemPool_t pool;    // that it came from, or NULL
-    bool is_kept_by_owner; // something of ours frees it, so it is no leak of the program's
+    cudaMemPool_t pool;       // that it came from, or NULL
+    struct CUctx_st *context; // the driver's, in which it was made
+    bool is_kept_by_owner;    // something of ours frees it, so it is no leak of the program's
     struct CudaAdvice *advice;
 } CudaAllocation;
 
 // The size is not 0. `host_bytes` is for registered memory.
 CudaAllocation *cuda_allocate(CudaMemoryKind kind, size_t size_bytes, void *host_bytes);
+// The same, at an address that may be given, and for an operation's call and site; NULL means this call's.
+CudaAllocation *cuda_allocate_as(CudaMemoryKind kind, MemoryRequest request, const CudaOperation *maker);
+// Frees it after the submission's waits. The caller releases the result.
+DeviceEvent *cuda_submit_free(DeviceSubmission submission, CudaAllocation *allocation);
+// Frees those that were made in one of the driver's contexts, but for what has an owner of ours.
+void cuda_free_context(const struct CUctx_st *context);
 // It takes effect after the operations that can run by now; cudaFree waits for the device first.
 void cuda_free(CudaAllocation *allocation);
 // The live allocation that holds the address, or NULL, which is no failure. Variables have none.
@@ -114,6 +122,7 @@ struct CUfunc_st {
     int max_dynamic_shared_bytes; // -1 until the program sets it
     int shared_carveout;
     bool was_launched;
+    const void *host_name; // as host code names it; NULL unless it has
 };
 
 // `handle` is a kernel as host code names it, or a CudaFunction.

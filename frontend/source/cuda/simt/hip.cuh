@@ -1,6 +1,8 @@
 // What HIP adds to CUDA.
 #pragma once
 
+#include <hip/hip_runtime_api.h>
+
 #define hipThreadIdx_x threadIdx.x
 #define hipThreadIdx_y threadIdx.y
 #define hipThreadIdx_z threadIdx.z

@@ -2,8 +2,10 @@
 #pragma once
 
 // clang looks this up by name. simt-cc renames it in the object file where the program is CUDA's.
+#ifndef __SIMT_HIP
 extern "C" cudaError_t hipLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **arguments,
                                        size_t shared_bytes, cudaStream_t stream);
+#endif
 
 // clang registers a file's kernels after the file's own constructors, which may launch them. So its
 // registration is also called before those, if the file has one.

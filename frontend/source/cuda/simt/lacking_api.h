@@ -16,12 +16,11 @@
     X(cudaGraphicsUnregisterResource) X(cudaGraphicsResourceSetMapFlags) \
     X(cudaGraphicsResourceGetMappedPointer) X(cudaGraphicsResourceGetMappedMipmappedArray) \
     X(cudaGraphicsSubResourceGetMappedArray) X(cudaGraphicsGLRegisterBuffer) X(cudaGraphicsGLRegisterImage) \
-    X(cudaGLGetDevices) X(cudaLibraryLoadData) X(cudaLibraryLoadFromFile) X(cudaLibraryUnload) \
-    X(cudaLibraryGetKernel) X(cudaLibraryGetKernelCount) X(cudaLibraryEnumerateKernels) \
-    X(cudaLibraryGetGlobal) X(cudaLibraryGetManaged) X(cudaLibraryGetUnifiedFunction) \
-    X(cudaKernelSetAttributeForDevice) X(cudaFuncGetParamInfo) X(cudaLaunchCooperativeKernelMultiDevice) \
-    X(cudaOccupancyMaxActiveClusters) X(cudaOccupancyMaxPotentialClusterSize) X(cudaGetDriverEntryPoint) \
-    X(cudaGetDriverEntryPointByVersion) X(cudaGetExportTable) X(cudaDeviceFlushGPUDirectRDMAWrites) \
+    X(cudaGLGetDevices) \
+    X(cudaLibraryGetManaged) X(cudaLibraryGetUnifiedFunction) \
+    X(cudaKernelSetAttributeForDevice) X(cudaLaunchCooperativeKernelMultiDevice) \
+    X(cudaOccupancyMaxActiveClusters) X(cudaOccupancyMaxPotentialClusterSize) \
+    X(cudaGetExportTable) X(cudaDeviceFlushGPUDirectRDMAWrites) \
     X(cudaDeviceGetNvSciSyncAttributes) X(cudaDeviceGetHostAtomicCapabilities) \
     X(cudaDeviceGetP2PAtomicCapabilities) X(cudaDeviceRegisterAsyncNotification) \
     X(cudaDeviceUnregisterAsyncNotification) X(cudaLogsCurrent) X(cudaLogsDumpToFile) \
@@ -41,7 +40,6 @@ struct cudaMemPoolPtrExportData { unsigned char reserved[64]; };
 typedef struct cudaGraphicsResource *cudaGraphicsResource_t;
 typedef struct CUexternalMemory_st *cudaExternalMemory_t;
 typedef struct CUexternalSemaphore_st *cudaExternalSemaphore_t;
-typedef struct CUlib_st *cudaLibrary_t;
 enum cudaGraphicsMapFlags {
     cudaGraphicsMapFlagsNone, cudaGraphicsMapFlagsReadOnly, cudaGraphicsMapFlagsWriteDiscard
 };

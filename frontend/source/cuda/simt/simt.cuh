@@ -10,6 +10,9 @@
 
 #ifdef __SIMT_HIP
 #define __HIP_PLATFORM_AMD__ 1
+// libstdc++ keeps __float128 from CUDA's compilers, but not from HIP's.
+#undef __FLOAT128__
+#undef __SIZEOF_FLOAT128__
 #else
 #undef __HIP__
 #undef __HIPCC__

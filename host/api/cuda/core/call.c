@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "host/api/cuda/bugs/bugs.h"
+#include "host/api/cuda/driver/current.h"
 
 const CudaApi cuda_runtime_api = {cudaGetErrorName, true};
 
@@ -40,6 +41,8 @@ bool cuda_enter(CudaCall *call, const CudaApi *api, const char *name, CudaCallKi
     bool has_started = cuda_start();
     if (!call->outer)
         cuda_lock();
+    if (!call->outer && api->keeps_last_error)
+        driver_note_runtime_call();
     thread.call = call;
     unwind_point_push(&call->point);
     return has_started || cuda_fail_quietly(cudaErrorInitializationError);

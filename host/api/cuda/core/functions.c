@@ -44,8 +44,11 @@ CudaFunction *cuda_function(const void *handle) {
         return (CudaFunction *)handle;
     RegistryKernel kernel;
     Error error;
-    if (registry_find_kernel(handle, &kernel, &error))
-        return cuda_function_of(kernel);
+    if (registry_find_kernel(handle, &kernel, &error)) {
+        CudaFunction *function = cuda_function_of(kernel);
+        function->host_name = handle;
+        return function;
+    }
     cuda_fail_for(error.code == ERROR_INVALID && handle ? cudaErrorInvalidResourceHandle
                                                         : cudaErrorInvalidDeviceFunction,
                   &error);

@@ -4,7 +4,8 @@
 
 #include "base/alloc.h"
 #include "host/api/cuda/bugs/bugs.h"
-#include "sim/memory/addresses.h"
+#include "host/api/cuda/driver/current.h"
+#include "host/api/cuda/driver/ranges.h"
 
 static void *allocations; // a tree, by address
 
@@ -14,20 +15,22 @@ static int compare(const void *first, const void *second) {
     return (a > b) - (a < b);
 }
 
-CudaAllocation *cuda_allocate(CudaMemoryKind kind, size_t size_bytes, void *host_bytes) {
+CudaAllocation *cuda_allocate_as(CudaMemoryKind kind, MemoryRequest request, const CudaOperation *maker) {
     static const char *const names[] = {[CUDA_ARRAY_MEMORY] = "array"};
     bool is_host_visible = kind != CUDA_DEVICE_MEMORY && kind != CUDA_ARRAY_MEMORY;
     CudaAllocation *allocation = alloc_zeroed(1, sizeof *allocation);
-    *allocation = (CudaAllocation){.kind = kind, .call_name = cuda_call()->name, .site = cuda_call_site()};
+    *allocation = (CudaAllocation){.kind = kind,
+                                   .call_name = maker ? maker->call_name : cuda_call()->name,
+                                   .site = maker ? maker->site : cuda_call_site(),
+                                   .context = driver_current_context()};
     // What the host writes to its own memory goes unseen, so all of that counts as set.
-    MemoryRequest request = {.size_bytes = size_bytes,
-                             .host_bytes = host_bytes,
-                             .traits = {.name = names[kind],
-                                        .origin = allocation->site->text,
-                                        .is_host_visible = is_host_visible,
-                                        .is_pinned = is_host_visible && kind != CUDA_MANAGED_MEMORY,
-                                        .starts_unset = !is_host_visible,
-                                        .belongs_to_program = true}};
+    request.traits = (MemoryTraits){.name = request.traits.name ? request.traits.name : names[kind],
+                                    .origin = allocation->site->text,
+                                    .is_host_visible = is_host_visible,
+                                    .is_pinned = is_host_visible && kind != CUDA_MANAGED_MEMORY,
+                                    .is_read_only = request.traits.is_read_only,
+                                    .starts_unset = !is_host_visible && !request.host_bytes,
+                                    .belongs_to_program = is_host_visible || !request.host_bytes};
     Error error;
     allocation->memory = device_allocate(cuda_context.device, &request, &error);
     if (allocation->memory && tsearch(allocation, &allocations, compare))
@@ -36,10 +39,16 @@ CudaAllocation *cuda_allocate(CudaMemoryKind kind, size_t size_bytes, void *host
         device_free(cuda_context.device, allocation->memory, NULL);
         cuda_fail_for_memory();
     } else {
-        cuda_fail_for(host_bytes ? cudaErrorHostMemoryAlreadyRegistered : cudaErrorMemoryAllocation, &error);
+        cuda_fail_for(kind == CUDA_REGISTERED_MEMORY ? cudaErrorHostMemoryAlreadyRegistered
+                                                     : cudaErrorMemoryAllocation,
+                      &error);
     }
     free(allocation);
     return NULL;
+}
+
+CudaAllocation *cuda_allocate(CudaMemoryKind kind, size_t size_bytes, void *host_bytes) {
+    return cuda_allocate_as(kind, (MemoryRequest){size_bytes, .host_bytes = host_bytes}, NULL);
 }
 
 static void forget(CudaAllocation *allocation) {
@@ -69,31 +78,36 @@ static void free_late(void *context) {
 }
 
 // It counts as a write of the whole, and so races with whatever other streams do there.
-void cuda_free_in_stream(CudaStream *stream, CudaAllocation *allocation) {
-    if (!cuda_submit_after(stream, NULL, 0, &(CudaOperation){.kind = CUDA_MARKER}))
-        return;
+DeviceEvent *cuda_submit_free(DeviceSubmission submission, CudaAllocation *allocation) {
     MemoryAllocation *memory = allocation->memory;
     LateFree *late = alloc_zeroed(1, sizeof *late);
-    *late = (LateFree){memory, cuda_call_site()};
-    DeviceSubmission submission = {.stream = stream->commands,
-                                   .call_name = cuda_call()->name,
-                                   .site = late->site,
-                                   .context = late,
-                                   .ended = free_late};
+    *late = (LateFree){memory, submission.site};
+    submission.context = late;
+    submission.ended = free_late;
     DeviceWorkRange whole = {.place = {memory, .box = box_of_range(0, memory->size_bytes)},
                              .is_written = true};
     memory_hold(memory);
     Error error;
     DeviceEvent *end = cuda_submitted(
         device_submit_work(&submission, &(DeviceWork){&whole, .range_count = 1}, &error), &error);
+    if (end)
+        forget(allocation);
+    else
+        free(late);
+    memory_drop(memory);
+    return end;
+}
+
+void cuda_free_in_stream(CudaStream *stream, CudaAllocation *allocation) {
+    if (!cuda_submit_after(stream, NULL, 0, &(CudaOperation){.kind = CUDA_MARKER}))
+        return;
+    DeviceSubmission submission = {stream->commands, .call_name = cuda_call()->name,
+                                   .site = cuda_call_site()};
+    DeviceEvent *end = cuda_submit_free(submission, allocation);
     if (end) {
         device_event_release(stream->last);
         stream->last = end;
-        forget(allocation);
-    } else {
-        free(late);
     }
-    memory_drop(memory);
 }
 
 typedef struct {
@@ -116,14 +130,35 @@ void cuda_free_all(void) {
         cuda_free(*(CudaAllocation **)allocations);
 }
 
+typedef struct {
+    const struct CUctx_st *context;
+    LIST(CudaAllocation *) found;
+} ContextSearch;
+
+static void note_if_in_context(CudaAllocation *allocation, void *context) {
+    ContextSearch *search = context;
+    if (allocation->context == search->context && allocation->kind != CUDA_ARRAY_MEMORY &&
+        !allocation->is_kept_by_owner)
+        LIST_PUSH(NULL, search->found, allocation);
+}
+
+void cuda_free_context(const struct CUctx_st *context) {
+    ContextSearch search = {.context = context};
+    cuda_each_allocation(note_if_in_context, &search);
+    LIST_EACH (allocation, search.found)
+        cuda_free(*allocation);
+    free((void *)search.found.items);
+}
+
 bool cuda_is_device_address(const void *pointer) {
-    return (uintptr_t)pointer >= MEMORY_DEVICE_ZONE.begin && (uintptr_t)pointer < MEMORY_DEVICE_ZONE.end;
+    return (uintptr_t)pointer >= RANGES_ZONE.begin && (uintptr_t)pointer < MEMORY_DEVICE_ZONE.end;
 }
 
 // Beside registered memory, and in its place once it is unregistered, lies the host's own.
 MemoryAllocation *cuda_memory_near(const void *pointer) {
     MemoryAllocation *memory = memory_find(device_space(cuda_context.device), (uintptr_t)pointer);
-    if (!memory || memory->has_gaps || (!memory->is_freed && memory_contains(memory, (uintptr_t)pointer, 1)))
+    if (!memory || memory->has_gaps || cuda_is_device_address(pointer) ||
+        (!memory->is_freed && memory_contains(memory, (uintptr_t)pointer, 1)))
         return memory;
     memory_drop(memory);
     return NULL;

@@ -126,7 +126,7 @@ static bool submit_in_stream(cudaStream_t handle, const CudaOperation *operation
     if (!stream)
         return false;
     if (stream->capture)
-        return cuda_operation_check(operation) && cuda_context.capture_hooks->submit(stream, operation);
+        return cuda_context.capture_hooks->submit(stream, operation);
     if (blocks(operation, is_async))
         return cuda_submit_after(stream, NULL, 0, operation) && cuda_wait(stream->last);
     if (moves_bytes(operation) && residence_of(operation->copy.from.pointer) == PAGEABLE &&

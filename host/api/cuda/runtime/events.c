@@ -44,6 +44,9 @@ static bool record(CudaEvent *event, CudaStream *stream, unsigned flags) {
         return false;
     if (stream->capture)
         return cuda_context.capture_hooks->record(stream, event, flags);
+    if (flags)
+        return CUDA_FAIL(cudaErrorIllegalState,
+                         "cudaEventRecordExternal is for a stream that is being captured");
     if (!cuda_submit_after(stream, NULL, 0, &(CudaOperation){.kind = CUDA_MARKER}))
         return false;
     device_event_release(event->recorded);
@@ -86,7 +89,7 @@ cudaError_t cudaEventQuery(cudaEvent_t event) {
 }
 
 static bool check_timed(CudaEvent *event) {
-    return check_awaitable(event) &&
+    return cuda_handle_check("event", event) && cuda_capture_permits(CUDA_TIMES_EVENT, NULL, event) &&
            CUDA_REQUIRE(!(event->flags & cudaEventDisableTiming), cudaErrorInvalidResourceHandle,
                         "one of the events was created with cudaEventDisableTiming") &&
            CUDA_REQUIRE(event->recorded, cudaErrorInvalidResourceHandle,
