@@ -123,25 +123,33 @@ IsaSourcePlace isa_source_place(const IsaSourceType *type, uint64_t offset_bits,
     return place;
 }
 
-const IsaSourceType *isa_source_copy(Arena *arena, const IsaSourceType *type) {
-    IsaSourceType *copy = arena_copy(arena, type, 1, sizeof *type);
-    copy->name = arena_string(arena, type->name);
-    if (type->target)
-        copy->target =
-            type->kind == ISA_SOURCE_POINTER ? &isa_void_type : isa_source_copy(arena, type->target);
+void isa_source_adopt(Arena *arena, IsaSourceType *type, IsaTypeCopier *copy, void *context) {
+    type->name = arena_string(arena, type->name);
+    type->target = type->target ? copy(context, type->target) : NULL;
     if (type->members) {
         IsaSourceMember *members = arena_copy(arena, type->members, type->length, sizeof *members);
         for (uint32_t i = 0; i < type->length; i++) {
             members[i].name = arena_string(arena, members[i].name);
-            members[i].type = isa_source_copy(arena, members[i].type);
+            members[i].type = copy(context, members[i].type);
         }
-        copy->members = members;
+        type->members = members;
     }
     if (type->enumerators) {
         IsaEnumerator *enumerators = arena_copy(arena, type->enumerators, type->length, sizeof *enumerators);
         for (uint32_t i = 0; i < type->length; i++)
             enumerators[i].name = arena_string(arena, enumerators[i].name);
-        copy->enumerators = enumerators;
+        type->enumerators = enumerators;
     }
+}
+
+static const IsaSourceType *copy_as_tree(void *arena, const IsaSourceType *type) {
+    return type == &isa_void_type ? type : isa_source_copy(arena, type);
+}
+
+const IsaSourceType *isa_source_copy(Arena *arena, const IsaSourceType *type) {
+    IsaSourceType *copy = arena_copy(arena, type, 1, sizeof *type);
+    if (type->kind == ISA_SOURCE_POINTER && type->target)
+        copy->target = &isa_void_type;
+    isa_source_adopt(arena, copy, copy_as_tree, arena);
     return copy;
 }

@@ -75,3 +75,6 @@ uint64_t isa_source_member_bits(const IsaSourceType *type, int64_t offset_bits);
 IsaSourcePlace isa_source_place(const IsaSourceType *type, uint64_t offset_bits, Text *path);
 // The copy's pointers all point to void.
 const IsaSourceType *isa_source_copy(Arena *arena, const IsaSourceType *type);
+// Finishes a shallow copy: moves its names and lists into the arena, and has each type that it names copied.
+typedef const IsaSourceType *IsaTypeCopier(void *context, const IsaSourceType *type);
+void isa_source_adopt(Arena *arena, IsaSourceType *type, IsaTypeCopier *copy, void *context);

@@ -84,7 +84,8 @@ typedef struct {
     LIST(IsaSourceType *) copies;
 } TypeCopier;
 
-static const IsaSourceType *copy_of(TypeCopier *copier, const IsaSourceType *type) {
+static const IsaSourceType *copy_of(void *context, const IsaSourceType *type) {
+    TypeCopier *copier = context;
     uint32_t *number = ir_source_map_slot(copier->scratch, &copier->numbers, (uintptr_t)type);
     if (!*number) {
         LIST_PUSH(copier->scratch, copier->copies, arena_copy(copier->arena, type, 1, sizeof *type));
@@ -92,26 +93,6 @@ static const IsaSourceType *copy_of(TypeCopier *copier, const IsaSourceType *typ
     }
     assert(*number <= copier->copies.count && copier->copies.items);
     return copier->copies.items[*number - 1];
-}
-
-static void redirect_links(TypeCopier *copier, IsaSourceType *type) {
-    Arena *arena = copier->arena;
-    type->name = arena_string(arena, type->name);
-    type->target = type->target ? copy_of(copier, type->target) : NULL;
-    if (type->members) {
-        IsaSourceMember *members = arena_copy(arena, type->members, type->length, sizeof *members);
-        for (uint32_t i = 0; i < type->length; i++) {
-            members[i].name = arena_string(arena, members[i].name);
-            members[i].type = copy_of(copier, members[i].type);
-        }
-        type->members = members;
-    }
-    if (type->enumerators) {
-        IsaEnumerator *enumerators = arena_copy(arena, type->enumerators, type->length, sizeof *enumerators);
-        for (uint32_t i = 0; i < type->length; i++)
-            enumerators[i].name = arena_string(arena, enumerators[i].name);
-        type->enumerators = enumerators;
-    }
 }
 
 #define COPY_LIST(arena, list) arena_copy(arena, (list).items, (list).count, sizeof *(list).items)
@@ -124,7 +105,7 @@ static const IsaSourceVariable *copy_variables(const IrSource *source, Arena *ar
         variables[i].type = copy_of(&copier, variables[i].type);
     }
     for (uint32_t i = 0; i < copier.copies.count; i++)
-        redirect_links(&copier, copier.copies.items[i]);
+        isa_source_adopt(arena, copier.copies.items[i], copy_of, &copier);
     return variables;
 }
 

@@ -87,13 +87,14 @@ bool llvm_plan_source(const Compilation *compilation, const char *epilogue, Reci
 }
 
 void llvm_plan_link(Recipe *recipe, const Text *objects, uint32_t object_count) {
-    recipe_add_step(recipe, TOOL_LLVM_LINK, LLVM_OBJECT);
+    recipe_add_step(recipe, TOOL_LLVM_LINK, "linked.ll");
     RECIPE_ADD(recipe, "-S");
     for (uint32_t i = 0; i < object_count; i++) {
         const char *name = arena_format(&recipe->arena, "object-%u", i + 1);
         recipe_add_file(recipe, name, objects[i].bytes, objects[i].length);
         recipe_add_scratch_argument(recipe, name);
     }
+    recipe_add_rewrite(recipe, llvm_keep_pointers_opaque, llvm_rewrite_version, "linked.ll", LLVM_OBJECT);
 }
 
 static void plan_optimization(Recipe *recipe, const char *output) {

@@ -123,32 +123,10 @@ static void guard_instructions(const char *module, Text *out) {
     text_format(out, "declare void " CLEAR "(i8*, i8, i32, i1)\ndeclare void " STAY "() nounwind\n");
 }
 
-static bool find_opaque_pointer(void *is_found, const LlvmLine *line, Text *out) {
-    (void)out;
-    *(bool *)is_found |= llvm_is_instruction(line) && llvm_has(line, "ptr");
-    return true;
-}
-
-static bool name_pointer_type(void *is_due, const LlvmLine *line, Text *out) {
-    if (*(bool *)is_due && llvm_is(line, 0, "define")) {
-        text_format(out, "%%simt-pointer = type ptr\n");
-        *(bool *)is_due = false;
-    }
-    return false;
-}
-
-// LLVM 15 goes by the first pointer in a module's text, and after a typed one, such as the guards have, it
-// refuses `ptr`. Its linker gives opaque pointers whenever the first object has no pointer at all.
-static void keep_pointers_opaque(const char *module, Text *out) {
-    bool is_opaque = false;
-    llvm_map_lines(module, out, find_opaque_pointer, &is_opaque);
-    llvm_map_lines(module, out, name_pointer_type, &is_opaque);
-}
-
 void llvm_guard(const char *module, Text *out) {
     llvm_run_passes(module, out,
-                    (LlvmPass *const[]){drop_promises, llvm_align_vector_copies, keep_pointers_opaque,
-                                        guard_instructions, llvm_hide_operations, NULL});
+                    (LlvmPass *const[]){drop_promises, llvm_align_vector_copies, guard_instructions,
+                                        llvm_hide_operations, NULL});
 }
 
 static bool is_clearing(const LlvmLine *line) {

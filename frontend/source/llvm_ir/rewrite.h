@@ -8,6 +8,8 @@
 // Changes with the code of this folder, for the cache's key.
 extern const char llvm_rewrite_version[];
 
+// After the linker: makes a module that has opaque pointers say so before anything else can.
+void llvm_keep_pointers_opaque(const char *module, Text *out);
 // Before the optimiser: keeps it from deciding what the language leaves undefined.
 void llvm_guard(const char *module, Text *out);
 // After it: takes those guards away.
