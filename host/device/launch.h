@@ -20,7 +20,7 @@ typedef struct {
     bool no_check, no_timing;
     bool covers_reads; // as in ExecLaunch: it finds more races with other commands, at some cost
     uint32_t max_registers;
-    bool fits_registers; // spill, rather than refuse a work-group that needs more registers than there are
+    bool fits_registers;         // the compiler of any language but CUDA knows the size of the work-group
     uint64_t instruction_budget; // as in ExecLaunch
     uint64_t seed;               // likewise. Timing has none, so a seeded run gives the results
     ExecSimd simd;
@@ -83,6 +83,8 @@ void launch_outcome_release(LaunchOutcome *outcome);
 typedef struct {
     ExecLaunch exec;
     GpuOccupancy occupancy;
+    uint32_t
+        excessive_registers; // what the kernel takes unless it spills, if that is far more than its group has
 } LaunchPass;
 
 // The program that one build's run executes. The module owns it. NULL on an error.

@@ -71,8 +71,10 @@ static FrontendTarget target_for(const Launch *launch, LaunchBuild build) {
     bool is_timed = build == LAUNCH_OPTIMIZED && !launch->settings.no_timing;
     uint32_t cap = build == LAUNCH_OPTIMIZED ? launch_register_cap(launch) : launch->settings.max_registers;
     // A compiler that knows the group's size keeps the kernel launchable.
-    bool knows_size = launch_kernel(launch->module, launch->kernel_index)->required_local_size[0];
-    if (build == LAUNCH_OPTIMIZED && (knows_size || launch->settings.fits_registers))
+    const IsaSignature *signature = launch_kernel(launch->module, launch->kernel_index);
+    bool knows_size =
+        signature->required_local_size[0] || (launch->settings.fits_registers && !signature->is_cuda);
+    if (build == LAUNCH_OPTIMIZED && knows_size)
         cap = MIN(cap ? cap : UINT32_MAX, fitting_registers(launch));
     FrontendHabits habits = device_compiler_habits(gpu);
     if (!is_timed) // the order of instructions shows only in their time
@@ -92,9 +94,11 @@ static FrontendTarget target_for(const Launch *launch, LaunchBuild build) {
 }
 
 // Our count of registers is an estimate of the vendor's, and must not refuse a launch that would run. So a
-// kernel that is too large for its group is built again to fit, and that build is taken unless it spills more
-// than the estimate could be wrong by.
-static const IsaProgram *fit_to_group(const Launch *launch, FrontendTarget *target, Error *error) {
+// kernel that is too large for its group is built again to fit. If that spills more than the estimate could
+// be wrong by, `excessive_registers` gets what it first took.
+static const IsaProgram *fit_to_group(const Launch *launch, FrontendTarget *target,
+                                      uint32_t *excessive_registers, Error *error) {
+    *excessive_registers = 0;
     const IsaProgram *program = launch_module_program(launch->module, launch->kernel_index, target, error);
     if (!program || !target->optimize || !exec_group_size(&launch->grid))
         return program;
@@ -105,21 +109,23 @@ static const IsaProgram *fit_to_group(const Launch *launch, FrontendTarget *targ
         return program;
     const IsaProgram *fitted =
         launch_module_program(launch->module, launch->kernel_index, &capped, &(Error){0});
-    if (!fitted || isa_file_size(fitted, ISA_FILE_SPILL) > registers * DOUBTFUL_REGISTERS_PERCENT / 100)
+    if (!fitted)
         return program;
+    if (isa_file_size(fitted, ISA_FILE_SPILL) > registers * DOUBTFUL_REGISTERS_PERCENT / 100)
+        *excessive_registers = isa_file_size(program, ISA_FILE_VECTOR) + launch->gpu->reserved_registers;
     *target = capped;
     return fitted;
 }
 
 const IsaProgram *launch_program(const Launch *launch, LaunchBuild build, Error *error) {
     FrontendTarget target = target_for(launch, build);
-    return fit_to_group(launch, &target, error);
+    return fit_to_group(launch, &target, &(uint32_t){0}, error);
 }
 
 bool launch_dump_ir(const Launch *launch, LaunchBuild build, const char *after, Text *text, Error *error) {
     FrontendTarget target = target_for(launch, build);
     // A kernel that fails to compile is dumped too, as far as it gets.
-    fit_to_group(launch, &target, &(Error){0});
+    fit_to_group(launch, &target, &(uint32_t){0}, &(Error){0});
     return launch_module_dump_ir(launch->module, launch->kernel_index, &target, after, text, error);
 }
 
@@ -128,15 +134,10 @@ static bool place_groups(const Launch *launch, LaunchBuild build, LaunchPass *pa
     const IsaProgram *program = pass->exec.program;
     uint64_t group_size = exec_group_size(&launch->grid);
     uint64_t local_bytes = exec_local_bytes(program, launch->arguments);
-    if (build == LAUNCH_OPTIMIZED &&
-        gpu_occupancy(launch->gpu, program, group_size, local_bytes, &pass->occupancy, error))
-        return true;
-    Gpu roomy = *launch->gpu;
-    roomy.unit_registers = UNLIMITED_REGISTERS;
-    if (!gpu_occupancy(&roomy, program, group_size, local_bytes, &pass->occupancy, error))
-        return false;
-    return build == LAUNCH_AS_WRITTEN ||
-           error_reword(error, "%s with --max-registers %u", error->message, fitting_registers(launch));
+    Gpu gpu = *launch->gpu;
+    if (build == LAUNCH_AS_WRITTEN)
+        gpu.unit_registers = UNLIMITED_REGISTERS;
+    return gpu_occupancy(&gpu, program, group_size, local_bytes, &pass->occupancy, error);
 }
 
 static bool check_launch(const Launch *launch, Error *error) {
@@ -155,7 +156,8 @@ bool launch_prepare(const Launch *launch, LaunchBuild build, LaunchPass *pass, E
     const Gpu *gpu = launch->gpu;
     if (!check_launch(launch, error))
         return false;
-    pass->exec = (ExecLaunch){.program = launch_program(launch, build, error),
+    FrontendTarget target = target_for(launch, build);
+    pass->exec = (ExecLaunch){.program = fit_to_group(launch, &target, &pass->excessive_registers, error),
                               .grid = launch->grid,
                               .arguments = launch->arguments,
                               .memory = launch->memory,

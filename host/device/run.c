@@ -223,6 +223,24 @@ static void correct_lines(Runner *runner) {
         source_lines_adopt(&runner->outcome->result.findings, &runner->later.findings);
 }
 
+static void warn_of_registers(const LaunchRuns *runs, Findings *findings) {
+    const Launch *launch = runs->report->launch;
+    const LaunchPass *pass = &runs->passes[LAUNCH_OPTIMIZED];
+    if (!(launch_builds(&launch->settings) >> LAUNCH_OPTIMIZED) || !pass->excessive_registers)
+        return;
+    uint32_t size = exec_group_size(&launch->grid), fitting = gpu_fitting_registers(launch->gpu, size, 1);
+    Finding *finding =
+        findings_note(findings, (Finding){.kind = FINDING_RESOURCES, .is_warning = true, .count = 1});
+    finding->message =
+        arena_format(&findings->arena,
+                     "a GPU would refuse this launch: the kernel takes about %u registers, and in a "
+                     "work-group of %u each work-item can have %u. It ran here with the rest spilled",
+                     pass->excessive_registers, size, fitting);
+    finding->advice = arena_format(
+        &findings->arena, "Use smaller work-groups, or cap the registers with %s or --max-registers %u.",
+        pass->exec.program->signature.is_cuda ? "__launch_bounds__" : "reqd_work_group_size", fitting);
+}
+
 bool launch_run_all(const LaunchRuns *runs, LaunchOutcome *outcome, Error *error) {
     const Launch *launch = runs->report->launch;
     const LaunchSettings *settings = &launch->settings;
@@ -242,6 +260,8 @@ bool launch_run_all(const LaunchRuns *runs, LaunchOutcome *outcome, Error *error
         has_run = run_twice(&runner);
     if (has_run && settings->no_check && outcome->result.is_complete && outcome->result.findings.list.count)
         correct_lines(&runner);
+    if (has_run)
+        warn_of_registers(runs, &outcome->result.findings);
     if (!launch->snapshot)
         memory_heap_settle(launch->memory, runner.live ? live.mirror.view : NULL);
     cleanup_run(&owned);

@@ -57,6 +57,9 @@ static const RuleText finding_rules[FINDING_KIND_COUNT] = {
     [FINDING_LEAK] = {"Leak",
         "A program ends without freeing memory that it allocated through CUDA.",
         "Free each allocation after its last use."},
+    [FINDING_RESOURCES] = {"Too many registers",
+        "A work-group needs far more registers than a compute unit has, so a GPU would refuse the launch.",
+        "Use smaller work-groups, or tell the compiler their size."},
 };
 
 static const struct {

@@ -43,10 +43,13 @@ TEST(a_kernel_that_nearly_fits_spills) {
     TestCommand near = hold_values(66);
     ck_assert_status(near, 0);
     ck_assert_double_eq(test_json_number(near.json, "counters.registers"), 64);
+    ck_assert_ptr_null(strstr(near.err, "[resources]"));
 }
 
-TEST(a_kernel_whose_data_cannot_fit_is_refused) {
+TEST(a_kernel_whose_data_cannot_fit_runs_with_a_warning) {
     TestCommand far = hold_values(100);
-    ck_assert_status(far, 2);
-    ck_assert_contains(far.err, "with --max-registers 64");
+    ck_assert_status(far, 0);
+    ck_assert_double_eq(test_json_number(far.json, "counters.registers"), 64);
+    ck_assert_str_eq(test_json_string(far.json, "findings.0.kind"), "resources");
+    ck_assert_contains(far.err, "--max-registers 64");
 }
