@@ -16,10 +16,11 @@ static void pin_checked(IrFunction *function) {
     }
 }
 
-// Promoting a variable that held a pointer can free the variable that it pointed at.
+// Promoting a variable that held a pointer can free the variable that it pointed at, and so can the first
+// simplification.
 static void promote_until_done(IrFunction *function) {
-    for (bool changed = true; changed;) {
-        changed = pass_promote_variables(function);
+    for (bool changed = true, is_first = true; changed; is_first = false) {
+        changed = pass_promote_variables(function) || is_first;
         pass_simplify(function);
         pass_tidy_blocks(function);
         pass_simplify(function);
@@ -76,6 +77,7 @@ static const Pass pipeline[] = {
     {"share_values",       pass_share_values,       OPTIMIZED},
     {"join_accesses",      pass_join_accesses,      OPTIMIZED},
     {"merge_accesses",     pass_merge_accesses,     OPTIMIZED},
+    {"pack_halves",        pass_pack_halves,        OPTIMIZED},
     {"fuse",               pass_fuse,               OPTIMIZED},
     {"remove_dead",        pass_remove_dead,        OPTIMIZED},
     {"tidy_blocks",        pass_tidy_blocks,        ALWAYS},

@@ -60,7 +60,8 @@ struct IrValue {
 struct IrInstr {
     IsaOp op;
     unsigned flags;
-    bool is_pinned; // stays even if nothing uses its results
+    bool is_pinned;           // stays even if nothing uses its results
+    bool is_operand_modifier; // hardware has no register for its result
     uint32_t dst_count, src_count;
     IrValue *dst[ISA_MAX_RESULTS];
     IrValue **src; // NULL where absent; a phi's follow its block's preds

@@ -5,6 +5,8 @@
 #include "frontend/ir/uses.h"
 #include "frontend/passes/passes.h"
 
+enum { MIN_COMMON_USES = 3 };
+
 // The instruction that makes an operand for this user alone, in the same block.
 static IrInstr *sole_feeder(const IrInstr *user, unsigned index, const uint32_t *uses) {
     const IrValue *value = user->src[index];
@@ -29,7 +31,45 @@ static void fuse_addition(IrFunction *function, IrInstr *add, const uint32_t *us
     }
 }
 
+static bool is_common(const IrValue *value, const uint32_t *uses) {
+    return !ir_is_result(value) || uses[value->id] >= MIN_COMMON_USES;
+}
+
+// Where a loop adds one offset to several addresses that were hoisted from it, each of those holds two
+// registers. If they share a base, the offset goes to that once, and only their indices need be kept.
+static bool move_offset_to_base(IrFunction *function, IrInstr *add, const uint32_t *uses) {
+    for (unsigned side = 0; side < 2; side++) {
+        const IrInstr *address = ir_is_result(add->src[side]) ? add->src[side]->def : NULL;
+        if (!address || (address->op != OP_UMAD_WIDE && address->op != OP_SMAD_WIDE) ||
+            address->block->loop_depth >= add->block->loop_depth || !ir_is_constant(address->src[1]) ||
+            !is_common(address->src[2], uses) || !ir_is_result(add->src[!side]) ||
+            !is_common(add->src[!side], uses))
+            continue;
+        IrBuilder builder = ir_builder_before(function, add);
+        IrValue *base = ir_binary(&builder, OP_ADD64, address->src[2], add->src[!side]);
+        ir_replace(add->dst[0], ir_ternary(&builder, address->op, address->src[0], address->src[1], base));
+        return true;
+    }
+    return false;
+}
+
+static void move_offsets_to_bases(IrFunction *function) {
+    const uint32_t *uses = ir_count_uses(function);
+    bool has_moved = false;
+    EACH_BLOCK (block, function) {
+        EACH_INSTR (instr, block)
+            has_moved |= instr->op == OP_ADD64 && move_offset_to_base(function, instr, uses);
+    }
+    if (!has_moved)
+        return;
+    ir_resolve_all(function);
+    pass_remove_dead(function);
+    pass_share_values(function);
+}
+
 void pass_fuse(IrFunction *function) {
+    if (function->target.habits.fuses_multiply_add)
+        move_offsets_to_bases(function);
     const uint32_t *uses = ir_count_uses(function);
     EACH_BLOCK (block, function) {
         EACH_INSTR (instr, block) {

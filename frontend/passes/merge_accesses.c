@@ -6,7 +6,8 @@
 #include "frontend/ir/uses.h"
 #include "frontend/passes/passes.h"
 
-enum { MAX_DEPTH = 8, MAX_DISTANCE = 128, WORD_BITS = 32 };
+// A merged access keeps a value in a register all the way to its partner, so only near ones are worth it.
+enum { MAX_DEPTH = 8, MAX_DISTANCE = 64, WORD_BITS = 32 };
 
 // How many of a word's low bits are surely zero. For a loop's phi this is an induction: the phi, `assumed`,
 // counts as having all of them while its own next value is examined.

@@ -41,6 +41,8 @@ void pass_narrow(IrFunction *function);
 void pass_join_accesses(IrFunction *function);
 // Makes vector accesses of neighbouring ones. Needs pass_fold_addresses.
 void pass_merge_accesses(IrFunction *function);
+// Keeps 16-bit floats two to a register. Needs pass_fold_addresses.
+void pass_pack_halves(IrFunction *function);
 // Gives each value the register file that suits it, whatever the caps. Needs pass_find_uniforms.
 void pass_choose_files(IrFunction *function);
 // Recomputes indices inside the loops where keeping them would spill. Needs pass_choose_files.

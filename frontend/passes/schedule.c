@@ -158,6 +158,8 @@ static uint32_t choose(const Scheduler *scheduler, uint32_t front) {
             // Only a chain that is long enough to matter earns a register.
             bool is_urgent = nodes[at].height + NEAR_CYCLES >= nodes[front].height ||
                              nodes[at].height >= FAR_CYCLES || latency(nodes[at].instr) >= NEAR_CYCLES;
+            // A half of a register is picked within the instruction that uses it, and cannot come earlier.
+            is_urgent &= !nodes[at].instr->is_operand_modifier;
             if (words <= 0 || (is_urgent && passed + words <= scheduler->budget)) {
                 best = at;
                 best_start = start;

@@ -37,6 +37,31 @@ static bool read_constant_memory(IrFunction *function, IrInstr *load) {
     return true;
 }
 
+static bool reads_within(const IrInstr *load, const IrValue *base) {
+    if (base->kind != IR_ADDRESS || base->variable->declared.space != ISA_PRIVATE)
+        return false;
+    uint64_t offset = base->bits + (uint64_t)load->access.offset_bytes,
+             size = base->variable->declared.size_bytes;
+    return offset < size && offset + (uint64_t)load->access.element_bytes * load->dst_count <= size;
+}
+
+// `c ? x : y` of structs chooses between their addresses, which would keep both in memory.
+static bool read_both_choices(IrFunction *function, IrInstr *load) {
+    const IrInstr *choice = ir_made_by(load->src[ISA_SRC_BASE], OP_SELECT64);
+    if (!choice || !function->target.optimize || load->flags || load->src[ISA_SRC_INDEX] ||
+        !reads_within(load, choice->src[1]) || !reads_within(load, choice->src[2]))
+        return false;
+    IrBuilder builder = ir_builder_before(function, load);
+    IrInstr *sides[2];
+    for (unsigned side = 0; side < 2; side++) {
+        sides[side] = ir_append_like(&builder, load);
+        sides[side]->src[ISA_SRC_BASE] = choice->src[1 + side];
+    }
+    for (uint32_t i = 0; i < load->dst_count; i++)
+        ir_replace(load->dst[i], ir_select(&builder, choice->src[0], sides[0]->dst[i], sides[1]->dst[i]));
+    return true;
+}
+
 // An increment that wraps only where any integer does is a sum, which NVIDIA's compiler can merge over a
 // warp.
 static void simplify_atomic(IrFunction *function, IrInstr *atomic) {
@@ -48,7 +73,7 @@ static void simplify_atomic(IrFunction *function, IrInstr *atomic) {
 
 static bool simplify(IrFunction *function, IrInstr *instr) {
     if (instr->op == OP_LOAD)
-        return read_constant_memory(function, instr);
+        return read_constant_memory(function, instr) || read_both_choices(function, instr);
     if (instr->op == OP_ATOMIC)
         simplify_atomic(function, instr);
     IrBuilder builder = ir_builder_before(function, instr);
