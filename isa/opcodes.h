@@ -209,6 +209,7 @@
     X(CLOCK,     "clock",     SPECIAL, ISA_EFFECT,                "advances the lane's clock, and gives it") \
     X(MALLOC,    "malloc",    PRINT,   ISA_EFFECT,                "a block of a bytes from the heap, or null") \
     X(FREE,      "free",      PRINT,   ISA_EFFECT,                "gives the block at a back to the heap") \
+    X(XORWOW_JUMP, "xorwow_jump", PRINT, 0,                       "the state of a XORWOW generator, moved on by a polynomial") \
     X(SPACE,     "space",     INT,     0,                         "the address space that pointer a is in") \
     X(FRAME,     "frame",     INT,     0,                         "pointer a to a routine's variable, tied to this call of it") \
     X(BALLOT,    "ballot",    VOTE,    ISA_CROSS_LANE,            "the active lanes where a holds") \

@@ -237,11 +237,14 @@ IrValue *build_sum_warps(IrBuilder *b, IrValue *total);
 // The value of the one work-item where `is_source` holds.
 IrValue *build_group_broadcast(IrBuilder *b, IrValue *value, IrValue *is_source);
 
-// ---- The clock and the heap (runtime.c). Their values are 64 bits wide.
+// ---- The clock, the heap and random numbers (runtime.c). Times, sizes and pointers are 64 bits wide.
 
 IrValue *build_clock(IrBuilder *b);
 IrValue *build_malloc(IrBuilder *b, IrValue *size_bytes);
 void build_free(IrBuilder *b, IrValue *pointer);
+// Replaces the state of cuRAND's XORWOW by a later one. It and the polynomial are two wide values and a word.
+enum { BUILD_XORWOW_PARTS = 3 };
+void build_xorwow_jump(IrBuilder *b, IrValue *state[BUILD_XORWOW_PARTS], IrValue *const *polynomial);
 
 // ---- printf (print.c)
 

@@ -4,10 +4,10 @@
 #include "frontend/builder/builder.h"
 
 bool build_has_atomic(IsaAtomic kind, uint64_t size_bytes) {
-    bool takes_shorts =
-        kind == ISA_ATOMIC_LOAD || kind == ISA_ATOMIC_COMPARE_EXCHANGE || kind >= ISA_ATOMIC_ADD_F16X2;
+    bool takes_bytes = kind == ISA_ATOMIC_LOAD || kind == ISA_ATOMIC_STORE;
+    bool takes_shorts = takes_bytes || kind == ISA_ATOMIC_COMPARE_EXCHANGE || kind >= ISA_ATOMIC_ADD_F16X2;
     return size_bytes == 4 || (size_bytes == 8 && kind < ISA_ATOMIC_INCREMENT) ||
-           (size_bytes == 2 && takes_shorts);
+           (size_bytes == 2 && takes_shorts) || (size_bytes == 1 && takes_bytes);
 }
 
 IrValue *build_atomic(IrBuilder *b, IsaAtomic kind, BuildPointer at, uint32_t size_bytes, IsaSync sync,

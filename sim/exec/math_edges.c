@@ -14,7 +14,10 @@ static double half_exponential(double size) {
     return root / 2 * root;
 }
 
+// The square of the greatest number's root rounds up to infinity.
 static double power_near_overflow(double a, double b) {
+    if (b == 1)
+        return fabs(a);
     double root = Sleef_cinz_powd1_u10purec(fabs(a), b / 2);
     return root * root;
 }

@@ -4,6 +4,8 @@
 #include "sim/timing/timing.h"
 
 enum { SIGN_INSTRUCTIONS = 3 }; // a signed division takes a magnitude, tests the sign and negates
+// Each of 160 steps shifts three times, combines twice, tests a bit and adds five words.
+enum { XORWOW_JUMP_INSTRUCTIONS = 160 * 11 };
 
 typedef struct {
     IsaRow rows[2 * (ISA_MAX_SOURCES + ISA_MAX_RESULTS) + TIMED_ROW_CHUNK];
@@ -118,6 +120,10 @@ static GpuCost cost_of(const Decoder *decoder, const IsaInstr *instr) {
     }
     if (instr->op == OP_S32_TO_F32 || instr->op == OP_U32_TO_F32)
         cost = gpu->int_to_float_cost;
+    if (instr->op == OP_XORWOW_JUMP) {
+        cost = with_integer_steps(gpu, gpu->costs[ISA_CLASS_INT], XORWOW_JUMP_INSTRUCTIONS - 1);
+        cost.latency_cycles = 2 * cost.instructions; // few of them wait for the one before
+    }
     if (instr->op == OP_MMA)
         cost = product_cost(gpu, &instr->matrix);
     if (instr->op == OP_FENCE && instr->sync.memory_scope < ISA_SCOPE_DEVICE)

@@ -3,6 +3,7 @@
 #include "frontend/source/recovery/diagnostics.h"
 
 #define REFUSAL "error: initialization is not supported for __shared__ variables"
+#define MISPLACED "error: an attribute list cannot appear here"
 
 // `__attribute__((shared))` has its word at this offset, and the edit adds a second word.
 enum { WORD_OFFSET = 3 };
@@ -29,6 +30,12 @@ static void rewrite(const Unit *unit, TokenList *tokens, uint32_t attribute, con
                    ", loader_uninitialized");
 }
 
+// C's spelling may stand anywhere among the specifiers, and clang takes it in C++ too.
+static void respell_alignment(const Unit *unit, TokenList *tokens, uint32_t at, const char *message) {
+    if (token_is(&tokens->items[at], "alignas") && diagnostic_is_about(unit, message, at))
+        tokens_replace(tokens, at, at + 1, "_Alignas");
+}
+
 bool shared_objects_rewrite(Unit *unit, const char *log) {
     TokenList *tokens = &unit->tokens;
     char *rest = arena_string(unit->arena, log);
@@ -37,6 +44,8 @@ bool shared_objects_rewrite(Unit *unit, const char *log) {
             if (starts_attribute(tokens, at))
                 rewrite(unit, tokens, at, line);
         }
+        for (uint32_t at = 0; strstr(line, MISPLACED) && at < tokens->count; at++)
+            respell_alignment(unit, tokens, at, line);
     }
     return tokens_apply_edits(unit->arena, tokens) && tokens_match_brackets(tokens);
 }

@@ -68,6 +68,23 @@ static void lower_free(Lowering *lowering) {
     build_free(&lowering->builder, argument(lowering, 0, IR_WIDE));
 }
 
+// __simt_xorwow_polynomial(five words of state, five of the polynomial), which gives a vector of eight words.
+static void lower_xorwow_jump(Lowering *lowering) {
+    enum { WORDS = 5 };
+    IrBuilder *b = &lowering->builder;
+    IrValue *operands[2][BUILD_XORWOW_PARTS];
+    for (uint32_t i = 0; i < 2 * WORDS; i++) {
+        IrValue **part = &operands[i / WORDS][i % WORDS / 2], *word = argument(lowering, i, IR_WORD);
+        *part = i % WORDS % 2 ? ir_binary(b, OP_PACK, *part, word) : word;
+    }
+    build_xorwow_jump(b, operands[0], operands[1]);
+    Value result = lower_result(lowering);
+    if (result.type->op != SpvOpTypeVector || result.type->size_bytes != 4 * result.type->scalar_count)
+        lower_invalid(lowering, "the result of a built-in function has the wrong type");
+    for (uint32_t i = 0; i < result.type->scalar_count; i++)
+        result.parts[i] = i < WORDS ? ir_extract_bytes(b, operands[0][i / 2], 4 * (i % 2), 4) : ir_word(b, 0);
+}
+
 static void lower_assert_fail(Lowering *lowering) {
     build_trap(&lowering->builder, argument(lowering, 0, IR_WIDE));
     ir_enter_block(&lowering->builder, ir_add_block(lowering->function));
@@ -102,6 +119,7 @@ static const Intrinsic intrinsics[] = {
     {.name = "__simt_clock", .lower = lower_clock},
     {.name = "__simt_malloc", .lower = lower_malloc},
     {.name = "__simt_free", .lower = lower_free},
+    {.name = "__simt_xorwow_polynomial", .lower = lower_xorwow_jump},
     {.name = "__simt_assert_fail", .lower = lower_assert_fail},
     {.name = "__simt_printf", .lower = lower_printf_call},
     BUILTIN(LocalInvocationId),

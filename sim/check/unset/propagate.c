@@ -170,13 +170,15 @@ void unset_propagate(UnsetGroup *group, ExecWarp *warp, uint32_t pc, uint64_t ma
     const IsaInstr *instr = watch_instr(warp->machine, pc);
     uint64_t lanes = doubtful_lanes(warp, instr, mask);
     if (lanes && is_alike_in_lanes(warp, instr, lanes)) {
-        unset_write_common(group, warp, instr->dst[0], lanes,
-                           result_in_lane(warp, pc, mask, lowest_bit(lanes)));
+        Unset result = result_in_lane(warp, pc, mask, lowest_bit(lanes));
+        for (uint32_t i = 0; i < instr->dst_count; i++)
+            unset_write_common(group, warp, instr->dst[i], lanes, result);
     } else if (lanes) {
         Unset results[ISA_MAX_LANES];
         EACH_LANE (lane, lanes)
             results[lane] = result_in_lane(warp, pc, mask, lane);
-        unset_write_lanes(group, warp, instr->dst[0], lanes, results);
+        for (uint32_t i = 0; i < instr->dst_count; i++)
+            unset_write_lanes(group, warp, instr->dst[i], lanes, results);
     }
     unset_clear_results(warp, instr, mask & ~lanes);
 }

@@ -146,3 +146,4 @@ ExecHandler *LANES_NAME(lanes_arithmetic_handler)(IsaOp op);
 ExecHandler *LANES_NAME(lanes_math_handler)(IsaOp op);
 ExecHandler *LANES_NAME(lanes_matrix_handler)(IsaOp op);
 ExecHandler *LANES_NAME(lanes_memory_handler)(IsaOp op);
+ExecHandler LANES_NAME(lanes_xorwow_jump);

@@ -107,6 +107,8 @@ static WarpStatus run_warp(ExecWarp *warp, uint64_t fuel) {
 static ExecHandler *handler(IsaOp op) {
     if (isa_has(op, ISA_ACCESSES))
         return LANES_NAME(lanes_memory_handler)(op);
+    if (op == OP_XORWOW_JUMP)
+        return LANES_NAME(lanes_xorwow_jump);
     if (isa_is_matrix_op(op))
         return LANES_NAME(lanes_matrix_handler)(op);
     ExecHandler *arithmetic = LANES_NAME(lanes_arithmetic_handler)(op);

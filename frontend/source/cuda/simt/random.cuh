@@ -29,24 +29,19 @@ __SIMT_DEVICE unsigned curand(curandState *state) {
     return (state->d += 362437) + state->v[4];
 }
 
-// Moves v on by count * 2^power steps. For each bit of the count, the new state is the sum of those among the
-// next 160 that the bit's polynomial selects.
+typedef unsigned __simt_xorwow_words __attribute__((ext_vector_type(8)));
+extern "C" __device__ __simt_xorwow_words __simt_xorwow_polynomial(unsigned, unsigned, unsigned, unsigned,
+                                                                   unsigned, unsigned, unsigned, unsigned,
+                                                                   unsigned, unsigned);
+
+// Moves v on by count * 2^power steps, with one polynomial for each bit of the count. Lanes take their bits
+// together, whichever those are.
 __SIMT_DEVICE void __simt_xorwow_jump(curandState *state, unsigned long long count, int power) {
     unsigned x = state->v[0], y = state->v[1], z = state->v[2], w = state->v[3], v = state->v[4];
-    for (int row = power - __simt_least_jump; count; count >>= 1, row++) {
-        if (count % 2 == 0)
-            continue;
-        unsigned sum_x = 0, sum_y = 0, sum_z = 0, sum_w = 0, sum_v = 0;
-        for (int word = 0; word < 5; word++) {
-            unsigned terms = __simt_xorwow_jumps[row][word];
-#pragma nounroll
-            for (int bit = 0; bit < 32; bit++, terms >>= 1) {
-                if (terms % 2)
-                    sum_x ^= x, sum_y ^= y, sum_z ^= z, sum_w ^= w, sum_v ^= v;
-                __simt_xorshift(x, y, z, w, v);
-            }
-        }
-        x = sum_x, y = sum_y, z = sum_z, w = sum_w, v = sum_v;
+    for (; count; count &= count - 1) {
+        const unsigned *terms = __simt_xorwow_jumps[power - __simt_least_jump + __ffsll(count) - 1];
+        auto next = __simt_xorwow_polynomial(x, y, z, w, v, terms[0], terms[1], terms[2], terms[3], terms[4]);
+        x = next[0], y = next[1], z = next[2], w = next[3], v = next[4];
     }
     state->v[0] = x, state->v[1] = y, state->v[2] = z, state->v[3] = w, state->v[4] = v;
 }

@@ -144,6 +144,7 @@ enum { __simt_relaxed = 0, __simt_ordered = 0x308 };
 #include <simt/simt_simd.cuh>
 #include <simt/simt_threads.cuh>
 #include <simt/simt_atomics.cuh>
+#include <simt/simt_ordered_atomics.cuh>
 #include <simt/simt_library.cuh>
 
 #include <assert.h>
