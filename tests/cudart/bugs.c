@@ -105,6 +105,12 @@ TEST(a_fault_hides_no_later_finding) {
     ck_assert_str_eq(test_json_string(run.json, "findings.2.kind"), "uninitialized");
 }
 
+TEST(a_warm_up_on_unset_memory_is_only_a_warning) {
+    TestCommand run = TEST_SIMT_RUN("--", program(), "warm_up");
+    ck_assert_status(run, 0);
+    ck_assert_str_eq(test_json_string(run.json, "findings.0.kind"), "uninitialized");
+}
+
 TEST(sarif_has_the_host_lines) {
     const char *path = test_path("report.sarif");
     TestCommand run = TEST_SIMT_RUN("--sarif", path, "--", program(), "double_free", "bug");

@@ -116,12 +116,16 @@ void unset_note(const UnsetReport *report) {
     FindingSite used = report->site, made = site_of(report->group, report->origin);
     made.step = is_shuffle ? used.step : 0;
     // Libraries read whole buffers and then scale the unwritten parts by zero, so those only draw a warning.
-    // In a CUDA program the likely cause is a forgotten cudaMemset.
+    // So do CUDA's warm-up launches. But to add to such bytes, or to index by them, is to have forgotten
+    // cudaMemset.
     const ExecRegion *source = exec_region(machine, report->origin.region);
-    bool is_from_buffer = source->allocation && !is_from_cuda_malloc(machine, source);
+    bool accumulates =
+        report->use == UNSET_STORED && exec_region(machine, report->region)->allocation == source->allocation;
+    bool is_excused = source->allocation && !(is_from_cuda_malloc(machine, source) &&
+                                              (accumulates || report->use == UNSET_ADDRESS));
     Finding *finding = findings_note(
         report->findings, (Finding){.kind = is_shuffle ? FINDING_INACTIVE_LANE : FINDING_UNINITIALIZED,
-                                    .is_warning = is_from_buffer || report->is_warning,
+                                    .is_warning = is_excused || report->is_warning,
                                     .variant = is_shuffle ? 0 : source_of(machine, report->origin),
                                     .site = is_shuffle ? made : used,
                                     .other = is_shuffle ? used : made,

@@ -355,6 +355,12 @@ static void after_fault() {
     count<<<1, 1>>>(values);
 }
 
+static void warm_up() {
+    DEVICE(values);
+    DEVICE(results);
+    copy<<<1, COUNT>>>(results, values);
+}
+
 static void lacking() {
     cudaIpcMemHandle_t handle;
     SHOW(cudaIpcGetMemHandle(&handle, on_host));
@@ -420,6 +426,7 @@ int main(int argc, char **argv) {
     PART(own_signal_handler);
     PART(reused_source);
     PART(after_fault);
+    PART(warm_up);
     PART(lacking);
     PART(overlapping_copies);
     return 2;
