@@ -23,6 +23,8 @@ static void add_kernel(const LlvmLine *line, uint32_t keyword, const char *unit,
     int quote = llvm_starts(line, 0, "@\"");
     LlvmText name = {symbol.start + 1 + quote, symbol.length - 1 - 2 * quote};
     LlvmText type = llvm_span(line, (LlvmRange){keyword + 1, llvm_skip_type(line, keyword + 1)});
+    if (llvm_is(line, keyword + 1, "ptr")) // where pointers are opaque, any type will do but that one
+        type = (LlvmText){"i8", 2};
     text_format(out,
                 "define spir_kernel void @\"" FATBIN_VARIABLE_KERNEL "%.*s%s\"(i64 addrspace(1)* %%place) {\n"
                 "  %%address = ptrtoint %.*s addrspace(1)* %.*s to i64\n"
