@@ -145,6 +145,23 @@ static int32_t growth(const Scheduler *scheduler, const IrInstr *instr) {
     return words;
 }
 
+// A half of a register is picked within the instruction that uses it, so it moves up only if that can follow
+// at once. The user is the next instruction that is no such pick.
+static bool waits_for_user(const Scheduler *scheduler, uint32_t at, uint32_t start) {
+    const IrInstr *user = scheduler->nodes[at].instr;
+    if (!user->is_operand_modifier)
+        return false;
+    while (user->is_operand_modifier)
+        user = user->next;
+    for (uint32_t i = 0; i < user->src_count; i++) {
+        const IrValue *value = user->src[i];
+        if (ir_is_result(value) && value->def->block == user->block && !value->def->is_operand_modifier &&
+            scheduler->ready_at[value->id] > start)
+            return true;
+    }
+    return false;
+}
+
 static uint32_t choose(const Scheduler *scheduler, uint32_t front) {
     const Node *nodes = scheduler->nodes;
     uint32_t best = front, best_start = earliest_start(scheduler, &nodes[front]);
@@ -158,8 +175,7 @@ static uint32_t choose(const Scheduler *scheduler, uint32_t front) {
             // Only a chain that is long enough to matter earns a register.
             bool is_urgent = nodes[at].height + NEAR_CYCLES >= nodes[front].height ||
                              nodes[at].height >= FAR_CYCLES || latency(nodes[at].instr) >= NEAR_CYCLES;
-            // A half of a register is picked within the instruction that uses it, and cannot come earlier.
-            is_urgent &= !nodes[at].instr->is_operand_modifier;
+            is_urgent &= !waits_for_user(scheduler, at, start);
             if (words <= 0 || (is_urgent && passed + words <= scheduler->budget)) {
                 best = at;
                 best_start = start;
