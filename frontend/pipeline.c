@@ -12,7 +12,8 @@
 static void pin_checked(IrFunction *function) {
     EACH_BLOCK (block, function) {
         EACH_INSTR (instr, block)
-            instr->is_pinned |= instr->op == OP_LOAD || isa_divides_integers(instr->op);
+            instr->is_pinned |=
+                instr->op == OP_LOAD || instr->op == OP_TEXTURE || isa_divides_integers(instr->op);
     }
 }
 

@@ -89,6 +89,16 @@ static void format_matrix(Text *text, const IsaInstr *instr) {
                 matrix->move & ISA_MATRIX_TRANSPOSES ? ".trans" : "");
 }
 
+static void format_texture(Text *text, const IsaInstr *instr) {
+#define X(name, spelling) spelling,
+    static const char *const modes[] = {ISA_TEXTURE_MODES(X)};
+#undef X
+    if (instr->op != OP_TEXEL_ENCODE)
+        text_format(text, ".%s", modes[instr->texture.mode]);
+    if (instr->texture.dimensions)
+        text_format(text, instr->texture.is_cube ? ".cube" : ".%ud", instr->texture.dimensions);
+}
+
 void isa_format_mnemonic(Text *text, const IsaInstr *instr) {
     const IsaAccess *access = &instr->access;
     text_format(text, "%s", isa_ops[instr->op].mnemonic);
@@ -106,6 +116,8 @@ void isa_format_mnemonic(Text *text, const IsaInstr *instr) {
         text_format(text, ".%s.%u", isa_space_name(access->space), 8U * access->element_bytes);
     if (isa_is_matrix_op(instr->op))
         format_matrix(text, instr);
+    if (isa_is_texture_op(instr->op))
+        format_texture(text, instr);
     if (access->element_count > 1)
         text_format(text, "x%u", access->element_count);
     if (instr->flags & ISA_DEFERRED)
@@ -174,6 +186,8 @@ void isa_format_instr(Text *text, const IsaProgram *program, const IsaInstr *ins
     }
     for (uint32_t i = isa_has_address(instr) ? ISA_SRC_DATA : 0, length; i < instr->src_count; i += length) {
         length = isa_tuple_length(instr->tuples.src, i);
+        if (isa_is_texture_op(instr->op) && instr->src[i].low == ISA_NO_ROW)
+            continue;
         separate(text, start, &written);
         text_format(text, "%s", instr->op == OP_BRANCH ? negation : "");
         format_tuple(text, program, instr->src + i, length,

@@ -1,5 +1,5 @@
-// Images and samplers. The machine has no texture unit: an image is a buffer of texels in rows, and the
-// compiler turns each read and write into ordinary accesses, guided by the words that describe it.
+// Images, their formats, and OpenCL's samplers. An image is a buffer of texels in rows; texture.h has how
+// programs reach one.
 #pragma once
 
 #include <stdbool.h>
@@ -84,24 +84,41 @@ typedef enum {
     ISA_ENCODING_SINT,
 } IsaEncoding;
 
-// The words that describe an image to a program.
-enum {
-    ISA_IMAGE_SIZE = 0,  // three
-    ISA_IMAGE_PITCH = 3, // two
-    ISA_IMAGE_ORDER = 5,
-    ISA_IMAGE_CHANNEL_TYPE,
-    ISA_IMAGE_TEXEL_BYTES,
-    ISA_IMAGE_ENCODING,
-    ISA_IMAGE_STORED,                              // a bit for each component that a write keeps
-    ISA_IMAGE_BORDER_IS_OPAQUE,                    // the border's alpha is 1
-    ISA_IMAGE_FIRST_BIT,                           // of r, g, b and a within a texel
-    ISA_IMAGE_BIT_COUNT = ISA_IMAGE_FIRST_BIT + 4, // likewise; 0 for a component that the format lacks
-    ISA_IMAGE_WORD_COUNT = ISA_IMAGE_BIT_COUNT + 4,
-};
+enum { ISA_TEXEL_COMPONENTS = 4, ISA_ALPHA = 3 };
+
+// Where red, green, blue and alpha lie in a texel. None straddles two words.
+typedef struct {
+    IsaEncoding encoding;
+    uint8_t size_bytes;
+    uint8_t first_bit[ISA_TEXEL_COMPONENTS];
+    uint8_t bit_count[ISA_TEXEL_COMPONENTS]; // 0 for a component that the format lacks
+    uint8_t stored;                          // a bit for each component that a write keeps
+    bool border_is_opaque;                   // OpenCL's border has an alpha of 1
+} IsaTexelLayout;
+
+// The four components as floats or integers; or a texel's bytes, as they lie in memory.
+typedef struct {
+    uint32_t at[ISA_TEXEL_COMPONENTS];
+} IsaTexel;
 
 // 0 where the order and the type do not go together.
 uint32_t isa_texel_bytes(IsaImageFormat format);
 const char *isa_channel_order_name(IsaChannelOrder order); // "RGBA"
 const char *isa_channel_type_name(IsaChannelType type);    // "unorm8"
 // The format must be one with a texel size.
-void isa_image_words(const IsaImage *image, uint32_t words[ISA_IMAGE_WORD_COUNT]);
+IsaTexelLayout isa_texel_layout(IsaImageFormat format);
+
+// The bits of a component that the format has, with the sign extended in the signed encodings.
+static inline uint32_t isa_texel_field(const IsaTexelLayout *layout, const IsaTexel *bytes,
+                                       unsigned component) {
+    unsigned first = layout->first_bit[component], spare = 32 - layout->bit_count[component];
+    uint32_t at_top = bytes->at[first / 32] << (spare - first % 32);
+    bool is_signed = layout->encoding == ISA_ENCODING_SNORM || layout->encoding == ISA_ENCODING_SINT;
+    return is_signed ? (uint32_t)((int32_t)at_top >> spare) : at_top >> spare;
+}
+
+// From bytes to components. Those that the format lacks are 0.
+IsaTexel isa_texel_decode(const IsaTexelLayout *layout, const IsaTexel *bytes);
+// The reverse, which rounds and saturates. Vulkan's signed fractions are symmetric: they stop at -1.0, where
+// OpenCL's go on to the least integer.
+IsaTexel isa_texel_encode(const IsaTexelLayout *layout, const IsaTexel *components, bool is_symmetric);

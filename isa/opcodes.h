@@ -221,6 +221,10 @@
     X(LOAD,      "load",      MEMORY,  ISA_ACCESSES,              "reads up to 16 bytes a lane") \
     X(STORE,     "store",     MEMORY,  ISA_ACCESSES | ISA_EFFECT, "writes up to 16 bytes a lane") \
     X(ATOMIC,    "atomic",    MEMORY,  ISA_ACCESSES | ISA_EFFECT, "updates a word, and gives its old value") \
+    X(TEXTURE,   "texture",   MEMORY,  ISA_ACCESSES,              "reads and filters the texels of an image") \
+    X(TEXTURE_QUERY, "texture_query", INT, 0,                     "a size or the format of an image") \
+    X(TEXEL_ADDRESS, "texel_address", MOVE, 0,                    "where a texel lies, and whether to access it") \
+    X(TEXEL_ENCODE, "texel_encode", MOVE, 0,                      "four components as the bytes of a texel") \
     X(SPILL,     "spill",     MEMORY,  ISA_ACCESSES | ISA_EFFECT, "a register to its slot in private memory") \
     X(FILL,      "fill",      MEMORY,  ISA_ACCESSES,              "a slot in private memory to a register") \
     X(FENCE,     "fence",     FENCE,   ISA_EFFECT,                "orders the lane's accesses") \

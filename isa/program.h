@@ -10,6 +10,7 @@
 #include "isa/opcodes.h"
 #include "isa/signature.h"
 #include "isa/source.h"
+#include "isa/texture.h"
 
 enum { ISA_MAX_LANES = 64, ISA_MAX_ACCESS_BYTES = 16 };
 // The most operands are those of a matrix product: fragments of 8, 4 and 4 elements, and a mask of lanes.
@@ -166,6 +167,7 @@ typedef struct {
     IsaTuples tuples;
     IsaAccess access;
     IsaMatrix matrix;
+    IsaTextureOp texture;
     uint8_t special;        // the IsaSpecial that OP_SPECIAL reads
     uint8_t atomic;         // the IsaAtomic that OP_ATOMIC does
     uint16_t combine;       // the IsaOp with which a reduction or scan combines lanes
@@ -252,6 +254,16 @@ static inline bool isa_has_address(const IsaInstr *instr) {
 
 static inline bool isa_is_matrix_op(IsaOp op) {
     return op == OP_MMA || op == OP_MATRIX_MOVE;
+}
+
+// Its first operand is the handle of an image; see texture.h.
+static inline bool isa_is_texture_op(IsaOp op) {
+    return op == OP_TEXTURE || op == OP_TEXTURE_QUERY || op == OP_TEXEL_ADDRESS || op == OP_TEXEL_ENCODE;
+}
+
+// It reads or writes memory that other work-items may share.
+static inline bool isa_reaches_regions(const IsaInstr *instr) {
+    return isa_has_address(instr) || instr->op == OP_TEXTURE;
 }
 
 // It closes a group of deferred copies, or waits for some.

@@ -4,19 +4,27 @@
 
 #include "base/bits.h"
 
+IsaObject isa_param_object(const IsaParam *param) {
+    const IsaSourceType *type = param->kind == ISA_PARAM_VALUE ? param->layout.type : NULL;
+    for (; type && type->kind == ISA_SOURCE_ALIAS; type = type->target) {
+        if (strstr(type->name, "TextureObject_t") || strcmp(type->name, "CUtexObject") == 0)
+            return ISA_TEXTURE_OBJECT;
+        if (strstr(type->name, "SurfaceObject_t") || strcmp(type->name, "CUsurfObject") == 0)
+            return ISA_SURFACE_OBJECT;
+    }
+    return ISA_NO_OBJECT;
+}
+
 uint32_t isa_param_word_count(const IsaParam *param) {
     if (!isa_param_is_memory(param))
         return (uint32_t)divide_up(param->layout.size_bytes, sizeof(uint32_t));
-    return ISA_MEMORY_IMAGE + (param->kind == ISA_PARAM_IMAGE ? ISA_IMAGE_WORD_COUNT : 0);
+    return ISA_MEMORY_WORDS;
 }
 
-void isa_bind_memory(const IsaParam *param, uint64_t pointer, uint32_t size_bytes, const IsaImage *image,
-                     uint32_t *launch_words) {
+void isa_bind_memory(const IsaParam *param, uint64_t pointer, uint32_t size_bytes, uint32_t *launch_words) {
     uint32_t *words = launch_words + param->first_word;
     memcpy(words + ISA_MEMORY_POINTER, &pointer, sizeof pointer);
     words[ISA_MEMORY_SIZE] = size_bytes;
-    if (param->kind == ISA_PARAM_IMAGE && image)
-        isa_image_words(image, words + ISA_MEMORY_IMAGE);
 }
 
 const char *isa_space_name(IsaSpace space) {

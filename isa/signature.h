@@ -135,16 +135,19 @@ enum {
 };
 
 // The launch words of a buffer, local memory or an image, from its first.
-enum { ISA_MEMORY_POINTER = 0, ISA_MEMORY_SIZE = 2, ISA_MEMORY_IMAGE };
+enum { ISA_MEMORY_POINTER = 0, ISA_MEMORY_SIZE = 2, ISA_MEMORY_WORDS };
 
 static inline bool isa_param_is_memory(const IsaParam *param) {
     return param->kind != ISA_PARAM_VALUE && param->kind != ISA_PARAM_SAMPLER;
 }
 
+typedef enum { ISA_NO_OBJECT, ISA_TEXTURE_OBJECT, ISA_SURFACE_OBJECT } IsaObject;
+
+// What the source's name for its type tells of a value: to the machine, a handle is just a number.
+IsaObject isa_param_object(const IsaParam *param);
 uint32_t isa_param_word_count(const IsaParam *param);
-// Fills in a memory parameter's launch words. Only an image needs `image`.
-void isa_bind_memory(const IsaParam *param, uint64_t pointer, uint32_t size_bytes, const IsaImage *image,
-                     uint32_t *launch_words);
+// Fills in a memory parameter's launch words.
+void isa_bind_memory(const IsaParam *param, uint64_t pointer, uint32_t size_bytes, uint32_t *launch_words);
 
 const char *isa_space_name(IsaSpace space);
 // NULL if it has none with this id.

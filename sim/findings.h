@@ -13,7 +13,8 @@
     X(INACTIVE_LANE, "inactive-lane") X(DIVIDE_BY_ZERO, "divide-by-zero") X(HANG, "hang") \
     X(ASSERTION, "assertion") X(WRITE_ONLY, "write-only") X(USE_AFTER_FREE, "use-after-free") \
     X(INVALID_FREE, "invalid-free") X(STACK_OVERFLOW, "stack-overflow") \
-    X(API, "api") X(LEAK, "leak") X(RESOURCES, "resources")
+    X(API, "api") X(LEAK, "leak") X(RESOURCES, "resources") \
+    X(INVALID_TEXTURE, "invalid-texture") X(STALE_TEXEL, "stale-texel")
 
 typedef enum {
 #define X(name, text) FINDING_##name,

@@ -80,6 +80,7 @@ IsaInstr ir_without_operands(const IrInstr *instr) {
                       .tuples = ir_tuples(instr),
                       .access = instr->access,
                       .matrix = instr->matrix,
+                      .texture = instr->texture,
                       .special = instr->special,
                       .atomic = instr->atomic,
                       .combine = instr->combine,

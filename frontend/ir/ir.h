@@ -71,6 +71,7 @@ struct IrInstr {
     bool is_exclusive; // no other parameter points at that object
     IsaSync sync;
     IsaMatrix matrix;
+    IsaTextureOp texture;
     // As in IsaInstr. An access's tuples follow from its shape, so read them with ir_tuples.
     IsaTuples tuples;
     uint8_t special, atomic;

@@ -48,7 +48,8 @@ bool ir_same_address_terms(const IrInstr *a, const IrInstr *b) {
 }
 
 static bool is_plain_access(const IrInstr *instr) {
-    return (instr->op == OP_LOAD || instr->op == OP_STORE) && !(instr->flags & ISA_VOLATILE);
+    return (instr->op == OP_LOAD || instr->op == OP_STORE || instr->op == OP_TEXTURE) &&
+           !(instr->flags & ISA_VOLATILE);
 }
 
 static int64_t end_of(const IsaAccess *access) {
@@ -63,7 +64,7 @@ static bool may_overlap(const IrInstr *a, const IrInstr *b) {
         return false;
     if (a->object && b->object && a->object != b->object && (a->is_exclusive || b->is_exclusive))
         return false;
-    return !ir_same_address_terms(a, b) ||
+    return a->op == OP_TEXTURE || b->op == OP_TEXTURE || !ir_same_address_terms(a, b) ||
            (a->access.offset_bytes < end_of(&b->access) && b->access.offset_bytes < end_of(&a->access));
 }
 

@@ -50,6 +50,8 @@ static void sweep(IrFunction *function, IrInstr *instr, const bool *needed) {
         needed_count += needed[instr->dst[i]->id];
     if (instr->op == OP_ATOMIC && !needed_count && instr->atomic != ISA_ATOMIC_LOAD)
         instr->dst_count = 0;
+    while (instr->op == OP_TEXTURE && instr->dst_count > 1 && !needed[instr->dst[instr->dst_count - 1]->id])
+        instr->dst[--instr->dst_count] = NULL;
     if (is_root(instr))
         return;
     if (!needed_count)

@@ -38,7 +38,7 @@ typedef struct {
 static uint32_t latency(const IrInstr *instr) {
     if (instr->flags & ISA_FOLDED || (instr->flags & ISA_DEFERRED && instr->op == OP_LOAD))
         return 0;
-    if (ir_has_address(instr) && instr->dst_count)
+    if ((ir_has_address(instr) || instr->op == OP_TEXTURE) && instr->dst_count)
         return instr->access.space == ISA_LOCAL || instr->access.space == ISA_CONSTANT ? NEAR_CYCLES
                                                                                        : FAR_CYCLES;
     IsaClass class = isa_ops[instr->op].cost_class;

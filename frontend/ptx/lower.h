@@ -89,7 +89,7 @@ struct PtxRow {
 // Each ends with a row that has no name.
 extern const PtxRow ptx_integer_rows[], ptx_bit_rows[], ptx_video_rows[], ptx_float_rows[],
     ptx_compare_rows[], ptx_convert_rows[], ptx_memory_rows[], ptx_sync_rows[], ptx_warp_rows[],
-    ptx_control_rows[], ptx_matrix_rows[], ptx_wmma_rows[], ptx_async_rows[];
+    ptx_control_rows[], ptx_matrix_rows[], ptx_wmma_rows[], ptx_async_rows[], ptx_texture_rows[];
 // All of those, and then NULL.
 extern const PtxRow *const ptx_tables[];
 

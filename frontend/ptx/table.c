@@ -4,9 +4,9 @@
 #include "frontend/ptx/lower.h"
 
 const PtxRow *const ptx_tables[] = {
-    ptx_memory_rows,  ptx_integer_rows, ptx_float_rows, ptx_bit_rows,  ptx_compare_rows,
-    ptx_convert_rows, ptx_control_rows, ptx_warp_rows,  ptx_sync_rows, ptx_video_rows,
-    ptx_matrix_rows,  ptx_wmma_rows,    ptx_async_rows, NULL};
+    ptx_memory_rows,  ptx_integer_rows, ptx_float_rows, ptx_bit_rows,     ptx_compare_rows,
+    ptx_convert_rows, ptx_control_rows, ptx_warp_rows,  ptx_sync_rows,    ptx_video_rows,
+    ptx_matrix_rows,  ptx_wmma_rows,    ptx_async_rows, ptx_texture_rows, NULL};
 
 // PTX defines what other languages leave open, so it gives NVIDIA's results under every profile.
 static const FrontendOpenResults ptx_results = {.clamps_shift_counts = true,

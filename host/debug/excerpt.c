@@ -59,8 +59,19 @@ static void keep_access(Recorder *recorder, const ExecAccess *access) {
     if (recorder->step <= excerpt->first_step && excerpt->accesses.count &&
         LIST_LAST(excerpt->accesses).step < recorder->step)
         excerpt->accesses.count = 0;
+    const IsaInstr *instr = &excerpt->replay.subject->written.program->instrs[access->pc];
+    bool follows_taps = instr->op == OP_TEXTURE && excerpt->accesses.count &&
+                        LIST_LAST(excerpt->accesses).step == recorder->step;
+    if (follows_taps && !access->mask)
+        return;
     LIST_PUSH(NULL, excerpt->accesses,
-              (ExcerptAccess){recorder->step, access->pc, access->region, access->space, access->mask, {0}});
+              (ExcerptAccess){recorder->step,
+                              access->pc,
+                              access->region,
+                              access->space,
+                              access->mask,
+                              {0},
+                              exec_access_bytes(instr, access)});
     EACH_LANE (lane, access->mask)
         LIST_LAST(excerpt->accesses).offsets[lane] = access->offsets[lane];
 }

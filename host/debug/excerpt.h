@@ -28,6 +28,7 @@ typedef struct {
     IsaSpace space;
     uint64_t mask;
     uint32_t offsets[ISA_MAX_LANES];
+    uint32_t size_bytes; // of each lane's part
 } ExcerptAccess;
 
 typedef struct {

@@ -52,7 +52,7 @@ static void sort_into_banks(Footprint *footprint, uint32_t bank_count, TimingPas
 
 void footprint_measure(Footprint *footprint, const Gpu *gpu, const IsaInstr *instr, const ExecRegion *region,
                        const ExcerptAccess *access) {
-    uint32_t offsets[ISA_MAX_LANES] = {0}, size_bytes = isa_access_bytes(instr);
+    uint32_t offsets[ISA_MAX_LANES] = {0}, size_bytes = access->size_bytes;
     uint8_t pass_of_lane[ISA_MAX_LANES] = {0};
     EACH_LANE (lane, access->mask)
         offsets[lane] = region->offset_bytes + access->offsets[lane];

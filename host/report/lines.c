@@ -128,6 +128,14 @@ const char *stats_describe_passes(Report *report, const TimingStats *stats) {
                         share_of(stats->ideal_passes, stats->local_requests));
 }
 
+const char *stats_describe_textures(Report *report, const TimingStats *stats) {
+    double passes = share_of(stats->texture_passes, stats->texture_requests) / 2;
+    if (stats->texture_passes == stats->ideal_texture_passes)
+        return report_words(report, "%.3g passes a request", passes);
+    return report_words(report, "%.3g passes a request, where %.3g would do", passes,
+                        share_of(stats->ideal_texture_passes, stats->texture_requests) / 2);
+}
+
 static const char *explain_loads(Report *report, const TimingStats *stats) {
     uint64_t from_dram = stats->loaded_sectors - stats->l1_hits - stats->l2_hits;
     uint64_t most = MAX(from_dram, MAX(stats->l1_hits, stats->l2_hits));
@@ -147,6 +155,9 @@ static const char *explain_stall(Report *report, const TimingStats *stats) {
     TimingStall worst = worst_stall(stats);
     if (worst == TIMING_GLOBAL_MEMORY && stats->loaded_sectors)
         return explain_loads(report, stats);
+    if (worst == TIMING_TEXTURE)
+        return report_words(report, "waits for the texture unit, with %s",
+                            stats_describe_textures(report, stats));
     if (worst == TIMING_ISSUED || worst == TIMING_NOT_SELECTED)
         return report_words(report, "keeps the schedulers busy with %s",
                             report_plural(report, stats->executions, "instruction"));
@@ -160,6 +171,9 @@ static const char *explain_waste(Report *report, const LineCost *cost) {
         return stats_describe_sectors(report, stats);
     if (stats_waste_passes(stats))
         return report_words(report, "bank conflicts: %s", stats_describe_passes(report, stats));
+    if (share_of(stats->texture_passes, stats->ideal_texture_passes) > notable_excess)
+        return report_words(report, "neighbouring lanes use distant texels: %s",
+                            stats_describe_textures(report, stats));
     if (cost->spill_executions)
         return report_words(report, "short of registers: %.0f%% of its instructions spill to private memory",
                             100 * share_of(cost->spill_executions, stats->executions));
@@ -174,8 +188,8 @@ const char *line_cost_explain(Report *report, const LineCost *cost, const Gpu *g
         return cause;
     // Idle lanes explain time spent computing, but not time spent waiting for memory.
     TimingStall stall = worst_stall(&cost->stats);
-    bool adds_cause =
-        waste || stall == TIMING_GLOBAL_MEMORY || stall == TIMING_LOCAL_MEMORY || stall == TIMING_BARRIER;
+    bool adds_cause = waste || stall == TIMING_GLOBAL_MEMORY || stall == TIMING_LOCAL_MEMORY ||
+                      stall == TIMING_TEXTURE || stall == TIMING_BARRIER;
     return report_words(report, "only %.3g of %u lanes are active%s%s", lanes, gpu->warp_size,
                         adds_cause ? "; " : "", adds_cause ? cause : "");
 }

@@ -33,6 +33,7 @@ bool stats_waste_sectors(const TimingStats *stats);
 bool stats_waste_passes(const TimingStats *stats);
 // These compare the sectors or passes that accesses took with the fewest that they could have.
 const char *stats_describe_sectors(Report *report, const TimingStats *stats);
+const char *stats_describe_textures(Report *report, const TimingStats *stats);
 const char *stats_describe_passes(Report *report, const TimingStats *stats);
 // The reason with the most cycles.
 TimingStall worst_stall(const TimingStats *stats);

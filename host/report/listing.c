@@ -13,6 +13,8 @@ static const char *example_value(Report *report, const IsaParam *param) {
         return report_words(report, "--arg @image.npy, %d-dimensional, then the channels",
                             param->image.dimensions + param->image.is_array);
     case ISA_PARAM_VALUE:
+        if (isa_param_object(param))
+            return "--arg 'float[H,W]' or @image.npy";
         if (!layout.field_count)
             return report_words(report, "--arg 'byte[%u]' or @file.npy", layout.size_bytes);
         return layout.field_count == 1

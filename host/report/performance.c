@@ -55,7 +55,16 @@ static const char *describe_sectors(Report *report, const TimingStats *total) {
                         total->sectors == total->requests ? "" : "s");
 }
 
-static void print_memory(Report *report, const TimingResult *timing) {
+static void print_textures(Report *report, const TimingResult *timing, const Gpu *gpu) {
+    const TimingCounters *counters = &timing->counters;
+    double busy_share = counters->texture_cycles / (MAX(counters->active_cycles, 1) * gpu->compute_units);
+    print_gauge(report, "textures",
+                MIN(share_of(timing->total.ideal_texture_passes, timing->total.texture_passes), 1),
+                report_words(report, "%s; the unit was %.0f%% busy",
+                             stats_describe_textures(report, &timing->total), 100 * MIN(busy_share, 1)));
+}
+
+static void print_memory(Report *report, const TimingResult *timing, const Gpu *gpu) {
     const TimingStats *total = &timing->total;
     if (total->requests)
         print_gauge(report, "coalescing", MIN(share_of(total->ideal_sectors, total->sectors), 1),
@@ -64,7 +73,9 @@ static void print_memory(Report *report, const TimingResult *timing) {
         print_gauge(report, "banks", MIN(share_of(total->ideal_passes, total->passes), 1),
                     total->passes > total->ideal_passes ? stats_describe_passes(report, total)
                                                         : "no bank conflicts");
-    if (!total->requests)
+    if (total->texture_passes)
+        print_textures(report, timing, gpu);
+    if (!total->requests && !total->texture_passes)
         return;
     const TimingCounters *counters = &timing->counters;
     print_label(report, "cache hits");
@@ -152,7 +163,7 @@ void report_performance(Report *report, const LaunchOutcome *outcome, const Gpu 
                              gpu->warp_size,
                              report_plural(report, (uint64_t)counters->warp_instructions, "instruction")));
     print_occupancy(report, timing);
-    print_memory(report, timing);
+    print_memory(report, timing, gpu);
     print_resources(report, outcome);
     print_stalls(report, &timing->total);
     print_costliest(report, "Costliest lines", line_costs(outcome->program, timing, &report->arena), outcome,

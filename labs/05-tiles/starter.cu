@@ -1,8 +1,7 @@
 #define TILE 16
 
 // c = a * b, for n x n matrices, in blocks of TILE x TILE. n need not be a multiple of TILE.
-__global__ void multiply(const float *a, const float *b, float *c, int n)
-{
+__global__ void multiply(const float *a, const float *b, float *c, int n) {
     __shared__ float a_tile[TILE][TILE], b_tile[TILE][TILE];
     int x = threadIdx.x, column = blockIdx.x * blockDim.x + threadIdx.x;
     int y = threadIdx.y, row = blockIdx.y * blockDim.y + threadIdx.y;

@@ -1,8 +1,7 @@
 #define SAMPLES 48
 
 // The variance of each of n sensors' samples. Sample k of sensor i is samples[k * n + i].
-__global__ void variance(const float *samples, float *out, int n)
-{
+__global__ void variance(const float *samples, float *out, int n) {
     int i = blockIdx.x * blockDim.x + threadIdx.x;
     if (i >= n)
         return;

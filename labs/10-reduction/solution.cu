@@ -1,8 +1,7 @@
 #define BLOCK 256
 
 // sums[g] is the sum of block g's BLOCK elements. A warp has 32 lanes.
-__global__ void group_sum(const float *in, float *sums)
-{
+__global__ void group_sum(const float *in, float *sums) {
     __shared__ float partial[BLOCK / 32];
     int t = threadIdx.x;
     float sum = in[blockIdx.x * blockDim.x + threadIdx.x];

@@ -1,8 +1,7 @@
 #define BLOCK 256
 
 // peaks[g] is the greatest of block g's BLOCK elements.
-__global__ void peak(const int *in, int *peaks)
-{
+__global__ void peak(const int *in, int *peaks) {
     const int width = 32; // TODO: not on every GPU
     __shared__ int best_of_warp[BLOCK / 32];
     int t = threadIdx.x;

@@ -40,6 +40,7 @@ static void run_checks(Checker *checker, const CheckSetting *setting) {
         check_division(setting),
         check_unset(setting),
         check_write_only(setting),
+        check_stale_texels(setting),
         check_early_accesses(setting),
         check_group_copies(setting),
         screen_check(checker->map),

@@ -20,6 +20,7 @@ Check check_const_writes(const CheckSetting *setting);
 Check check_early_accesses(const CheckSetting *setting);
 Check check_group_copies(const CheckSetting *setting);
 Check check_write_only(const CheckSetting *setting);
+Check check_stale_texels(const CheckSetting *setting);
 Check check_matrices(const CheckSetting *setting);
 Check check_members(void);
 // Must come before check_unset, which it asks about divisors.

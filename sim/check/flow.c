@@ -113,8 +113,10 @@ static FlowMarks follow_pointers(void *context, uint32_t pc, const FlowMarks *ro
         bool may_load_pointer = instr->access.element_bytes == sizeof(uint64_t) || instr->is_high_word;
         return may_load_pointer ? FLOW_REACHED : 0;
     }
-    if (instr->op == OP_MALLOC)
+    if (instr->op == OP_MALLOC || instr->op == OP_TEXEL_ADDRESS)
         return FLOW_REACHED;
+    if (isa_is_texture_op(instr->op))
+        return 0;
     FlowMarks marks = 0;
     for (uint32_t i = 0; i < instr->src_count; i++)
         marks |= regions_of(targeting, rows, instr, i);
@@ -140,7 +142,7 @@ FlowMarks *flow_find_targets(const ExecMachine *machine, Arena *arena) {
     for (uint32_t pc = 0; pc < program->instr_count; pc++) {
         FlowMarks possible = in_space[program->instrs[pc].access.space];
         FlowMarks seen = targeting.targets[pc] & possible;
-        if (isa_has_address(&program->instrs[pc]))
+        if (isa_reaches_regions(&program->instrs[pc]))
             targeting.targets[pc] = seen && !(targeting.targets[pc] & FLOW_REACHED) ? seen : possible;
     }
     return targeting.targets;

@@ -34,5 +34,7 @@ const char *wording_place(Arena *arena, const IsaProgram *program, uint32_t pc) 
 }
 
 const char *wording_access(const IsaInstr *instr) {
+    if (instr->op == OP_TEXTURE && !instr->texture.is_parameter)
+        return "texture read";
     return instr->op == OP_ATOMIC ? "atomic access" : instr->op == OP_STORE ? "write" : "read";
 }

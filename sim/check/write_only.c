@@ -13,7 +13,8 @@ static bool is_write_only(const ExecRegion *region) {
 
 static unsigned interest(void *self, uint32_t pc) {
     const WriteOnly *check = self;
-    bool reads = watch_instr(check->setting.machine, pc)->op == OP_LOAD;
+    IsaOp op = watch_instr(check->setting.machine, pc)->op;
+    bool reads = op == OP_LOAD || op == OP_TEXTURE;
     return reads && check->setting.targets[pc] & check->write_only_regions ? WATCH_ACCESS : 0;
 }
 

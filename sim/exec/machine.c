@@ -70,7 +70,7 @@ static uint32_t *make_launch_words(ExecMachine *machine) {
             const ExecRegion *region = &machine->regions[machine->param_regions[i]];
             uint64_t size_bytes = region->whole_bytes - MIN(region->pointed_bytes, region->whole_bytes);
             isa_bind_memory(param, param->kind == ISA_PARAM_LOCAL ? region->address : argument->address,
-                            (uint32_t)MIN(size_bytes, UINT32_MAX), argument->image, words);
+                            (uint32_t)MIN(size_bytes, UINT32_MAX), words);
         }
     }
     return words;

@@ -6,6 +6,15 @@
 
 #include "sim/exec/state.h"
 
+// What is known of an access by OP_TEXTURE only as it runs.
+typedef struct {
+    IsaTexelLayout layout;
+    uint32_t row_bytes;
+    uint8_t quad_count; // with the lanes' first texels, the most squares of four that one lane blends;
+                        // otherwise 0
+    bool is_blended;
+} ExecTexels;
+
 // One warp's access to one region. Lanes that are guarded off or at fault are left out, so the mask may be
 // empty.
 typedef struct {
@@ -16,6 +25,7 @@ typedef struct {
     bool is_contiguous; // each active lane's offset is that of lane 0 plus the access's size times its number
     bool continues;     // the same instruction has further lanes in another region, which come next
     const uint32_t *depths; // for a routine's variable, whose copy each lane accesses; otherwise NULL
+    ExecTexels texels;      // only for OP_TEXTURE, which has an access for each texel that a lane reads
     alignas(64) uint32_t offsets[ISA_MAX_LANES]; // in bytes, within the region; only for active lanes
 } ExecAccess;
 
@@ -41,6 +51,14 @@ struct ExecObserver {
 // The offsets of an access that has depths, from where exec_memory has its region.
 void exec_stack_offsets(const ExecMachine *machine, const ExecAccess *access,
                         uint32_t offsets[ISA_MAX_LANES]);
+// Of each lane's part.
+static inline uint32_t exec_access_bytes(const IsaInstr *instr, const ExecAccess *access) {
+    return instr->op == OP_TEXTURE ? access->texels.layout.size_bytes : isa_access_bytes(instr);
+}
+
+// What a lane's handle stands for, in a texture instruction; NULL if nothing.
+const struct ExecTexture *exec_texture(const ExecWarp *warp, const IsaInstr *instr, uint64_t lane);
+const IsaTexelLayout *exec_texel_layout(const struct ExecTexture *bound);
 // The lanes of an access that are about to write. A compare-exchange that fails only reads.
 uint64_t exec_writing_lanes(const ExecWarp *warp, const ExecAccess *access);
 // Does one lane's atomic on other bytes, with the host's own atomics. Returns the old value.

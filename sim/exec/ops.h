@@ -89,6 +89,10 @@ ExecHandler *exec_scalar_handler(IsaOp op);
 void exec_print(ExecWarp *warp, const ExecOp *op, uint64_t mask);
 void exec_trap(ExecWarp *warp, const ExecOp *op, uint64_t mask);
 
+// texture/
+void exec_read_texture(ExecWarp *warp, const ExecOp *op, uint64_t mask);
+void exec_inspect_texture(ExecWarp *warp, const ExecOp *op, uint64_t mask); // the other texture instructions
+
 // clock.c
 void exec_read_clock(ExecWarp *warp, const ExecOp *op, uint64_t mask);
 
@@ -133,6 +137,8 @@ void exec_track(ExecWarp *warp, const ExecOp *op, const ExecRegion *region, cons
                 MemorySpan span);
 // Before the executor reads a region's bytes for a purpose of its own.
 void exec_prepare_read(const ExecRegion *region, MemorySpan span);
+// The same where the launch depends on those bytes, so that it counts as touching them.
+void exec_track_own_read(ExecWorker *worker, const ExecRegion *region, MemorySpan span);
 void exec_gather_touches(ExecMachine *machine, ExecResult *result);
 
 // From the lowest byte that these lanes of an access touch to the highest. There must be a lane.

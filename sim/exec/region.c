@@ -122,6 +122,8 @@ static uint32_t add_argument(ExecMachine *machine, const IsaParam *param, const 
                             .element_bytes = argument->image ? isa_texel_bytes(argument->image->format)
                                                              : param->layout.size_bytes,
                             .is_read_only = argument->is_read_only || param->space == ISA_CONSTANT};
+    if (argument->image && param->image.dimensions > 1)
+        described.tiled_row_bytes = argument->image->pitch_bytes[0];
     if (param->kind == ISA_PARAM_LOCAL) {
         described.size_bytes = (uint32_t)argument->size_bytes;
         described.offset_bytes = (uint32_t)round_up(machine->local_bytes, EXEC_LOCAL_ALIGNMENT);

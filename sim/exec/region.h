@@ -51,6 +51,7 @@ typedef struct ExecRegion {
     struct MemoryLayer *layer;     // NULL without a snapshot
     uint64_t layer_offset_bytes;
     _Atomic uint64_t *read_bits; // for each byte of the whole, where the launch covers its reads; or NULL
+    _Atomic uint32_t tiled_row_bytes;  // of an image that a GPU would keep in tiles; otherwise 0
     const IsaInstr *replicated_update; // NULL unless workers update replicas of it, until the launch ends
 } ExecRegion;
 

@@ -13,6 +13,8 @@ static bool is_free_update(const ExecOp *op) {
 
 static bool may_reach(const ExecOp *op, const ExecRegion *region) {
     const IsaInstr *instr = op->instr;
+    if (instr->op == OP_TEXTURE)
+        return true;
     if (!isa_has_address(instr) || instr->access.space == ISA_LOCAL || instr->access.space == ISA_PRIVATE)
         return false;
     const ExecRegion *own = op->address.region;

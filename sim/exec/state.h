@@ -99,6 +99,7 @@ typedef struct {
     uint8_t **replicas; // by fixed region
     Arena arena;
     ExecRegionCache region_cache;
+    KeyMap textures;             // those that it has met, by handle
     ExecKnownReads *known_reads; // by fixed region
     StableArray touched;         // by region; see track.c
 } ExecWorker;

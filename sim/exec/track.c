@@ -86,6 +86,12 @@ static Touched *touched_by(ExecWorker *worker, uint32_t region) {
     return touched ? touched : stable_array_reach(&worker->touched, &worker->arena, region, sizeof *touched);
 }
 
+void exec_track_own_read(ExecWorker *worker, const ExecRegion *region, MemorySpan span) {
+    exec_prepare_read(region, span);
+    Touched *touched = touched_by(worker, region->index);
+    touched->read = memory_span_join(touched->read, span);
+}
+
 static bool is_readable(const MemoryLayer *layer, uint64_t page) {
     return page < divide_up(layer->extent.size_bytes, LAYER_PAGE_BYTES) &&
            atomic_load_explicit(&layer->pages[page], memory_order_acquire) >= LAYER_PAGE_READABLE;
@@ -121,7 +127,7 @@ void exec_track(ExecWarp *warp, const ExecOp *op, const ExecRegion *region, cons
                 MemorySpan span) {
     const ExecMachine *machine = warp->machine;
     const IsaInstr *instr = op->instr;
-    uint32_t size_bytes = isa_access_bytes(instr);
+    uint32_t size_bytes = exec_access_bytes(instr, access);
     bool may_write = instr->op != OP_LOAD && isa_writes_memory(instr) && !region->is_read_only;
     if (region->layer && (may_write || region->layer->is_private))
         prepare(region, access, span, size_bytes, may_write ? LAYER_PAGE_WRITABLE : LAYER_PAGE_READABLE);

@@ -136,6 +136,9 @@ typedef enum { GPU_ROUND_ROBIN, GPU_GREEDY_THEN_OLDEST } GpuScheduler;
     X(Flag,  matrix_units,             0, 0,        "whether it has tensor cores; without them, a kernel with matrix instructions is refused", "no") \
     X(Cost,  matrix_float8_cost, GPU_LEAST_COST, GPU_MOST_COST, "a product of 16 x 32 by 32 x 8 floats of 8 bits", "matrix 1 8 24") \
     X(Cost,  matrix_double_cost, GPU_LEAST_COST, GPU_MOST_COST, "a product of 16 x 4 by 4 x 8 doubles", "matrix 1 2 34") \
+    X(Real,  texture_pass_cycles,      0.01, 1e6,   "cycles of a compute unit's texture unit to filter for four lanes", "1") \
+    X(Count, texture_latency,          0, 1000000,  "cycles that a filtered read takes beyond a load that hits L1", "80") \
+    X(Count, texel_fetch_latency,      0, 1000000,  "the same for a read with no sampler, or of a surface", "50") \
     \
     X(Count, compute_capability,       10, 999,     "what CUDA programs are told, times ten", "75") \
     X(Count, stated_l2_bytes,          0, 1 << 30,  "the size of L2 that they are told; 0 for l2_bytes", "0") \

@@ -211,9 +211,10 @@ static TimedOp decode(const Decoder *decoder, uint32_t pc) {
         op.pipeline = PIPELINE_EITHER;
     // A pipeline that keeps up with the scheduler is never what a warp waits for.
     bool keeps_up = ticks <= (uint64_t)op.issue_cycles * TICKS_PER_CYCLE;
-    op.pipeline_wait = op.pipeline == GPU_PIPELINE_MEMORY ? TIMING_MEMORY_QUEUE
-                       : keeps_up                         ? TIMING_NOT_SELECTED
-                                                          : TIMING_PIPELINE;
+    op.pipeline_wait = instr->op == OP_TEXTURE              ? TIMING_TEXTURE
+                       : op.pipeline == GPU_PIPELINE_MEMORY ? TIMING_MEMORY_QUEUE
+                       : keeps_up                           ? TIMING_NOT_SELECTED
+                                                            : TIMING_PIPELINE;
     IsaInstr in_registers = *instr;
     decode_copy(decoder, &in_registers, &op);
     decode_rows(decoder, &in_registers, &op);

@@ -37,6 +37,9 @@ void timing_stats_add(TimingStats *sum, const TimingStats *stats) {
     sum->local_requests += stats->local_requests;
     sum->passes += stats->passes;
     sum->ideal_passes += stats->ideal_passes;
+    sum->texture_requests += stats->texture_requests;
+    sum->texture_passes += stats->texture_passes;
+    sum->ideal_texture_passes += stats->ideal_texture_passes;
 }
 
 uint64_t timing_stats_cycles(const TimingStats *stats) {
@@ -81,6 +84,9 @@ static void gather_instructions(const Model *model, TimingResult *result) {
     }
     result->counters.warp_instructions = (double)instructions;
     result->counters.lanes_per_instruction = ratio((double)lanes, (double)instructions);
+    result->counters.texture_requests = (double)result->total.texture_requests;
+    result->counters.texture_cycles =
+        round((double)result->total.texture_passes * model->gpu->texture_pass_cycles / 2);
     result->counters.l1_hit_percent =
         100 * ratio((double)result->total.l1_hits, (double)result->total.loaded_sectors);
 }

@@ -22,6 +22,7 @@ LoadStore load_store_make(const L2 *l2, Cache l1, uint32_t queue_count) {
                        .local_atomic_ticks = ticks_of(gpu->local_atomic_cycles),
                        .constant_ticks = ticks_of(gpu->constant_cycles),
                        .line_ticks = ticks_of(gpu->l1_line_cycles),
+                       .texture_ticks = ticks_of(gpu->texture_pass_cycles / 2),
                        .l1_request_ticks = ticks_of(gpu->l1_request_cycles),
                        .port_request_ticks = ticks_of(gpu->port_request_cycles),
                        .port_read_ticks = ticks_of(gpu->sector_bytes / gpu->port_read_bytes_per_cycle),
@@ -105,7 +106,7 @@ static void store_line(LoadStore *unit, MemoryInstruction *instruction, TimingLi
 static void access_line(LoadStore *unit, MemoryInstruction *instruction, TraceKind kind, TimingLine line) {
     if (kind == TRACE_ATOMIC)
         send(unit, instruction, L2_ATOMIC, line);
-    else if (kind == TRACE_STORE || kind == TRACE_PRIVATE_STORE)
+    else if (kind == TRACE_STORE || kind == TRACE_TEXEL_STORE || kind == TRACE_PRIVATE_STORE)
         store_line(unit, instruction, line, kind == TRACE_PRIVATE_STORE);
     else if (unit->l1.set_count && kind != TRACE_UNCACHED_LOAD)
         load_line(unit, instruction, line);
@@ -117,11 +118,25 @@ static uint64_t pipeline_ticks(const LoadStore *unit, TraceAccess access) {
     switch ((TraceKind)access.kind) {
     case TRACE_LOCAL_ATOMIC: return access.passes * unit->local_atomic_ticks;
     case TRACE_CONSTANT_LOAD: return access.passes * unit->constant_ticks;
+    case TRACE_TEXTURE_LOAD:
+    case TRACE_TEXEL_LOAD:
+    case TRACE_TEXEL_STORE: return access.passes * unit->texture_ticks;
     case TRACE_LOCAL: return access.passes * unit->pass_ticks;
     default: break;
     }
     uint64_t tag_ticks = MAX(unit->l1_request_ticks, access.line_count * unit->line_ticks);
     return access.line_count ? MAX(access.passes * unit->pass_ticks, tag_ticks) : 0;
+}
+
+static bool uses_texture_unit(TraceKind kind) {
+    return kind == TRACE_TEXTURE_LOAD || kind == TRACE_TEXEL_LOAD || kind == TRACE_TEXEL_STORE;
+}
+
+// It comes on top of that of the cache, even after a miss.
+static uint32_t texture_latency(const Gpu *gpu, TraceKind kind) {
+    return kind == TRACE_TEXTURE_LOAD ? gpu->texture_latency
+           : kind == TRACE_TEXEL_LOAD ? gpu->texel_fetch_latency
+                                      : 0;
 }
 
 static uint32_t hit_latency(const Gpu *gpu, TraceKind kind) {
@@ -150,19 +165,26 @@ AccessOutcome load_store_access(LoadStore *unit, WarpTrace *trace, const Accesso
         access = entries[0].access;
         trace->next_entry += 1 + access.line_count;
         uint64_t ticks = pipeline_ticks(unit, access);
-        instruction.cycle = server_take(&unit->pipeline, entry_cycle(unit, cycle), ticks);
+        instruction.cycle =
+            server_take(uses_texture_unit(access.kind) ? &unit->texture_unit : &unit->pipeline,
+                        entry_cycle(unit, cycle), ticks);
         uint64_t further_cycles = (ticks - MIN(ticks, unit->pass_ticks)) / TICKS_PER_CYCLE;
         instruction.ready_cycle = MAX(instruction.ready_cycle, instruction.cycle + further_cycles +
                                                                    hit_latency(unit->gpu, access.kind));
         for (uint32_t i = 1; i <= access.line_count; i++)
             access_line(unit, &instruction, access.kind, entries[i].line);
     } while (access.continues);
-    if (instruction.load != NO_LOAD)
+    uint32_t later_cycles = texture_latency(unit->gpu, access.kind);
+    if (instruction.load != NO_LOAD) {
         unit->loads.items[instruction.load].ready_cycle = instruction.ready_cycle;
+        unit->loads.items[instruction.load].later_cycles = later_cycles;
+    }
     return (AccessOutcome){instruction.cycle,
-                           instruction.load == NO_LOAD ? instruction.ready_cycle
+                           instruction.load == NO_LOAD ? instruction.ready_cycle + later_cycles
                                                        : TIMING_NEVER + instruction.load,
-                           access.kind < TRACE_CONSTANT_LOAD ? TIMING_LOCAL_MEMORY : TIMING_GLOBAL_MEMORY};
+                           uses_texture_unit(access.kind)      ? TIMING_TEXTURE
+                           : access.kind < TRACE_CONSTANT_LOAD ? TIMING_LOCAL_MEMORY
+                                                               : TIMING_GLOBAL_MEMORY};
 }
 
 static void fill_line(LoadStore *unit, const L2Request *answer) {
@@ -198,6 +220,8 @@ void load_store_collect(LoadStore *unit, TimingStats *stats) {
         load->ready_cycle =
             MAX(load->ready_cycle, line ? line->ready_cycle : load->ready_cycle + unit->gpu->l2_latency);
     }
+    LIST_EACH (load, unit->loads)
+        load->ready_cycle += load->later_cycles;
     unit->merged.count = unit->request_count = 0;
     unit->last_written = (TimingLine){0};
     // Nobody waits for a write, but only so many can be on their way.

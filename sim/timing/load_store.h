@@ -1,4 +1,4 @@
-// A compute unit's memory pipeline: local memory, L1, and the port to L2.
+// A compute unit's memory pipeline: local memory, the texture unit, L1, and the port to L2.
 //
 // What misses L1 becomes a request, which L2 answers when the epoch ends. No answer can come sooner than
 // that, since an epoch is no longer than L2's latency.
@@ -14,7 +14,8 @@ enum { LOAD_STORE_MAX_QUEUES = 16 };
 typedef struct {
     uint64_t ready_cycle; // complete after load_store_collect
     uint32_t warp, pc;
-    uint32_t commits; // for a deferred copy, those of its warp before it
+    uint32_t later_cycles; // in the texture unit, once the texels have come
+    uint32_t commits;      // for a deferred copy, those of its warp before it
 } PendingLoad;
 
 // A load of sectors that an earlier one of the same epoch has asked for.
@@ -28,8 +29,8 @@ typedef struct {
     const Gpu *gpu;
     const L2 *l2;
     Cache l1;
-    Server pipeline, to_l2, from_l2;
-    uint64_t pass_ticks, local_atomic_ticks, constant_ticks, l1_request_ticks, line_ticks;
+    Server pipeline, texture_unit, to_l2, from_l2;
+    uint64_t pass_ticks, local_atomic_ticks, constant_ticks, l1_request_ticks, line_ticks, texture_ticks;
     uint64_t port_request_ticks, port_read_ticks, port_write_ticks; // the last two for a sector
     uint64_t last_write_cycle;
     uint32_t request_count;

@@ -112,12 +112,19 @@ typedef struct {
 
 enum { BANK_MEMOS = 64 };
 
+// The taps of one texture read so far, which go into the trace together.
+typedef struct {
+    uint32_t passes, line_count;
+    TimingLine lines[TIMING_MAX_LINES];
+} TextureReads;
+
 // What one host thread counts.
 typedef struct {
     alignas(CACHE_LINE_BYTES) TimingStats *stats; // by instruction, and one more
     TimingCounters counters;                      // those that depend on an access's space
     TimingBankMemo memos[BANK_MEMOS];             // by pc
     TimingLine lines[TIMING_MAX_LINES];           // of the access being recorded
+    TextureReads texture;
 } WorkerCounts;
 
 struct Model {

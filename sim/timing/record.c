@@ -1,6 +1,7 @@
 // Watches the executor, and turns what warps do into traces. What needs no clock is counted here.
 #include "sim/timing/l2_contents.h"
 #include "sim/timing/model.h"
+#include "sim/timing/texture.h"
 
 static WorkerCounts *counts_of(const Model *model, const ExecWarp *warp) {
     return &model->worker_counts[warp->group->worker->index];
@@ -136,6 +137,78 @@ static void record_private(Recording *recording, const uint32_t *depths) {
     recording->lanes = own;
 }
 
+static uint32_t count_texture_passes(Recording *recording, uint32_t row_bytes, bool is_tiled,
+                                     uint32_t half_passes) {
+    TimingPasses passes = timing_texture_passes(&recording->lanes, row_bytes, is_tiled, half_passes);
+    recording->stats->texture_passes += passes.passes;
+    recording->stats->ideal_texture_passes += passes.ideal_passes;
+    return passes.passes;
+}
+
+// Leaves the lines in `recording`, and returns their number.
+static uint32_t coalesce_texels(Recording *recording, uint32_t tiled_row_bytes) {
+    uint32_t offsets[ISA_MAX_LANES];
+    TimingAccess lanes = recording->lanes;
+    if (tiled_row_bytes) {
+        timing_tile(&lanes, tiled_row_bytes, offsets);
+        lanes = (TimingAccess){offsets, lanes.mask, lanes.size_bytes, false};
+    }
+    return timing_coalesce(recording->model->gpu, &lanes, recording->lines);
+}
+
+static void count_texture_sectors(Recording *recording, const TimingLine *lines, uint32_t count,
+                                  bool is_load) {
+    for (uint32_t i = 0; i < count; i++) {
+        recording->counters->texture_sectors += timing_count_sectors(lines[i].sectors);
+        recording->stats->loaded_sectors += is_load ? timing_count_sectors(lines[i].sectors) : 0;
+    }
+}
+
+// A load or store in an array: it can only be that of a surface or an image.
+static void record_surface(Recording *recording, uint32_t row_bytes) {
+    bool is_load = recording->instr->op == OP_LOAD;
+    recording->access.kind = is_load ? TRACE_TEXEL_LOAD : TRACE_TEXEL_STORE;
+    recording->access.passes =
+        (uint16_t)count_texture_passes(recording, row_bytes, true, recording->lanes.size_bytes > 8 ? 4 : 1);
+    recording->access.line_count = (uint16_t)coalesce_texels(recording, row_bytes);
+    count_texture_sectors(recording, recording->lines, recording->access.line_count, is_load);
+    recording->stats->texture_requests++;
+}
+
+static void flush_texture_reads(Recording *recording, TextureReads *reads, WarpTrace *trace, bool continues) {
+    TraceAccess access = {.passes = (uint16_t)reads->passes,
+                          .line_count = (uint16_t)reads->line_count,
+                          .kind = recording->instr->texture.mode == ISA_TEX_FETCH ? TRACE_TEXEL_LOAD
+                                                                                  : TRACE_TEXTURE_LOAD,
+                          .continues = continues};
+    count_texture_sectors(recording, reads->lines, reads->line_count, true);
+    trace_add_access(trace, access, reads->lines, 0);
+    reads->passes = reads->line_count = 0;
+}
+
+// The taps mostly share their sectors, so they are merged.
+static void record_tap(Recording *recording, const ExecAccess *access, const ExecRegion *region,
+                       uint32_t first_line, TextureReads *reads, WarpTrace *trace) {
+    uint32_t tiled_row_bytes = region->tiled_row_bytes, count = coalesce_texels(recording, tiled_row_bytes);
+    if (reads->line_count + count > TIMING_MAX_LINES)
+        flush_texture_reads(recording, reads, trace, true);
+    if (access->texels.quad_count)
+        reads->passes += count_texture_passes(recording, access->texels.row_bytes, tiled_row_bytes,
+                                              timing_filter_half_passes(recording->instr, &access->texels));
+    for (const TimingLine *line = recording->lines; line < recording->lines + count; line++) {
+        TimingLine *known = reads->lines;
+        while (known < reads->lines + reads->line_count && known->line != first_line + line->line)
+            known++;
+        if (known == reads->lines + reads->line_count)
+            reads->lines[reads->line_count++] = (TimingLine){.line = first_line + line->line};
+        known->sectors |= line->sectors;
+    }
+    if (!access->continues) {
+        recording->stats->texture_requests++;
+        flush_texture_reads(recording, reads, trace, false);
+    }
+}
+
 static uint32_t first_private_line(const Model *model, const Warp *warp) {
     const Unit *unit = warp->group->unit;
     uint32_t number = unit->index * model->occupancy.warps + (uint32_t)(warp - unit->warps);
@@ -158,13 +231,18 @@ static void on_access(void *context, ExecWarp *executing, const ExecAccess *acce
         .counters = &counts->counters,
         .memo = &counts->memos[access->pc % BANK_MEMOS],
         .is_merged = model->ops[access->pc].is_merged,
-        .lanes = {access->offsets, access->mask, isa_access_bytes(instr), access->is_contiguous},
+        .lanes = {access->offsets, access->mask, exec_access_bytes(instr, access), access->is_contiguous},
         .access = {.continues = access->continues},
         .lines = counts->lines};
     const ExecMachine *machine = executing->machine;
     uint32_t first_line = access->region < machine->region_count
                               ? model->first_lines[access->region]
                               : first_line_of(model, exec_region(machine, access->region));
+    const ExecRegion *region = exec_region(machine, access->region);
+    if (instr->op == OP_TEXTURE) {
+        record_tap(&recording, access, region, first_line, &counts->texture, &warp->trace);
+        return;
+    }
     switch (access->space) {
     case ISA_LOCAL: record_local(&recording); break;
     case ISA_CONSTANT: record_constant(&recording); break;
@@ -172,7 +250,11 @@ static void on_access(void *context, ExecWarp *executing, const ExecAccess *acce
         record_private(&recording, access->depths);
         first_line = first_private_line(model, warp) + first_line;
         break;
-    default: record_global(&recording);
+    default:
+        if (region->tiled_row_bytes && instr->op != OP_ATOMIC)
+            record_surface(&recording, region->tiled_row_bytes);
+        else
+            record_global(&recording);
     }
     trace_add_access(&warp->trace, recording.access, recording.lines, first_line);
 }

@@ -18,6 +18,7 @@
     X(GLOBAL_MEMORY, "global_memory", "global memory", "waiting for global, constant or private memory") \
     X(LOCAL_MEMORY,  "local_memory",  "local memory",  "waiting for local memory or a shuffle") \
     X(MEMORY_QUEUE,  "memory_queue",  "memory queue",  "the memory pipeline is full of earlier accesses") \
+    X(TEXTURE,       "texture",       "texture",       "waiting for the texture unit, or for texels in its cache") \
     X(BARRIER,       "barrier",       "barrier",       "waiting for other warps at a barrier") \
     X(BRANCH,        "branch",        "branch",        "fetching the instruction after a branch")
 
@@ -42,6 +43,9 @@
     X(local_store_passes,      true,  "their passes through the banks") \
     X(private_load_sectors,    true,  "sectors loaded from spills and private arrays") \
     X(private_store_sectors,   true,  "sectors stored to them") \
+    X(texture_requests,        true,  "warp-wide accesses to textures, surfaces and images") \
+    X(texture_sectors,         true,  "the sectors that they touch") \
+    X(texture_cycles,          true,  "that they keep the texture units busy, over all compute units") \
     X(l1_hit_percent,          false, "of the sectors that were loaded") \
     X(l2_hit_percent,          false, "of the sectors that L1 asked for") \
     X(dram_read_bytes,         true,  "read from DRAM") \
@@ -86,6 +90,7 @@ typedef struct {
     uint64_t requests, sectors, ideal_sectors;     // global, constant and private memory
     uint64_t loaded_sectors, l1_hits, l2_hits;     // of those sectors; the rest of the loaded came from DRAM
     uint64_t local_requests, passes, ideal_passes; // local memory
+    uint64_t texture_requests, texture_passes, ideal_texture_passes; // in half passes; see texture.h
 } TimingStats;
 
 void timing_stats_add(TimingStats *sum, const TimingStats *stats);

@@ -20,8 +20,11 @@ typedef enum {
     TRACE_LOCAL_ATOMIC,
     TRACE_CONSTANT_LOAD,
     TRACE_LOAD,
+    TRACE_TEXTURE_LOAD, // its passes, and those of the TEXEL kinds, are half passes of the texture unit
+    TRACE_TEXEL_LOAD,
     TRACE_UNCACHED_LOAD,
     TRACE_STORE,
+    TRACE_TEXEL_STORE,
     TRACE_PRIVATE_STORE,
     TRACE_ATOMIC,
 } TraceKind;

@@ -59,7 +59,6 @@ static const struct {
     const char *kernel, *mark, *name;
 } refused[] = {
     {"uses_ptx", "ptx", "in inline PTX: the instruction 'wgmma.fence.sync.aligned'"},
-    {"uses_a_texture", "texture", "the texture function tex2D"},
 };
 
 TEST_EACH(what_cannot_run_is_refused_by_name_and_line, refused) {
@@ -67,6 +66,13 @@ TEST_EACH(what_cannot_run_is_refused_by_name_and_line, refused) {
     ck_assert_status(run, 2);
     ck_assert_contains(run.err, test_format("program.cu:%d: %s is not supported",
                                             marked_line(PROGRAM, refused[_i].mark), refused[_i].name));
+}
+
+TEST(a_texture_reference_is_refused_with_what_to_write) {
+    TestCommand run = RUN_KERNEL("uses_a_texture", "1", "--arg", "int[1]");
+    ck_assert_status(run, 2);
+    ck_assert_contains(run.err, test_format("program.cu:%d: ", marked_line(PROGRAM, "texture")));
+    ck_assert_contains(run.err, "pass the kernel a cudaTextureObject_t");
 }
 
 TEST_TIMES(hip_sees_the_whole_warp, 2) {

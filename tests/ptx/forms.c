@@ -271,7 +271,7 @@ static bool is_named_in(const char *text, const char *name) {
 
 // Matrices and textures have digests of their own, those of wmma by way of <mma.h>. A trap leaves no results.
 TEST(every_instruction_that_is_taken_has_a_test) {
-    static const char *const others[] = {"tests/matrix/kernels/*.cu", "tests/textures/kernels/*",
+    static const char *const others[] = {"tests/matrix/kernels/*.cu", "tests/textures/*/*.cu",
                                          "tests/ptx/kernels/programs.ptx"};
     Text all = {0};
     char *rest = test_format("%s", test_read(FORMS_PATH, NULL));

@@ -30,7 +30,7 @@ static const char *element_name(const Diagram *diagram, uint64_t lane) {
     Text text = {0};
     if (diagram->access->region)
         exec_format_element(&text, diagram->region, diagram->access->offsets[lane],
-                            isa_access_bytes(diagram->instr));
+                            diagram->access->size_bytes);
     return text.length ? ui_take_text(diagram->scene->ui, &text) : "a spill slot";
 }
 
@@ -99,7 +99,7 @@ static void draw_figures(const Diagram *diagram, Box row) {
     bool is_wasteful = footprint->cost > footprint->ideal_cost;
     Color verdict = is_wasteful ? theme->bad : theme->good;
     ui_figure(ui, &row, theme->text, ui_counted(ui, count_bits(diagram->access->mask), "lane"),
-              UI_FORMAT(ui, "%s each", ui_counted(ui, isa_access_bytes(diagram->instr), "byte")));
+              UI_FORMAT(ui, "%s each", ui_counted(ui, diagram->access->size_bytes, "byte")));
     ui_figure(ui, &row, verdict, ui_counted(ui, footprint->cost, footprint->is_banked ? "pass" : "sector"),
               is_wasteful ? UI_FORMAT(ui, "%u would do", footprint->ideal_cost) : "the fewest possible");
     if (footprint->is_banked) {
@@ -293,12 +293,14 @@ static void draw_diagram(Diagram *diagram, Box box) {
 static const ExcerptAccess *choose_region(Scene *scene, Box *box, const ExcerptAccess *first,
                                           uint32_t *chosen) {
     const Excerpt *excerpt = session_state(scene->session);
+    bool is_texture = scene->subject->written.program->instrs[first->pc].op == OP_TEXTURE;
     const char *names[ISA_MAX_LANES];
     uint32_t count = 0;
     for (; count < ISA_MAX_LANES && first + count <= &LIST_LAST(excerpt->accesses) &&
            first[count].step == first->step;
          count++)
-        names[count] = excerpt->replay.regions[first[count].region].name;
+        names[count] = is_texture ? UI_FORMAT(scene->ui, "tap %u", count + 1)
+                                  : excerpt->replay.regions[first[count].region].name;
     if (count < 2)
         return first;
     Box row = ui_heading(scene->ui, box, "The lanes reach");

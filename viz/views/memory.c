@@ -145,8 +145,7 @@ static bool is_accessed(const Picture *picture, uint64_t offset_bytes) {
     const ExcerptAccess *access = picture->access;
     EACH_LANE (lane, access ? access->mask : 0) {
         bool is_own = access->space != ISA_PRIVATE || lane == picture->contents.lane;
-        if (is_own && offset_bytes - access->offsets[lane] <
-                          isa_access_bytes(&picture->scene->subject->written.program->instrs[access->pc]))
+        if (is_own && offset_bytes - access->offsets[lane] < access->size_bytes)
             return true;
     }
     return false;

@@ -115,6 +115,7 @@ Color scene_stall_color(TimingStall reason) {
     case TIMING_PIPELINE: return 0xff66b8dd;
     case TIMING_GLOBAL_MEMORY: return 0xffb8583c;
     case TIMING_LOCAL_MEMORY: return 0xffd9b23f;
+    case TIMING_TEXTURE: return 0xff999933;
     case TIMING_MEMORY_QUEUE: return 0xffee99aa;
     case TIMING_BARRIER: return 0xff7a5cb0;
     default: return 0xff9aa3b2;

@@ -22,7 +22,7 @@ static const struct {
     {"normalized", ISA_SAMPLER_NORMALIZED, ISA_SAMPLER_NORMALIZED},
 };
 
-static bool take_word(const char *word, ImageFormatChoice *choice) {
+bool image_take_format_word(const char *word, ImageFormatChoice *choice) {
     for (unsigned order = 0; order < ISA_ORDER_COUNT; order++) {
         if (strcasecmp(word, isa_channel_order_name(order)) == 0) {
             choice->format.order = order;
@@ -41,7 +41,7 @@ static bool take_word(const char *word, ImageFormatChoice *choice) {
 const char *image_take_format(const char *text, ImageFormatChoice *choice, Arena *arena) {
     char *rest = arena_string(arena, text);
     *choice = (ImageFormatChoice){0};
-    for (char *colon; (colon = strrchr(rest, ':')) && take_word(colon + 1, choice);)
+    for (char *colon; (colon = strrchr(rest, ':')) && image_take_format_word(colon + 1, choice);)
         *colon = '\0';
     return rest;
 }
@@ -107,8 +107,12 @@ bool image_describe(const Array *array, IsaImageType type, ImageFormatChoice cho
 }
 
 bool sampler_parse(const char *text, uint32_t *sampler, Arena *arena, Error *error) {
-    OptionWords words = option_split(text, ",", arena);
     *sampler = ISA_ADDRESS_CLAMP_TO_EDGE;
+    return sampler_add_words(text, sampler, arena, error);
+}
+
+bool sampler_add_words(const char *text, uint32_t *sampler, Arena *arena, Error *error) {
+    OptionWords words = option_split(text, ",", arena);
     LIST_EACH (word, words) {
         size_t i = 0;
         while (i < COUNT_OF(sampler_words) && strcasecmp(*word, sampler_words[i].name) != 0)

@@ -73,7 +73,8 @@ const char launch_value_help[] =
     "                          in a struct, a variable or a fill\n"
     "  local:4096              that many bytes of local memory\n"
     "  uchar[H,W,4]            an image, also as VALUE:FORMAT such as @in.npy:bgra:unorm8\n"
-    "  nearest,clamp           a sampler; also linear, normalized, clamp-to-edge, repeat, mirrored-repeat\n";
+    "  nearest,clamp           a sampler; also linear, normalized, clamp-to-edge, repeat, mirrored-repeat\n"
+    "  float[H,W]:linear       a texture or surface object, from an image and a sampler's words\n";
 
 const char *launch_options_profile(const LaunchOptions *options, Arena *arena) {
     const char *name = options->gpu.text ? options->gpu.text : GPU_DEFAULT;

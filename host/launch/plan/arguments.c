@@ -112,7 +112,7 @@ static bool is_uniform_block(const IsaParam *param) {
 }
 
 // The buffer has its name before its values, so that they can point into it.
-static PlanBuffer *make_buffer(StepDraft *draft, Binding binding, const IsaParam *param) {
+PlanBuffer *plan_make_buffer(StepDraft *draft, Binding binding, const IsaParam *param) {
     Plan *plan = draft->plan;
     PlanBuffer *named = plan_buffer(plan, binding.text);
     if (named)
@@ -173,7 +173,7 @@ static bool bind_buffer(StepDraft *draft, Binding binding, const IsaParam *param
     if (buffer && !plan_pointer_offset(binding.text, plan_buffer_target(buffer), &offset_bytes, &plan->arena,
                                        draft->error))
         return false;
-    buffer = buffer ? buffer : make_buffer(draft, binding, param);
+    buffer = buffer ? buffer : plan_make_buffer(draft, binding, param);
     if (!buffer ||
         !value_check_type(&buffer->array, param->header, param->layout, param->type_name, draft->error))
         return false;
@@ -205,7 +205,7 @@ static bool bind_image(StepDraft *draft, Binding binding, const IsaParam *param)
     ImageFormatChoice choice;
     IsaImage *image = ARENA_NEW(&draft->plan->arena, IsaImage, 1);
     binding.text = image_take_format(binding.text, &choice, &draft->plan->arena);
-    PlanBuffer *buffer = make_buffer(draft, binding, param);
+    PlanBuffer *buffer = plan_make_buffer(draft, binding, param);
     if (!buffer || !image_describe(&buffer->array, param->image, choice, image, draft->error))
         return false;
     plan_bind_buffer(draft, binding.index, buffer, 0);
@@ -223,11 +223,12 @@ bool plan_show_signature(StepDraft *draft) {
 
 static bool bind(StepDraft *draft, Binding binding) {
     const IsaParam *param = &draft->step->signature->params[binding.index];
-    bool is_bound = binding.path                      ? bind_members(draft, binding, param)
-                    : param->kind == ISA_PARAM_BUFFER ? bind_buffer(draft, binding, param)
-                    : param->kind == ISA_PARAM_IMAGE  ? bind_image(draft, binding, param)
-                    : param->kind == ISA_PARAM_LOCAL  ? bind_local(draft, binding)
-                                                      : bind_value(draft, binding, param);
+    bool is_bound = binding.path                                 ? bind_members(draft, binding, param)
+                    : plan_spells_texture(draft, binding, param) ? plan_bind_texture(draft, binding, param)
+                    : param->kind == ISA_PARAM_BUFFER            ? bind_buffer(draft, binding, param)
+                    : param->kind == ISA_PARAM_IMAGE             ? bind_image(draft, binding, param)
+                    : param->kind == ISA_PARAM_LOCAL             ? bind_local(draft, binding)
+                                                                 : bind_value(draft, binding, param);
     if (is_bound)
         return true;
     error_reword(draft->error, "for '%s', %s", param->name, draft->error->message);

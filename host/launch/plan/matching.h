@@ -16,3 +16,10 @@ typedef LIST(Binding) Bindings;
 
 // Gives one binding for each parameter that takes an --arg, in order, and after them those with a path.
 bool plan_match_arguments(StepDraft *draft, Bindings *bindings);
+
+// arguments.c. The buffer that the text names, or a new one that it spells; NULL on an error.
+PlanBuffer *plan_make_buffer(StepDraft *draft, Binding binding, const IsaParam *param);
+
+// textures.c
+bool plan_spells_texture(StepDraft *draft, Binding binding, const IsaParam *param);
+bool plan_bind_texture(StepDraft *draft, Binding binding, const IsaParam *param);

@@ -35,7 +35,7 @@ bool conflicts_comes_later(const RaceKernel *kernel, uint32_t pc, uint32_t other
 
 static void note_racing_side(ConflictLine *line, const RaceKernel *kernel, uint32_t pc) {
     line->is_racing = true;
-    if (kernel->program->instrs[pc].op == OP_LOAD)
+    if (kernel->program->instrs[pc].op == OP_LOAD || kernel->program->instrs[pc].op == OP_TEXTURE)
         line->racing_read = MIN(line->racing_read, pc);
 }
 

@@ -304,7 +304,7 @@ static const char *access_name(const IsaInstr *instr) {
 }
 
 static const char *preposition(const IsaInstr *instr) {
-    return instr->op == OP_LOAD ? "of" : "to";
+    return instr->op == OP_LOAD || instr->op == OP_TEXTURE ? "of" : "to";
 }
 
 static FindingSite site_of(const ExecMachine *machine, ConflictSide side) {

@@ -185,8 +185,8 @@ static void record_cells(Detector *detector, DetectorGroup *group, const ExecWar
     const IsaInstr *instr = watch_instr(warp->machine, access->pc);
     const RaceRegion *region = race_region(detector->map, access->region);
     History *history = access->space == ISA_LOCAL ? &group->local_history : &detector->global_history;
-    uint32_t start = access->offsets[lane] + region->skew_bytes, end = start + isa_access_bytes(instr),
-             cell_bytes = 1U << region->shift;
+    uint32_t start = access->offsets[lane] + region->skew_bytes,
+             end = start + exec_access_bytes(instr, access), cell_bytes = 1U << region->shift;
     own->conflicts->access_number++;
     own->stamp.moment.lanes = UINT64_C(1) << lane;
     for (uint32_t cell_start = start & -cell_bytes; cell_start < end; cell_start += cell_bytes) {

@@ -9,7 +9,8 @@
 
 // The scratch memory of work-group functions is the compiler's, and correct.
 static bool is_candidate(const IsaInstr *instr) {
-    return isa_has_address(instr) && instr->access.space != ISA_PRIVATE && !(instr->flags & ISA_COLLECTIVE);
+    return isa_reaches_regions(instr) && instr->access.space != ISA_PRIVATE &&
+           !(instr->flags & ISA_COLLECTIVE);
 }
 
 static void survey(RaceMap *map) {

@@ -28,9 +28,10 @@ uint8_t *model_find_scopes(const IsaProgram *program, Arena *arena) {
     uint8_t *scopes = ARENA_NEW(arena, uint8_t, program->instr_count);
     for (uint32_t pc = 0; pc < program->instr_count; pc++) {
         const IsaInstr *instr = &program->instrs[pc];
-        bool is_wide = instr->op == OP_ATOMIC   ? is_opencl && is_opencl_1_atomic(program, instr)
-                       : isa_has_address(instr) ? true
-                                                : is_opencl_1 && instr->sync.memory_scope == ISA_SCOPE_GROUP;
+        bool is_wide = instr->op == OP_ATOMIC ? is_opencl && is_opencl_1_atomic(program, instr)
+                       : isa_reaches_regions(instr)
+                           ? true
+                           : is_opencl_1 && instr->sync.memory_scope == ISA_SCOPE_GROUP;
         scopes[pc] = is_wide ? ISA_SCOPE_DEVICE : instr->sync.memory_scope;
     }
     return scopes;

@@ -167,7 +167,7 @@ static CellAccess cell_access_of(RaceMap *map, const RaceRegion *region, const S
                         .first_cell = region->first_cell,
                         .shift = region->shift,
                         .skew_bytes = region->skew_bytes,
-                        .last_byte = isa_access_bytes(instr) - 1,
+                        .last_byte = exec_access_bytes(instr, access) - 1,
                         .first_item = group->epochs[race_memory(access->space)] << EPOCH_SHIFT | first_id |
                                       kind_seen_at(map, access->pc, kind, ISA_SCOPE_GROUP),
                         .lane_step = is_copy ? 0 : 1 << KIND_BITS,

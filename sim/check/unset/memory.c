@@ -219,8 +219,7 @@ static void write_to_buffer(const ShadowAccess *shadow) {
     }
 }
 
-// The bits of up to eight bytes that neither the host nor any launch, this one included, has written.
-static uint64_t unwritten_bits(const ExecRegion *region, uint32_t offset_bytes, uint32_t size_bytes) {
+uint64_t unset_unwritten_bits(const ExecRegion *region, uint32_t offset_bytes, uint32_t size_bytes) {
     uint64_t bytes = memory_unset_bytes(region->allocation, region->start_bytes + offset_bytes, size_bytes),
              bits = 0;
     if (bytes)
@@ -234,7 +233,7 @@ static Unset load_from_buffer(const ShadowAccess *shadow, const ExecRegion *regi
                               uint32_t element) {
     uint32_t size_bytes = shadow->instr->access.element_bytes;
     uint32_t offset_bytes = shadow->access->offsets[lane] + element * size_bytes;
-    uint64_t bits = region->has_unset_bytes ? unwritten_bits(region, offset_bytes, size_bytes) : 0;
+    uint64_t bits = region->has_unset_bytes ? unset_unwritten_bits(region, offset_bytes, size_bytes) : 0;
     Unset loaded = never_written(shadow, lane, offset_bytes, bits);
     if (loaded.bits || !shadow->group->copies)
         return loaded;
@@ -273,7 +272,7 @@ static void check_accumulation(const ShadowAccess *shadow, const ExecRegion *reg
                                           size_bytes) == low_bits(size_bytes))
             << lane;
     EACH_LANE (lane, lanes && may_be_initialized(shadow->warp->machine, region) ? lanes : 0) {
-        if (!unwritten_bits(region, access->offsets[lane], size_bytes))
+        if (!unset_unwritten_bits(region, access->offsets[lane], size_bytes))
             lanes &= ~(UINT64_C(1) << lane);
     }
     Unset first = lanes ? never_written(shadow, lowest_bit(lanes), access->offsets[lowest_bit(lanes)],

@@ -132,7 +132,13 @@ void unset_receive(UnsetGroup *group, ExecWarp *warp, uint32_t pc, uint64_t mask
 
 // memory.c
 void unset_access(UnsetGroup *group, ExecWarp *warp, const ExecAccess *access);
+// The bits of up to eight bytes that neither the host nor any launch, this one included, has written.
+uint64_t unset_unwritten_bits(const ExecRegion *region, uint32_t offset_bytes, uint32_t size_bytes);
 void unset_check_print(UnsetGroup *group, ExecWarp *warp, uint32_t pc, uint64_t mask);
+
+// texture.c: before a texture instruction, and for each access of a read.
+void unset_begin_texture(UnsetGroup *group, ExecWarp *warp, uint32_t pc, uint64_t mask);
+void unset_read_texels(UnsetGroup *group, ExecWarp *warp, const ExecAccess *access);
 
 // element.c. A shader's buffer may have a header before its elements, which counts as one more. Where the
 // type is unknown, the layout is empty.

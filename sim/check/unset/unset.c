@@ -47,8 +47,8 @@ static FlowMarks follow_unset(void *context, uint32_t pc, const FlowMarks *rows)
                     flow_operands(rows, instr->src, instr->src_count);
     bool is_watched = is_unset || instr->op == OP_EXIT || instr->op == OP_CALL || instr->op == OP_PRINT ||
                       flow_operands(rows, instr->dst, instr->dst_count);
-    check->interests[pc] = is_watched ? WATCH_BEFORE : 0;
-    return is_unset;
+    check->interests[pc] = (is_watched ? WATCH_BEFORE : 0) | (instr->op == OP_TEXTURE ? WATCH_ACCESS : 0);
+    return is_unset || instr->op == OP_TEXTURE;
 }
 
 static unsigned interest(void *self, uint32_t pc) {
@@ -100,6 +100,8 @@ static void before(void *self, void *state, ExecWarp *warp, uint32_t pc, uint64_
         check_address(warp, pc, mask);
         if (instr->op == OP_LOAD)
             unset_clear_results(warp, instr, mask);
+    } else if (isa_is_texture_op(instr->op)) {
+        unset_begin_texture(state, warp, pc, mask);
     } else if (instr->op == OP_BRANCH) {
         unset_report(warp, pc, instr->src[0], unset_lanes(warp, instr->src[0]) & mask, UNSET_BRANCH, NULL);
     } else if (instr->op == OP_PRINT) {
@@ -115,7 +117,8 @@ static void before(void *self, void *state, ExecWarp *warp, uint32_t pc, uint64_
 
 static void on_access(void *self, void *state, ExecWarp *warp, const ExecAccess *access) {
     (void)self;
-    unset_access(state, warp, access);
+    (watch_instr(warp->machine, access->pc)->op == OP_TEXTURE ? unset_read_texels : unset_access)(state, warp,
+                                                                                                  access);
 }
 
 static void on_barrier(void *self, void *state, ExecGroup *group, ExecWarp *warp) {

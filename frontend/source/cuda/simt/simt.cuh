@@ -156,7 +156,7 @@ enum { __simt_relaxed = 0, __simt_ordered = 0x308 };
 #include <time.h>
 
 #include <simt/simt_host.cuh>
-#include <simt/simt_refused.cuh>
+#include <simt/textures.cuh>
 // clang-format on
 
 #ifdef __SIMT_HOST_PASS

@@ -1,5 +1,6 @@
 // Every form of cudaMemcpy and cudaMemset. Each describes one operation.
 #include "host/api/cuda/core/core.h"
+#include "host/api/cuda/textures/textures.h"
 
 // The stream of an asynchronous form, or NULL for a plain one.
 typedef const cudaStream_t *When;
@@ -50,9 +51,10 @@ cudaError_t cudaMemcpyPeerAsync(void *to, int to_device, const void *from, int f
 }
 
 static bool describe_side(cudaArray_t array, struct cudaPitchedPtr pitched, struct cudaPos position,
-                          const size_t size[3], CudaRegion *region) {
+                          size_t unit_bytes, const size_t size[3], CudaRegion *region) {
+    position.x = box_product(position.x, unit_bytes);
     if (array)
-        return CUDA_LACKING("copies to or from arrays");
+        return cuda_array_region(array, position, size, region);
     *region = (CudaRegion){.pitch_bytes = {pitched.pitch, box_product(pitched.pitch, pitched.ysize)}};
     region->pointer =
         cuda_pointer((uintptr_t)pitched.ptr +
@@ -64,14 +66,15 @@ static bool describe_side(cudaArray_t array, struct cudaPitchedPtr pitched, stru
 }
 
 bool cuda_describe_copy_3d(const struct cudaMemcpy3DParms *parameters, CudaCopy *copy) {
-    if (!CUDA_GIVEN(parameters))
+    size_t unit_bytes = CUDA_GIVEN(parameters) ? cuda_copy_unit_bytes(parameters) : 0;
+    if (!unit_bytes)
         return false;
-    *copy =
-        (CudaCopy){.size = {parameters->extent.width, parameters->extent.height, parameters->extent.depth},
-                   .kind = parameters->kind};
-    return describe_side(parameters->dstArray, parameters->dstPtr, parameters->dstPos, copy->size,
+    *copy = (CudaCopy){.size = {box_product(parameters->extent.width, unit_bytes), parameters->extent.height,
+                                parameters->extent.depth},
+                       .kind = parameters->kind};
+    return describe_side(parameters->dstArray, parameters->dstPtr, parameters->dstPos, unit_bytes, copy->size,
                          &copy->to) &&
-           describe_side(parameters->srcArray, parameters->srcPtr, parameters->srcPos, copy->size,
+           describe_side(parameters->srcArray, parameters->srcPtr, parameters->srcPos, unit_bytes, copy->size,
                          &copy->from);
 }
 

@@ -1,15 +1,12 @@
 #include "host/api/opencl/memory/image_format.h"
 
-#include <math.h>
 #include <string.h>
 
 #include "base/bits.h"
 #include "host/api/opencl/context.h"
 #include "host/api/opencl/memory/image.h"
 
-#include <CL/cl_half.h>
-
-enum { ORDER_COUNT = CL_RGBx - CL_R + 1, TYPE_COUNT = CL_FLOAT - CL_SNORM_INT8 + 1, COMPONENTS = 4 };
+enum { ORDER_COUNT = CL_RGBx - CL_R + 1, TYPE_COUNT = CL_FLOAT - CL_SNORM_INT8 + 1 };
 
 cl_image_format image_format_for_api(IsaImageFormat format) {
     return (cl_image_format){CL_R + format.order, CL_SNORM_INT8 + format.type};
@@ -56,39 +53,10 @@ cl_int clGetSupportedImageFormats(cl_context context, cl_mem_flags flags, cl_mem
     return call_end(&call);
 }
 
-static int64_t clamp(int64_t value, int64_t least, int64_t most) {
-    return MIN(MAX(value, least), most);
-}
-
-static int64_t scale(float value, float least, int64_t most) {
-    return isnan(value) ? 0 : llrintf(fminf(fmaxf(value, least), 1) * (float)most);
-}
-
-// OpenCL 1.2, section 8.3.
-static int64_t encode_component(IsaEncoding encoding, uint32_t word, unsigned bits) {
-    float value;
-    memcpy(&value, &word, sizeof value);
-    int64_t most = (int64_t)low_bits(bits), most_signed = most / 2;
-    switch (encoding) {
-    case ISA_ENCODING_UNORM: return scale(value, 0, most);
-    case ISA_ENCODING_SNORM: return clamp(scale(value, -2, most_signed), -most_signed - 1, most_signed);
-    case ISA_ENCODING_SMALL_FLOAT: return cl_half_from_float(value, CL_HALF_RTE);
-    case ISA_ENCODING_UINT: return MIN(word, most);
-    case ISA_ENCODING_SINT: return clamp((int32_t)word, -most_signed - 1, most_signed);
-    default: return word;
-    }
-}
-
 void image_encode_texel(const IsaImage *image, const void *color, uint8_t *texel) {
-    uint32_t words[ISA_IMAGE_WORD_COUNT], components[COMPONENTS];
-    isa_image_words(image, words);
-    memcpy(components, color, sizeof components);
-    for (unsigned i = 0; i < COMPONENTS; i++) {
-        if (!(words[ISA_IMAGE_STORED] >> i & 1))
-            continue;
-        uint32_t first = words[ISA_IMAGE_FIRST_BIT + i], bits = words[ISA_IMAGE_BIT_COUNT + i];
-        uint64_t code = (uint64_t)encode_component(words[ISA_IMAGE_ENCODING], components[i], bits);
-        for (uint32_t bit = 0; bit < bits; bit++)
-            texel[(first + bit) / 8] |= (uint8_t)((code >> bit & 1) << (first + bit) % 8);
-    }
+    IsaTexelLayout layout = isa_texel_layout(image->format);
+    IsaTexel components;
+    memcpy(&components, color, sizeof components);
+    IsaTexel bytes = isa_texel_encode(&layout, &components, false);
+    memcpy(texel, &bytes, layout.size_bytes);
 }
