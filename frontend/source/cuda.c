@@ -6,6 +6,7 @@
 #include "frontend/source/cuda_headers.h"
 #include "frontend/source/cuda_options.h"
 #include "frontend/source/llvm.h"
+#include "frontend/source/llvm_ir/rewrite.h"
 #include "frontend/source/recovery/recovery.h"
 #include "frontend/source/recovery/shift_counts.h"
 
@@ -13,7 +14,10 @@
 static const char *instantiation(Arena *arena, const char *entry) {
     bool is_template = entry && !cccl_owns_kernel(entry) && strchr(entry, '<') &&
                        entry[strlen(entry) - 1] == '>' && !strpbrk(entry, "(\n");
-    return is_template ? arena_format(arena, "auto *" RECOVERY_WANTED_KERNEL " = &%s;\n", entry) : NULL;
+    return is_template
+               ? arena_format(arena, "__attribute__((device, nodebug)) auto *" LLVM_WANTED_KERNEL " = &%s;\n",
+                              entry)
+               : NULL;
 }
 
 static bool plan_steps(const Compilation *given, bool is_preprocessed, Recipe *recipe, Error *error) {

@@ -24,6 +24,7 @@ void cuda_plan_clang(const Compilation *compilation, Recipe *recipe) {
 }
 
 void cuda_plan_translation(const Compilation *compilation, Recipe *recipe) {
+    recipe_add_rewrite(recipe, llvm_keep_wanted_kernel, llvm_rewrite_version, LLVM_OBJECT, LLVM_OBJECT);
     bool keeps_kernels = compilation->is_for_fatbin || cccl_owns_kernel(compilation->request->entry);
     recipe_add_rewrite(recipe, keeps_kernels ? llvm_strip_libraries : llvm_strip_libraries_and_their_kernels,
                        llvm_rewrite_version, LLVM_OBJECT, LLVM_OBJECT);

@@ -1,4 +1,5 @@
 // Whole CUDA and HIP programs, through simt-run.
+#include "frontend/source/source.h"
 #include "tests/cuda/marked.h"
 #include "tests/support/command.h"
 
@@ -100,4 +101,16 @@ TEST(nvcc_options_reach_the_kernel) {
                       "-arch=sm_90 -std=c++14 -cl-std=CL2.0 -O3 --fmad=false --use_fast_math -DEXTRA=2",
                       "--expect", "v=0.00048828125,903,0"),
         0);
+}
+
+TEST(only_the_named_instance_is_compiled) {
+    const char *path = test_write(
+        "k.cu", "template <int N> __global__ void __launch_bounds__(N) k(int *p, void (*)(int)) { *p = N; }\n"
+                "__global__ void other(int *p) { *p = 1; }\n"
+                "int main() { k<32><<<1, 1>>>(nullptr, nullptr); k<64><<<1, 1>>>(nullptr, nullptr); }\n");
+    FrontendModule *module = source_load(&(SourceRequest){.path = path, .entry = "k<64>"}, NULL, &(Error){0});
+    ck_assert_ptr_nonnull(module);
+    ck_assert_uint_eq(frontend_kernel_count(module), 1);
+    ck_assert_str_eq(frontend_kernel(module, 0)->name, "k<64>");
+    frontend_module_destroy(module);
 }

@@ -16,6 +16,9 @@ void llvm_guard(const char *module, Text *out);
 void llvm_unguard(const char *module, Text *out);
 // Turns the annotations that stand for __launch_bounds__ into what llvm-spirv translates.
 void llvm_apply_launch_bounds(const char *module, Text *out);
+// Leaves only the kernel that a device variable of this name points at, and takes the variable away.
+#define LLVM_WANTED_KERNEL "__simt_kernel"
+void llvm_keep_wanted_kernel(const char *module, Text *out);
 // Takes the debug information from the functions of libraries, such as Thrust.
 void llvm_strip_libraries(const char *module, Text *out);
 // Where host code will not run, the kernels that it launches through a library go too.

@@ -14,6 +14,7 @@
 #include <ctype.h>
 
 #include "base/prefix.h"
+#include "frontend/source/llvm_ir/rewrite.h"
 #include "frontend/source/recovery/host_code.h"
 
 // Clang reports an instance once, for its first user. After this many, the template itself takes the blame.
@@ -190,7 +191,8 @@ static bool may_be_device_function(const Round *round, const Declaration *functi
 
 static void resolve(Round *round, Declaration *declaration, uint32_t fault) {
     bool is_in_body = declaration->is_function && declaration->body != NO_TOKEN && fault >= declaration->body;
-    if (declaration->name != NO_TOKEN && token_is(token_at(round, declaration->name), RECOVERY_WANTED_KERNEL))
+    // An error in the instance that the user asked for ends the attempt.
+    if (declaration->name != NO_TOKEN && token_is(token_at(round, declaration->name), LLVM_WANTED_KERNEL))
         round->pruning->fatal_error = round->errors[fault];
     if (is_host_function(declaration) && !is_in_body)
         declaration->is_device = may_be_device_function(round, declaration, fault);

@@ -4,9 +4,6 @@
 #include "frontend/source/recovery/diagnostics.h"
 #include "frontend/source/recovery/outline.h"
 
-// The variable whose initialiser names the instance that the user asked for. An error there ends the attempt.
-#define RECOVERY_WANTED_KERNEL "__simt_kernel"
-
 typedef enum { OMITTED_HOST_CODE, OMITTED_DEVICE_CODE, OMITTED_KERNEL } OmissionKind;
 
 typedef struct {
