@@ -13,46 +13,40 @@ enum { SUMS = 8, RING_WORDS = 1 << 20 };
 #define KERNEL(name) __global__ void name(unsigned *data, long long *cycles, int rounds)
 #define SHARED(pointer) "r"((unsigned)__cvta_generic_to_shared(pointer))
 
+// Each warp reads its own clock, since a reading can pass a barrier.
 template <class Round> __device__ void time_rounds(long long *cycles, int rounds, Round round) {
     __syncthreads();
     long long start = clock64();
 #pragma unroll 1
     for (int i = 0; i < rounds; i++)
         round(i);
-    __syncthreads();
-    if (threadIdx.x == 0)
-        *cycles = clock64() - start;
+    atomicMax(cycles, clock64() - start);
 }
 
 // A round has 64 products, so that its loop hardly counts: on a tile of 2 x 4 sums for the rate, and on one
 // for the latency. %0 to %3 are the sum, %4 to %7 are A, and %8 and %9 are B. Where operands `change`, each
 // tile has new ones: ptxas multiplies 8-bit floats from zero, and would do equal products only once.
-#define PRODUCT(name, Type, r, change, text)                                                      \
-    template <int count> __device__ void name(unsigned *data, long long *cycles, int rounds) {    \
-        Type operands[16], sums[count][4] = {};                                                   \
-        _Pragma("unroll") for (int i = 0; i < 16; i++) operands[i] = data[i * 512 + threadIdx.x]; \
-        time_rounds(cycles, rounds, [&](int) {                                                    \
-            _Pragma("unroll") for (int i = 0; i < 8 * SUMS; i++) {                                \
-                Type *sum = sums[i % count], *a = operands + i % 2 * 4,                           \
-                     *b = operands + 8 + i % SUMS / 2 * 2;                                        \
-                _Pragma("unroll") for (int j = 0; j < (change && i % SUMS == 0 ? 16 : 0); j++)    \
-                    operands[j] += rounds;                                                        \
-                asm volatile("mma.sync.aligned." text ";"                                         \
-                             : "+" r(sum[0]), "+" r(sum[1]), "+" r(sum[2]), "+" r(sum[3])         \
-                             : r(a[0]), r(a[1]), r(a[2]), r(a[3]), r(b[0]), r(b[1]));             \
-            }                                                                                     \
-        });                                                                                       \
-        _Pragma("unroll") for (int i = 0; i < count; i++) data[threadIdx.x] +=                    \
-            sums[i][0] + sums[i][1] + sums[i][2] + sums[i][3];                                    \
-    }                                                                                             \
-    KERNEL(name##_rate) {                                                                         \
-        name<SUMS>(data, cycles, rounds);                                                         \
-    }                                                                                             \
-    KERNEL(name##_latency) {                                                                      \
-        name<1>(data, cycles, rounds);                                                            \
-    }
-
 // clang-format off
+#define UNROLLED _Pragma("unroll") for
+#define PRODUCT(name, Type, r, change, text) \
+    template <int count> __device__ void name(unsigned *data, long long *cycles, int rounds) { \
+        Type operands[16], sums[count][4] = {}; \
+        UNROLLED (int i = 0; i < 16; i++) operands[i] = data[i * 512 + threadIdx.x]; \
+        time_rounds(cycles, rounds, [&](int) { \
+            UNROLLED (int tile = 0; tile < 8; tile++) { \
+                if (change) UNROLLED (int i = 0; i < 16; i++) operands[i] += rounds; \
+                UNROLLED (int i = 0; i < SUMS; i++) { \
+                    Type *sum = sums[i % count], *a = operands + i % 2 * 4, *b = operands + 8 + i / 2 * 2; \
+                    asm volatile("mma.sync.aligned." text ";" : "+" r(sum[0]), "+" r(sum[1]), "+" r(sum[2]), "+" r(sum[3]) \
+                                 : r(a[0]), r(a[1]), r(a[2]), r(a[3]), r(b[0]), r(b[1])); \
+                } \
+            } \
+        }); \
+        UNROLLED (int i = 0; i < count; i++) data[threadIdx.x] += sums[i][0] + sums[i][1] + sums[i][2] + sums[i][3]; \
+    } \
+    KERNEL(name##_rate) { name<SUMS>(data, cycles, rounds); } \
+    KERNEL(name##_latency) { name<1>(data, cycles, rounds); }
+
 #define WHOLE " {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, {%0,%1,%2,%3}"
 #define HALF " {%0,%1,%2,%3}, {%4,%5}, {%8}, {%0,%1,%2,%3}"
 #define PRODUCTS(X) \
@@ -126,6 +120,7 @@ static void measure(const char *name, void (*kernel)(unsigned *, long long *, in
     long long least[2] = {1ll << 62, 1ll << 62}, taken;
     fill<<<RING_WORDS / 256, 256>>>(data);
     for (int run = 0; run < 10; run++) {
+        cudaMemset(cycles, 0, sizeof *cycles);
         kernel<<<1, threads, 32768>>>(data, cycles, 500 << run % 2);
         cudaMemcpy(&taken, cycles, sizeof taken, cudaMemcpyDeviceToHost);
         least[run % 2] = taken < least[run % 2] ? taken : least[run % 2];

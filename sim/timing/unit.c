@@ -160,8 +160,9 @@ static void use_memory_pipeline(Unit *unit, Warp *warp, const TimedOp *op, uint6
         Accessor accessor = {(uint32_t)(warp - unit->warps), op->pc, op->result_count > 0,
                              &unit->stats[op->pc]};
         outcome = load_store_access(&unit->memory, &warp->trace, &accessor, cycle);
-        if (op->copy_role == COPY_LOAD)
-            start_copy(unit, warp, outcome.ready_cycle);
+        if (op->copy_role == COPY_LOAD) // what L1 holds must still pass to local memory
+            start_copy(unit, warp,
+                       MAX(outcome.ready_cycle, outcome.start_cycle + gpu->l1_latency + gpu->local_latency));
     } else {
         outcome = (AccessOutcome){.start_cycle = start_cycle(unit, op, cycle), .reason = TIMING_LOCAL_MEMORY};
         outcome.ready_cycle = outcome.start_cycle + op->latency_cycles;

@@ -1,4 +1,4 @@
-// Every form gives the bits that an H200 gave; see kernels/harness.cuh.
+// Every form gives the bits that an H100 gave; see kernels/harness.cuh.
 #include <inttypes.h>
 
 #include "sim/check/check.h"

@@ -210,7 +210,7 @@ KERNEL(two_places) {
 }
 
 // Each thread has an mbarrier of its own, and goes through two phases. `late` has a test of its own, because
-// ptxas 13.0 loses the predicate of a try_wait loop that ends at its first try.
+// ptxas 13.0 leaves the predicate of a try_wait loop false where the first try succeeds.
 KERNEL(phases) {
     __shared__ unsigned long long barriers[THREADS];
     __shared__ int cells[THREADS];
