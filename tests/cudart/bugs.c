@@ -94,7 +94,9 @@ TEST(a_program_prints_its_findings_by_itself_and_keeps_its_status) {
     ck_assert_str_eq(run.out, "values[5] = 7\n");
     ck_assert_contains(run.err,
                        "error: the host reads byte 20 of the 256 bytes of managed memory from " SOURCE);
+#ifndef __SANITIZE_ADDRESS__ // whose handler exits
     ck_assert_status(TEST_COMMAND(program(), "device_pointer", "bug"), 128 + SIGSEGV);
+#endif
 }
 
 TEST(a_fault_hides_no_later_finding) {

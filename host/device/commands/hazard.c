@@ -20,12 +20,13 @@ static const struct {
                           "Put the first command's event in the second's wait list, or wait for it.",
                           "Put both in one stream, or record an event after the first and make the second "
                           "stream wait for it with cudaStreamWaitEvent."},
-    [HAZARD_MAPPED] = {FINDING_RACE, "Unmap the memory object before this command runs."},
+    [HAZARD_MAPPED] = {FINDING_RACE, "Unmap the memory object before this command runs.", NULL},
     [HAZARD_UNSET] =
         {FINDING_UNINITIALIZED, "Read only what was written; a GPU leaves garbage in the rest.",
          "cudaMalloc does not clear memory: set it with cudaMemset, or read only what was written."},
     [HAZARD_ALIASED] = {FINDING_RACE,
-                        "Pass one buffer and an offset: the use of overlapping sub-buffers is undefined."},
+                        "Pass one buffer and an offset: the use of overlapping sub-buffers is undefined.",
+                        NULL},
 };
 
 static const char *command_name(const HazardScan *scan) {

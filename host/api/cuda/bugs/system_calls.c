@@ -13,7 +13,11 @@
 #include "host/device/guard.h"
 #include "sim/memory/addresses.h"
 
+static unsigned probe_count; // of the calls that were given its address
+
 static bool begin(const void *bytes, size_t size_bytes, bool is_write) {
+    if (bytes == &probe_count)
+        probe_count++;
     if (size_bytes && cuda_is_device_address(bytes) && cuda_has_started())
         cuda_report_device_pointer(bytes, is_write);
     if ((uintptr_t)bytes < MEMORY_HOST_ZONE.begin || (uintptr_t)bytes >= MEMORY_HOST_ZONE.end ||
@@ -69,8 +73,17 @@ static void end(unsigned lift_count) {
 
 SYSTEM_CALLS(DEFINE) // NOLINT(readability-inconsistent-declaration-parameter-name)
 
-// A library that was loaded by dlopen comes after the C library. RTLD_DEFAULT would search this one first.
+// This library comes after the C library if dlopen has loaded it, and a sanitizer may stand in front of both.
+// So two empty calls are made as the program would make them.
 bool cuda_sees_system_calls(void) {
     void *program = dlopen(NULL, RTLD_LAZY);
-    return program && dlsym(program, "read") == (void *)read && dlsym(program, "fread") == (void *)fread;
+    __typeof__(read) *programs_read = program ? (__typeof__(read) *)dlsym(program, "read") : NULL;
+    __typeof__(fread) *programs_fread = program ? (__typeof__(fread) *)dlsym(program, "fread") : NULL;
+    if (!programs_read || !programs_fread)
+        return false;
+    int programs_errno = errno;
+    programs_read(-1, &probe_count, 0);
+    programs_fread(&probe_count, 1, 0, stdin);
+    errno = programs_errno;
+    return probe_count == 2;
 }

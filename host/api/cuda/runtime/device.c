@@ -138,6 +138,7 @@ cudaError_t cudaDeviceDisablePeerAccess(int peer) {
                      CUDA_FAIL(cudaErrorPeerAccessNotEnabled, "a device is not its own peer"));
 }
 
+// NOLINTNEXTLINE(readability-non-const-parameter)
 cudaError_t cudaDeviceGetP2PAttribute(int *value, enum cudaDeviceP2PAttr attribute, int device, int peer) {
     (void)attribute;
     return CUDA_QUERY(CUDA_GIVEN(value) && cuda_check_device(device) && cuda_check_device(peer) &&
