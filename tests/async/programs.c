@@ -27,7 +27,7 @@ static const struct {
     {"own_copy", "2", "race", "neighbour's read", "no barrier keeps the other access out"},
     {"group_copies", "1", "race", "group read", "still in flight"},
     {"barrier_copies", "1", "race", "barrier read", "no wait at its mbarrier"},
-    {"barrier_copies", "2", "hang", NULL, "still running"}, // libcu++ reads the clock as it waits
+    {"barrier_copies", "2", "hang", NULL, "deadlock"},
     {"thread_pipeline", "1", "race", "thread read", "still in flight"},
     {"block_pipeline", "1", "race", "block read", "asynchronous"},
     {"named_barriers", "1", "race", "named read", "no barrier lies between them"},
