@@ -21,6 +21,8 @@ static void pin_checked(IrFunction *function) {
 // simplification.
 static void promote_until_done(IrFunction *function) {
     for (bool changed = true, is_first = true; changed; is_first = false) {
+        if (!function->target.optimize)
+            pass_judge_accesses(function);
         changed = pass_promote_variables(function) || is_first;
         pass_simplify(function);
         pass_tidy_blocks(function);
@@ -58,6 +60,7 @@ static const Pass pipeline[] = {
     {"promote_variables",  promote_until_done,      ALWAYS},
     {"place_frames",       pass_place_frames,       ALWAYS},
     {"unroll_fully",       unroll_shader_fully,     OPTIMIZED},
+    {"prune_rules",        pass_prune_rules,        AS_WRITTEN},
     {"resolve_windows",    pass_resolve_windows,    ALWAYS},
     {"share_values",       pass_share_values,       OPTIMIZED},
     {"hoist_invariants",   pass_hoist_invariants,   OPTIMIZED},
@@ -108,6 +111,7 @@ static void dump_if_asked(IrFunction *function, const PipelineDump *dump, const 
 }
 
 void pipeline_run(IrFunction *function, const PipelineDump *dump) {
+    function->instrs_read = function->instrs_made;
     dump_if_asked(function, dump, PIPELINE_INPUT);
     for (const Pass *pass = pipeline; pass < pipeline + COUNT_OF(pipeline); pass++) {
         if (!runs_in(pass, function->target.optimize))

@@ -232,6 +232,7 @@
     X(COPY_WAIT, "copy_wait", MOVE,    ISA_EFFECT,                "waits for all but the a latest of those groups") \
     X(GROUP_COPY, "group_copy", MOVE,  ISA_EFFECT,                "tells the checks of a work-group's copy: to, from, count, stride and event") \
     X(EVENT_WAIT, "event_wait", MOVE,  ISA_EFFECT,                "tells them that the next barrier waits for the copies of event a") \
+    X(RULE,      "rule",      MOVE,    ISA_EFFECT,                "tells the checks of a rule of the language, and of the values to judge it by") \
     X(PRINT,     "print",     PRINT,   ISA_EFFECT,                "printf of the format at a, with arguments at b") \
     X(TRAP,      "trap",      PRINT,   ISA_EFFECT,                "a failed assertion, whose text is at a") \
     X(BARRIER,   "barrier",   BARRIER, ISA_EFFECT | ISA_CONTROL | ISA_CROSS_LANE, "waits for the work-group or the warp") \

@@ -8,6 +8,7 @@
 #include "base/arena.h"
 #include "isa/matrix.h"
 #include "isa/opcodes.h"
+#include "isa/rule.h"
 #include "isa/signature.h"
 #include "isa/source.h"
 #include "isa/texture.h"
@@ -175,6 +176,7 @@ typedef struct {
     uint32_t sync_function; // for a ballot or shuffle with ISA_SYNC, a number for the function that the
                             // source called
     uint32_t print;         // index into IsaProgram.prints
+    uint32_t rule;          // index into IsaProgram.rules
     uint32_t spare_bytes;   // of a store with ISA_COPY; see padding.h
     uint32_t zero_bits;     // those of an OP_UNDEFINED result that count as set, since they hold no value
     uint32_t target;        // of a jump or branch
@@ -231,6 +233,7 @@ typedef struct {
     const IsaConstant *constants;
     const IsaVariable *variables;
     const IsaPrint *prints;
+    const IsaRule *rules;
     const char *const *files; // paths of the sources; the first is the file that was loaded
     uint32_t instr_count, constant_count, variable_count, print_count, file_count;
     uint32_t first_row[ISA_FILE_COUNT + 1]; // of each register file; the last is the number of rows
@@ -303,6 +306,11 @@ static inline uint32_t isa_tuple_alignment(uint32_t word_count) {
 
 static inline uint32_t isa_access_bytes(const IsaInstr *instr) {
     return (uint32_t)instr->access.element_bytes * instr->access.element_count;
+}
+
+// "read of", "write to" or "atomic access to"
+static inline const char *isa_access_verb(IsaOp op) {
+    return op == OP_ATOMIC ? "atomic access to" : op == OP_STORE ? "write to" : "read of";
 }
 
 IsaFile isa_row_file(const IsaProgram *program, IsaRow row);

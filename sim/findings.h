@@ -14,7 +14,8 @@
     X(ASSERTION, "assertion") X(WRITE_ONLY, "write-only") X(USE_AFTER_FREE, "use-after-free") \
     X(INVALID_FREE, "invalid-free") X(STACK_OVERFLOW, "stack-overflow") \
     X(API, "api") X(LEAK, "leak") X(RESOURCES, "resources") \
-    X(INVALID_TEXTURE, "invalid-texture") X(STALE_TEXEL, "stale-texel")
+    X(INVALID_TEXTURE, "invalid-texture") \
+    X(UNDEFINED, "undefined") X(NAN, "nan") X(ALIAS, "alias")
 
 typedef enum {
 #define X(name, text) FINDING_##name,
@@ -25,6 +26,10 @@ typedef enum {
 // clang-format on
 
 extern const char *const finding_kind_names[FINDING_KIND_COUNT];
+
+// Variants that other checks look for: a bit in that of a subscript out of bounds, and that of an overflow.
+#define FINDING_SUBSCRIPT (UINT64_C(1) << 63)
+#define FINDING_OVERFLOW UINT64_MAX
 
 // One work-item at one moment.
 typedef struct {

@@ -48,6 +48,7 @@ IrInstr *ir_new_instr(IrFunction *function, IsaOp op, uint32_t src_count) {
              "the kernel grows past the limit of %d instructions when its calls are inlined",
              FRONTEND_MAX_INSTRUCTIONS);
     IrInstr *instr = ARENA_NEW(&function->arena, IrInstr, 1);
+    instr->birth = function->instrs_made;
     instr->op = op;
     instr->src_count = src_count;
     instr->src = ARENA_NEW(&function->arena, IrValue *, MAX(src_count, 3));
@@ -87,6 +88,7 @@ IsaInstr ir_without_operands(const IrInstr *instr) {
                       .is_high_word = instr->is_high_word,
                       .sync_function = instr->sync_function,
                       .print = instr->print,
+                      .rule = instr->rule,
                       .spare_bytes = instr->spare_bytes,
                       .zero_bits = instr->zero_bits,
                       .target = ISA_NOWHERE,
@@ -148,4 +150,12 @@ void ir_resolve_all(IrFunction *function) {
 bool ir_same(const IrValue *a, const IrValue *b) {
     return a == b || (a && b && a->kind != IR_RESULT && a->kind == b->kind && a->width == b->width &&
                       a->bits == b->bits && a->variable == b->variable);
+}
+
+const IrVariable *ir_variable_behind(IrValue *address) {
+    enum { MAX_FOLLOWED_SUMS = 16 };
+    address = ir_resolve(address);
+    for (int i = 0; i < MAX_FOLLOWED_SUMS && ir_made_by(address, OP_ADD64); i++)
+        address = ir_resolve(address->def->src[0]);
+    return address->kind == IR_ADDRESS ? address->variable : NULL;
 }

@@ -39,6 +39,9 @@ typedef struct {
     bool is_argument, is_result; // carries a value into or out of a routine, and so stays in memory
     uint32_t routine;            // in whose frame it lies, from 1; otherwise 0
     LIST(IrInitialPointer) initial_pointers;
+    uint32_t alignment_bytes; // that its declaration promises; 0 if unknown
+    uint32_t birth,
+        death;       // those of the first and last instructions of its function's inlined copy, or zeros
     uint32_t region; // given at emission, to those still in use
 } IrVariable;
 
@@ -62,6 +65,8 @@ struct IrInstr {
     unsigned flags;
     bool is_pinned;           // stays even if nothing uses its results
     bool is_operand_modifier; // hardware has no register for its result
+    bool is_judged;           // by pass_judge_accesses
+    uint32_t birth;           // how many instructions had been made with it
     uint32_t dst_count, src_count;
     IrValue *dst[ISA_MAX_RESULTS];
     IrValue **src; // NULL where absent; a phi's follow its block's preds
@@ -77,7 +82,7 @@ struct IrInstr {
     uint8_t special, atomic;
     uint16_t combine;
     bool is_high_word;
-    uint32_t sync_function, print, spare_bytes, zero_bits;
+    uint32_t sync_function, print, rule, spare_bytes, zero_bits;
     uint32_t caller, callee; // the routines of an OP_CALL; the kernel is 0
     bool is_tail_call;       // a GPU's compiler could make a loop of it
     IsaLocation location;
@@ -135,10 +140,12 @@ typedef struct {
     IrVariable *collective_scratch; // the one that work-group operations share, once there is any
     IrVariable *named_barriers;     // likewise, the states of the barriers that count their threads
     LIST(IsaPrint) prints;
+    LIST(IsaRule) rules;
     LIST(const char *) files;
     IrSource source;
     uint32_t routine_count, routine; // the one that is being built, or 0
     uint32_t value_count, instrs_made;
+    uint32_t instrs_read; // those that the reader made
     unsigned knows;
 } IrFunction;
 
@@ -178,6 +185,8 @@ IrValue *ir_resolve(IrValue *value);
 void ir_resolve_sources(IrInstr *instr);
 void ir_resolve_all(IrFunction *function);
 bool ir_same(const IrValue *a, const IrValue *b);
+// The variable whose address this is, with offsets added to it; or NULL.
+const IrVariable *ir_variable_behind(IrValue *address);
 
 static inline bool ir_is_result(const IrValue *value) {
     return value && value->kind == IR_RESULT;

@@ -10,6 +10,10 @@ void pass_tidy_blocks(IrFunction *function);
 void pass_remove_dead(IrFunction *function);
 // Applies ir_rewrite everywhere, reads constant memory, and removes phis that choose nothing.
 void pass_simplify(IrFunction *function);
+// Adds a rule for each access whose variable is dead, or is not aligned for it.
+void pass_judge_accesses(IrFunction *function);
+// Removes the rules that constants keep.
+void pass_prune_rules(IrFunction *function);
 // Turns private variables into SSA values where every access has a fixed offset. Returns whether any did.
 bool pass_promote_variables(IrFunction *function);
 // Gives each call of a routine its own copy of the variables that stay in memory. Needs

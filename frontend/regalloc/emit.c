@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/bits.h"
+#include "frontend/ir/rule.h"
 #include "frontend/regalloc/regalloc.h"
 #include "isa/tuples.h"
 
@@ -315,6 +316,7 @@ void regalloc_emit(IrFunction *function, const uint32_t file_sizes[ISA_FILE_COUN
     }
     emit_blocks(&emitter);
     copy_initial_contents(&emitter);
+    ir_finish_rules(function, emitter.instrs.items, emitter.instrs.count, program);
     program->instrs =
         arena_copy(&program->arena, emitter.instrs.items, emitter.instrs.count, sizeof(IsaInstr));
     program->instr_count = emitter.instrs.count;

@@ -1,14 +1,16 @@
 // Runs a launch as often as its checks need. Most run once, under every check and the race screen. All runs
-// write through an undo log, and two things make memory go back to its inputs for a further one:
+// write through an undo log, and three things make memory go back to its inputs for a further one:
 // - A work-group runs long. Checks can be slow on faulty code, so an unchecked run first learns whether
 //   it hangs.
 // - The screen finds suspect cells, which the race detector then follows exactly (race/search.c). Global
 //   ones are followed on one thread. If they do race, the screened run is made again on one thread too, so
 //   that neither findings nor results depend on how host threads interleave.
+// - A value is undefined or NaN, and is followed to where it matters (values/).
 #include "sim/check/check.h"
 
 #include "base/clock.h"
 #include "base/unwind.h"
+#include "sim/check/consequences.h"
 #include "sim/check/herald.h"
 #include "sim/check/race/screen.h"
 #include "sim/check/race/search.h"
@@ -38,6 +40,9 @@ static void run_checks(Checker *checker, const CheckSetting *setting) {
         check_members(),
         check_matrices(setting),
         check_division(setting),
+        check_rules(setting),
+        values_screen(setting, &checker->suspects),
+        alias_screen(setting, &checker->suspects),
         check_unset(setting),
         check_write_only(setting),
         check_stale_texels(setting),
@@ -162,6 +167,27 @@ static bool find_races(Checker *checker) {
     return true;
 }
 
+// The further run of values/values.h.
+static void trace_values(Checker *checker) {
+    if (!values_are_suspect(&checker->suspects) || checker_is_cancelled(checker))
+        return;
+    checker_prepare_repeat(checker, !checker->result->is_complete);
+    CheckSetting setting = {.machine = checker_begin_run(checker), .arena = &checker->arena};
+    const Check checks[] = {values_trace(&setting, &checker->suspects),
+                            alias_trace(&setting, &checker->suspects), checker_relay(checker)};
+    watch_run(checker->machine, checks, COUNT_OF(checks));
+    ExecResult traced = checker_finish_run(checker);
+    uint32_t kept = 0;
+    LIST_EACH (finding, traced.findings.list) {
+        if (values_made(finding))
+            traced.findings.list.items[kept++] = *finding;
+    }
+    traced.findings.list.count = kept;
+    findings_merge(&checker->result->findings, &traced.findings);
+    checker->result->is_complete &= !checker_is_cancelled(checker);
+    exec_result_release(&traced);
+}
+
 // A launch that could not be checked leaves memory as it was.
 static void take_back(void *context) {
     Checker *checker = context;
@@ -192,6 +218,10 @@ bool check_run(const ExecLaunch *launch, ExecResult *result, Error *error) {
     cleanup_push(&owned, checker_release, &checker);
     cleanup_push(&unfinished, take_back, &checker);
     bool has_run = run_within_budget(&checker) && find_races(&checker);
+    if (has_run) {
+        trace_values(&checker);
+        consequences_settle(&result->findings);
+    }
     if (has_run && herald_is_due(&checker))
         herald_announce(&checker, &result->findings);
     for (uint32_t i = 0; has_run && i < result->touches.count; i++)

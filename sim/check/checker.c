@@ -69,6 +69,7 @@ void checker_release(void *context) {
     conflicts_release(&checker->conflicts);
     arena_release(&checker->arena);
     race_map_destroy(checker->map);
+    alias_map_destroy(checker->suspects.aliases);
     arena_release(&checker->lasting);
     memory_snapshot_destroy(checker->launch.snapshot);
     memory_snapshot_destroy(checker->view);

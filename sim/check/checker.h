@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/check/race/detector.h"
+#include "sim/check/values/values.h"
 
 typedef struct {
     const ExecLaunch *given;
@@ -16,6 +17,7 @@ typedef struct {
     Arena lasting;
     RaceKernel *kernel;
     RaceMap *map;
+    ValueSuspects suspects;
     bool has_previewed;
     atomic_bool wants_preview; // see herald.h
 

@@ -23,6 +23,7 @@ Check check_write_only(const CheckSetting *setting);
 Check check_stale_texels(const CheckSetting *setting);
 Check check_matrices(const CheckSetting *setting);
 Check check_members(void);
+Check check_rules(const CheckSetting *setting);
 // Must come before check_unset, which it asks about divisors.
 Check check_division(const CheckSetting *setting);
 // Uninitialised values, and those shuffled from inactive lanes.

@@ -13,7 +13,7 @@ typedef struct GroupStates {
 
 // A bit for each check.
 typedef struct {
-    uint16_t before, access;
+    uint32_t before, access, after;
 } Subscribers;
 
 typedef struct {
@@ -109,7 +109,7 @@ static void end_group(void *context, ExecGroup *group) {
 
 static bool watches(void *context, uint32_t pc) {
     const Watch *watch = context;
-    return watch->subscribers[pc].before;
+    return watch->subscribers[pc].before | watch->subscribers[pc].after;
 }
 
 static void before(void *context, ExecWarp *warp, uint32_t pc, uint64_t mask) {
@@ -117,6 +117,13 @@ static void before(void *context, ExecWarp *warp, uint32_t pc, uint64_t mask) {
     const GroupStates *states = warp->group->observer_state;
     EACH_LANE (i, watch->subscribers[pc].before)
         watch->checks[i].before(watch->checks[i].self, states->of_check[i], warp, pc, mask);
+}
+
+static void after(void *context, ExecWarp *warp, uint32_t pc, uint64_t mask) {
+    const Watch *watch = context;
+    const GroupStates *states = warp->group->observer_state;
+    EACH_LANE (i, watch->subscribers[pc].after)
+        watch->checks[i].after(watch->checks[i].self, states->of_check[i], warp, pc, mask);
 }
 
 static void on_access(void *context, ExecWarp *warp, const ExecAccess *access) {
@@ -141,6 +148,7 @@ static Subscribers *gather_subscribers(const IsaProgram *program, const Check *c
         for (uint32_t pc = 0; checks[i].interest && pc < program->instr_count; pc++) {
             unsigned interest = checks[i].interest(checks[i].self, pc);
             subscribers[pc].before |= interest & WATCH_BEFORE ? 1U << i : 0;
+            subscribers[pc].after |= interest & WATCH_AFTER ? 1U << i : 0;
             subscribers[pc].access |= interest & WATCH_ACCESS ? 1U << i : 0;
         }
     }
@@ -153,13 +161,17 @@ void watch_run(ExecMachine *machine, const Check *checks, uint32_t check_count) 
     cleanup_push(&running, release_watch, &watch);
     watch.subscribers = gather_subscribers(machine->launch.program, checks, check_count);
     watch.worker_spares = alloc_aligned(machine->worker_count, sizeof(Spare));
+    bool needs_after = false;
+    for (uint32_t i = 0; i < check_count; i++)
+        needs_after |= checks[i].after != NULL;
     exec_observe(machine, &(ExecObserver){.context = &watch,
                                           .group_begin = begin_group,
                                           .group_end = end_group,
                                           .access = on_access,
                                           .barrier = on_barrier,
                                           .watches = watches,
-                                          .before = before});
+                                          .before = before,
+                                          .after = needs_after ? after : NULL});
     exec_run_all(machine);
     retire_states(&watch);
     cleanup_run(&running);
@@ -178,6 +190,15 @@ uint64_t watch_nonzero_lanes(const ExecWarp *warp, IsaOperand operand, uint64_t 
     EACH_LANE (lane, mask)
         lanes |= (uint64_t)((low[lane] | high[lane]) != 0) << lane;
     return lanes;
+}
+
+bool watch_any_nonzero(const ExecWarp *warp, IsaRow row, uint64_t mask) {
+    const uint32_t *values = exec_row(warp, row);
+    uint32_t any = 0, end = watch_last_lane(mask) + 1;
+#pragma omp simd reduction(| : any)
+    for (size_t lane = lowest_bit(mask); lane < end; lane++)
+        any |= values[lane];
+    return any;
 }
 
 uint64_t watch_jumping_lanes(const ExecWarp *warp, uint32_t pc, uint64_t mask) {

@@ -4,14 +4,14 @@
 #include "sim/exec/meeting.h"
 #include "sim/exec/observer.h"
 
-enum { WATCH_BEFORE = 1, WATCH_ACCESS = 2 };
-enum { WATCH_MAX_CHECKS = 16 };
+enum { WATCH_BEFORE = 1, WATCH_ACCESS = 2, WATCH_AFTER = 4 };
+enum { WATCH_MAX_CHECKS = 32 };
 
 // Every callback is optional. Different groups are watched at once, so a callback changes only `state`,
 // which belongs to its group.
 typedef struct {
     void *self;
-    // Which of `before` and `access` are called for an instruction.
+    // Which of `before`, `access` and `after` are called for an instruction.
     unsigned (*interest)(void *self, uint32_t pc);
     // A state serves one group after another.
     void *(*create_state)(void *self, Arena *arena);
@@ -20,6 +20,7 @@ typedef struct {
     void (*end_group)(void *self, void *state, ExecGroup *group);
     void (*before)(void *self, void *state, ExecWarp *warp, uint32_t pc, uint64_t mask);
     void (*access)(void *self, void *state, ExecWarp *warp, const ExecAccess *access); // never with no lanes
+    void (*after)(void *self, void *state, ExecWarp *warp, uint32_t pc, uint64_t mask);
     void (*barrier)(void *self, void *state, ExecGroup *group, ExecWarp *warp);
 } Check;
 
@@ -50,6 +51,8 @@ static inline bool watch_is_unbroken(uint64_t mask) {
 
 // The lanes of the mask in which the operand is not zero.
 uint64_t watch_nonzero_lanes(const ExecWarp *warp, IsaOperand operand, uint64_t mask);
+// Whether it may be so in any; inactive lanes between active ones count too.
+bool watch_any_nonzero(const ExecWarp *warp, IsaRow row, uint64_t mask);
 // The lanes of the mask that are about to go to the instruction's target.
 uint64_t watch_jumping_lanes(const ExecWarp *warp, uint32_t pc, uint64_t mask);
 // The instruction of the group's barrier that is opening.

@@ -62,16 +62,12 @@ static Place place_of(const ExecWarp *warp, const ExecOp *op, uint64_t lane) {
     return by_base;
 }
 
-static const char *verb_of(const IsaInstr *instr) {
-    return instr->op == OP_ATOMIC ? "atomic access to" : instr->op == OP_STORE ? "write to" : "read of";
-}
-
 static void describe_overrun(Text *text, const IsaInstr *instr, const ExecRegion *region,
                              int64_t offset_bytes) {
     uint32_t size_bytes = isa_access_bytes(instr);
     if (size_bytes != region->element_bytes)
         text_format(text, "%u-byte ", size_bytes);
-    text_format(text, "%s ", verb_of(instr));
+    text_format(text, "%s ", isa_access_verb(instr->op));
     exec_format_element(text, region, offset_bytes, size_bytes);
     text_format(text, " is %s of ", offset_bytes < 0 ? "before the start" : "past the end");
     exec_format_region(text, region);
@@ -81,6 +77,27 @@ static void describe_overrun(Text *text, const IsaInstr *instr, const ExecRegion
                     elements == 1 ? "" : "s", region->whole_bytes);
     else
         text_format(text, ", which has %" PRIu64 " bytes", region->whole_bytes);
+}
+
+// A buffer that was sized for packed elements ends early by the share of the padding.
+static const char *overrun_advice(Arena *arena, Place place) {
+    const ExecRegion *region = place.region;
+    const IsaLayout *element = region->element;
+    uint64_t packed_bytes = 0,
+             array_bytes = region->whole_bytes - (region->param ? region->param->header.size_bytes : 0);
+    for (uint32_t i = 0; i < element->field_count; i++)
+        packed_bytes += element->fields[i].size_bytes;
+    bool would_fit = region->param && packed_bytes && packed_bytes < element->size_bytes &&
+                     array_bytes % packed_bytes == 0 &&
+                     (uint64_t)place.offset_bytes / element->size_bytes < array_bytes / packed_bytes;
+    if (!would_fit)
+        return "Guard the access with a test of its index, or check the index and the size against each "
+               "other.";
+    return arena_format(arena,
+                        "Elements lie %u bytes apart here, with their padding, and not %" PRIu64
+                        ": size the buffer by that "
+                        "stride, or else guard the access with a test of its index.",
+                        element->size_bytes, packed_bytes);
 }
 
 static void describe_freed(Text *text, const ExecMachine *machine, const MemoryAllocation *allocation) {
@@ -98,7 +115,7 @@ static void describe_freed(Text *text, const ExecMachine *machine, const MemoryA
 
 static void describe_host_pointer(Text *text, const IsaSignature *signature, const IsaInstr *instr,
                                   Finding *finding) {
-    text_format(text, "%s host memory through ", verb_of(instr));
+    text_format(text, "%s host memory through ", isa_access_verb(instr->op));
     if (instr->access.param)
         text_format(text, "'%s', which is a host pointer", signature->params[instr->access.param - 1].name);
     else
@@ -126,15 +143,14 @@ static void describe_fault(const ExecWarp *warp, Finding *finding, const IsaInst
         describe_host_pointer(&text, signature, instr, finding);
     } else if (!region->index) {
         bool is_null = (uint64_t)place.offset_bytes + NULL_REACH_BYTES < 2 * NULL_REACH_BYTES;
-        text_format(&text, "%s memory through %s", verb_of(instr),
+        text_format(&text, "%s memory through %s", isa_access_verb(instr->op),
                     is_null ? "a null pointer" : "a pointer to no buffer or variable");
         finding->advice = "Check where the pointer comes from, and that the index added to it is in range.";
     } else if (finding->kind == FINDING_OUT_OF_BOUNDS) {
         describe_overrun(&text, instr, region, place.offset_bytes);
-        finding->advice =
-            "Guard the access with a test of its index, or check the index and the size against each other.";
+        finding->advice = overrun_advice(&findings->arena, place);
     } else {
-        text_format(&text, "%s ", verb_of(instr));
+        text_format(&text, "%s ", isa_access_verb(instr->op));
         exec_format_element(&text, region, place.offset_bytes, isa_access_bytes(instr));
         if (finding->kind == FINDING_USE_AFTER_FREE && region->is_in_frame) {
             text_format(&text, ", a variable of a call that has returned");

@@ -91,6 +91,7 @@ static ExecEffort effort_of(const ExecMachine *machine, const ExecOp *op) {
     case OP_##name##32:  \
     case OP_##name##64:
     switch (op->instr->op) {
+    case OP_RULE: return EXEC_EFFORT_PLAIN;
     case OP_XORWOW_JUMP:
     case OP_MALLOC:
     case OP_FREE:

@@ -89,6 +89,7 @@ ExecHandler *exec_scalar_handler(IsaOp op) {
                                                     [OP_COPY_WAIT] = run_fence,
                                                     [OP_GROUP_COPY] = run_fence,
                                                     [OP_EVENT_WAIT] = run_fence,
+                                                    [OP_RULE] = run_fence,
                                                     [OP_PRINT] = exec_print,
                                                     [OP_TRAP] = exec_trap};
     return isa_has(op, ISA_EVALUABLE) ? run_evaluable : handlers[op];

@@ -14,6 +14,8 @@ static const CaseFile files[] = {
     {"tests/check/kernels/unset.cl", ""},
     {"tests/check/kernels/copies.cl", ""},
     {"tests/check/kernels/copies.cu", ""},
+    {"tests/check/kernels/values.cu", ""},
+    {"tests/check/kernels/subscripts.cl", ""},
     {"tests/check/kernels/algorithms.cl", ""},
     {"tests/check/kernels/memory_model.cl", "-cl-std=CL2.0"},
     {"tests/check/kernels/sub_groups.cl", "-cl-std=CL2.0"},

@@ -105,13 +105,13 @@ TEST(clamped_writes_race) {
 #define SHARED_BUFFER "--buffer", "b=float[64]=1", "--arg", "b", "--arg", "b"
 
 TEST(a_texture_races_with_writes_to_its_memory) {
-    TestCommand run = RUN("shift", "64", SHARED_BUFFER, "--suppress", "stale-texel");
+    TestCommand run = RUN("shift", "64", SHARED_BUFFER, "--suppress", "alias");
     check_finding(run, "race", "shift", "texture read");
     ck_assert_status(RUN("double_in_place", "64", SHARED_BUFFER, CLEAN("b=2")), 0);
 }
 
 TEST(no_barrier_makes_the_texture_cache_coherent) {
-    check_finding(RUN("read_back", "64", SHARED_BUFFER, "--arg", "float[64]"), "stale-texel", "read back",
+    check_finding(RUN("read_back", "64", SHARED_BUFFER, "--arg", "float[64]"), "alias", "read back",
                   "data[0]");
 }
 

@@ -34,6 +34,8 @@ static bool apply_rule(Component shared, const Value *operands, Value results, V
         IrValue *part = rule(&component);
         if (!part)
             return false;
+        if (shared.lowering->paths)
+            lower_note_domain(&component, part);
         results.parts[i] = halves == HALVES_AS_FLOATS
                                ? lower_narrow_half(shared.builder, component_type(results.type), part)
                                : part;

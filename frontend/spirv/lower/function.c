@@ -178,6 +178,7 @@ static IrVariable **inline_function(Lowering *lowering, const SpirvFunction *fun
     for (uint32_t i = 0; i < function->reachable_count; i++)
         lower_block(lowering, &call, i);
     constructs_end(call.constructs);
+    lower_end_variables(lowering, function);
     ir_enter_block(&lowering->builder, call.after);
     scopes_leave_function(&lowering->scopes);
     lowering->callers.count--;
@@ -327,8 +328,11 @@ void lower_instruction(Lowering *lowering, const SpirvInstr *instr) {
         lower_image};
     lowering->instr = instr;
     for (size_t i = 0; i < COUNT_OF(families); i++) {
-        if (families[i](lowering))
-            return;
+        if (!families[i](lowering))
+            continue;
+        if (lowering->paths)
+            lower_follow_subscripts(lowering);
+        return;
     }
     lower_unsupported(lowering, "Op%s", spirv_op_name(instr->op));
 }
@@ -357,6 +361,10 @@ void spirv_lower(SpirvModule *module, const SpirvKernel *kernel, IrBuilder *buil
                           FRONTEND_MAX_INSTRUCTIONS);
     lowering.scopes =
         (Scopes){.module = module, .builder = &lowering.builder, .kernel_name = kernel->signature.name};
+    if (!function->target.optimize) {
+        lowering.paths = ARENA_NEW(&function->scratch, const LowerPath *, module->id_bound);
+        lowering.held_paths = ARENA_NEW(&function->scratch, const LowerPath *, module->id_bound);
+    }
     lowering.builder.flushes_subnormals = asks_for_flushing(module);
     lower_prologue(&lowering);
     inline_function(&lowering, kernel->function);

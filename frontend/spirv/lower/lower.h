@@ -24,6 +24,8 @@ typedef struct {
     const Place *place; // for a shader's pointer, whose type does not tell the layout; otherwise NULL
 } Value;
 
+typedef struct LowerPath LowerPath;
+
 typedef struct {
     SpirvModule *module;
     const SpirvKernel *kernel;
@@ -35,6 +37,9 @@ typedef struct {
     IrVariable ***phi_temporaries; // by id
     LIST(const SpirvFunction *) callers;
     BuildRoutines routines;
+    // By id, and only in the build as written: of each pointer, and of the one that a variable holds. See
+    // subscripts.c.
+    const LowerPath **paths, **held_paths;
     unsigned constant_depth;
     PtxInline *inline_ptx;
     IrVariable *copy_commits; // see group_copy.c
@@ -95,6 +100,10 @@ typedef enum { HALVES_AS_BITS, HALVES_AS_FLOATS } HalfHandling;
 bool lower_components(Lowering *lowering, uint32_t opcode, uint32_t first_word, HalfHandling halves,
                       ComponentRule *rule);
 
+// For the checks of the build as written: after a component has been computed, and after any instruction.
+void lower_note_domain(const Component *component, IrValue *result);
+void lower_follow_subscripts(Lowering *lowering);
+
 static inline BuildPointer lower_pointer(Place place) {
     return (BuildPointer){place.address, place.space, place.alignment_bytes, place.flags};
 }
@@ -110,6 +119,8 @@ void lower_copy_bytes(Lowering *lowering, Place to, Place from, IrValue *size_by
 // The address of a new variable, named after the id.
 IrValue *lower_declare(Lowering *lowering, uint32_t id, IsaSpace space, const SpirvType *type);
 void lower_function_variable(Lowering *lowering);
+// As an inlined copy of the function ends.
+void lower_end_variables(Lowering *lowering, const SpirvFunction *function);
 void lower_global_variable(Lowering *lowering);
 // Gives values to the kernel's parameters, and to the variables that must be set before it starts.
 void lower_prologue(Lowering *lowering);

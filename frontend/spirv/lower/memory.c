@@ -18,6 +18,41 @@ uint32_t lower_memory_operands(const Lowering *lowering, uint32_t word, Place *p
                                      SpvMemoryAccessMakePointerVisibleMask));
 }
 
+// Where the source casts an array to a vector, clang still states the alignment that the array was declared
+// with. A GPU's compiler makes one wide access, so the checks must know what that needs.
+static bool is_cast_array(const Lowering *lowering, Place place, uint64_t size_bytes) {
+    const IrVariable *variable =
+        lowering->paths && !lowering->module->is_shader ? ir_variable_behind(place.address) : NULL;
+    return variable && variable->declared.element.size_bytes < size_bytes &&
+           size_bytes <= ISA_MAX_ACCESS_BYTES && is_power_of_two(size_bytes);
+}
+
+static void require_alignment_of_vector(const Lowering *lowering, Place *place) {
+    if (place->type->op == SpvOpTypeVector && is_cast_array(lowering, *place, place->type->size_bytes))
+        place->alignment_bytes = (uint32_t)place->type->size_bytes;
+}
+
+// CUDA's vectors are structs, and debug information does not keep their alignment. They are told by their
+// shape.
+static bool is_vector(const IsaSourceType *type, uint64_t size_bytes) {
+    if (!type || type->size_bytes != size_bytes)
+        return false;
+    const char *count = type->name + strspn(type->name, "abcdefghijklmnopqrstuvwxyz");
+    return (type->members && (type->length == 2 || type->length == 4) &&
+            *count == (char)('0' + type->length) && !count[1] && !strcmp(type->members->name, "x"));
+}
+
+// An assignment of a vector needs both sides aligned. A call of memcpy does not come here with its variables,
+// since our headers make it a function.
+static void require_alignment_of_copy(const Lowering *lowering, Place *to, Place *from, uint64_t size_bytes) {
+    bool has_cast = is_cast_array(lowering, *to, size_bytes) || is_cast_array(lowering, *from, size_bytes);
+    for (uint32_t word = 1; has_cast && word <= 2; word++) {
+        if (is_vector(spirv_copied_type(lowering->module, lower_word(lowering, word), size_bytes),
+                      size_bytes))
+            to->alignment_bytes = from->alignment_bytes = (uint32_t)size_bytes;
+    }
+}
+
 Value lower_load(Lowering *lowering, Place place) {
     Value value = lower_new_value(lowering, spirv_type(lowering->module, place.type->id));
     IsaLayout layout = spirv_layout(lowering->module, place.type);
@@ -71,6 +106,7 @@ static void lower_op_load(Lowering *lowering) {
     }
     Place place = lower_place(lowering, lower_operand(lowering, 3));
     lower_memory_operands(lowering, 4, &place);
+    require_alignment_of_vector(lowering, &place);
     value = lower_load(lowering, place);
     lowering->values[lowering->instr->result] = value;
     remember_vector(lowering, place, value);
@@ -120,6 +156,7 @@ static void lower_op_store(Lowering *lowering) {
     Place place = lower_place(lowering, lower_operand(lowering, 1));
     Value value = lower_operand(lowering, 2);
     lower_memory_operands(lowering, 3, &place);
+    require_alignment_of_vector(lowering, &place);
     const SpirvInstr *maker = spirv_def(lowering->module, lower_word(lowering, 2));
     if (is_widened_triple(lowering, value, maker)) {
         store_fields(lowering, place, value, 0, 3);
@@ -164,6 +201,8 @@ static void lower_copy(Lowering *lowering) {
     }
     IrValue *size_bytes = is_sized ? lower_index(lowering, 3, IR_WIDE, false)
                                    : ir_wide(&lowering->builder, to.type->size_bytes);
+    if (ir_is_constant(size_bytes) && lowering->kernel->signature.is_cuda)
+        require_alignment_of_copy(lowering, &to, &from, size_bytes->bits);
     copy_object(lowering, to, from, size_bytes, copied_type(lowering, to, size_bytes));
 }
 

@@ -15,6 +15,7 @@ IrValue *lower_declare(Lowering *lowering, uint32_t id, IsaSpace space, const Sp
                             .location = entry->is_declared ? entry->declared_at : (IsaLocation){0}};
     IrVariable *variable = build_variable(lowering->function, declared, type->size_bytes);
     variable->is_temporary = !entry->is_declared && (lowering->module->has_debug_variables || !name);
+    variable->alignment_bytes = spirv_decoration_value(lowering->module, id, SpvDecorationAlignment, 0);
     scopes_add_variable(&lowering->scopes, variable, id, type);
     return ir_address(lowering->function, variable, 0);
 }
@@ -58,9 +59,20 @@ void lower_function_variable(Lowering *lowering) {
                      lowering->values[id].parts[0]->variable->routine == lowering->function->routine;
     place.address =
         is_reused ? lowering->values[id].parts[0] : lower_declare(lowering, id, ISA_PRIVATE, place.type);
+    place.address->variable->birth = is_reused ? 0 : lowering->function->instrs_made;
     lower_set_pointer(lowering, place);
     if (lowering->instr->word_count > 4)
         lower_store(lowering, lower_place(lowering, lowering->values[id]), lower_operand(lowering, 4));
+}
+
+void lower_end_variables(Lowering *lowering, const SpirvFunction *function) {
+    const SpirvBlock *entry = function->blocks.items;
+    for (const SpirvInstr *instr = entry->first; instr < entry->last; instr++) {
+        IrVariable *variable =
+            instr->op == SpvOpVariable ? lowering->values[instr->result].parts[0]->variable : NULL;
+        if (variable)
+            variable->death = variable->birth ? lowering->function->instrs_made : 0;
+    }
 }
 
 static void bind_to_param(Lowering *lowering, Place place, uint32_t index) {

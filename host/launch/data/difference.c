@@ -1,5 +1,6 @@
 #include "host/launch/data/difference.h"
 
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -52,6 +53,23 @@ static bool is_near(long double value, long double expected, Tolerance tolerance
            (distance <= tolerance.absolute || distance <= tolerance.relative * fabsl(expected));
 }
 
+// Gaps are in units of their type's precision.
+static void note_gap(Difference *difference, IsaField type, const uint8_t *value, const uint8_t *wanted) {
+    double expected = (double)scalar_load(type, wanted),
+           gap = fabs((double)scalar_load(type, value) - expected);
+    bool is_comparable = type.kind == ISA_FLOAT && type.size_bytes >= sizeof(float) && isfinite(gap);
+    gap = is_comparable ? gap / (type.size_bytes == sizeof(float) ? FLT_EPSILON : DBL_EPSILON) : INFINITY;
+    difference->worst_gap = fmax(difference->worst_gap, gap);
+    difference->greatest = is_comparable ? fmax(difference->greatest, fabs(expected)) : difference->greatest;
+}
+
+// A sum that cancels keeps the error of its terms, so gaps are held against the greatest value and not their
+// own.
+bool difference_is_rounding(const Difference *difference) {
+    enum { ROUNDINGS = 64 };
+    return difference->count && difference->worst_gap <= ROUNDINGS * difference->greatest;
+}
+
 Difference array_compare(const Array *array, const uint8_t *expected, Tolerance tolerance) {
     Difference difference = {.scalar_count = array_scalar_count(array)};
     if (memcmp(array->bytes, expected, array->size_bytes) == 0)
@@ -71,6 +89,7 @@ Difference array_compare(const Array *array, const uint8_t *expected, Tolerance 
                 is_near(scalar_load(type, value), scalar_load(type, wanted), tolerance))
                 continue;
         }
+        note_gap(&difference, type, value, wanted);
         if (difference.count < DIFFERENCE_MAX_LISTED)
             difference.listed[difference.count] = index;
         difference.count++;

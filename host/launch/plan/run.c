@@ -11,6 +11,20 @@ static void add_verdict(Plan *plan, PlanStep *step, bool holds, OptionValue orig
     text_release(message);
 }
 
+static void blame_fusing(Text *message, const IsaProgram *program) {
+    for (uint32_t pc = 0; program && pc < program->instr_count; pc++) {
+        const IsaInstr *instr = &program->instrs[pc];
+        if ((instr->op == OP_FMA32 || instr->op == OP_FMA64) && instr->location.line) {
+            text_format(
+                message,
+                ". That is as small as rounding: a * b + c is fused, as on line %u, and so rounds once "
+                "where a reference may round twice. Allow for it with a tolerance",
+                instr->location.line);
+            return;
+        }
+    }
+}
+
 static void judge_buffer(Plan *plan, PlanStep *step, const PlanExpectedBuffer *expected) {
     const Array *wanted = expected->other ? &expected->other->array : &expected->expected;
     const char *name = expected->buffer->name;
@@ -23,6 +37,8 @@ static void judge_buffer(Plan *plan, PlanStep *step, const PlanExpectedBuffer *e
         difference_format(&message, &difference, name, &part, wanted->bytes);
     else
         text_format(&message, "%s holds the expected values", name);
+    if (difference_is_rounding(&difference))
+        blame_fusing(&message, step->outcome.program);
     add_verdict(plan, step, !difference.count, expected->origin, &message);
 }
 

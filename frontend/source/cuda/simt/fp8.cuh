@@ -97,7 +97,7 @@ __SIMT_WEAK __SIMT_BOTH __nv_bfloat162_raw __nv_cvt_e8m0x2_to_bf162raw(__nv_fp8x
 // The classes. They saturate when they are made, and so does a conversion to an integer.
 
 template <class Number> __SIMT_BOTH Number __simt_from_fp8(float x) {
-    if constexpr (__simt_is_small<Number>)
+    if constexpr (__simt_is_small<Number> || __simt_is_large<Number>)
         return __SIMT_SATURATED<Number>(x);
     else
         return Number(x);

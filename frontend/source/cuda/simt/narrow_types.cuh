@@ -10,7 +10,15 @@
 #define __SIMT_FLOAT_OP1 __SIMT_PTX1
 #define __SIMT_FLOAT_OP2 __SIMT_PTX2
 #define __SIMT_FLOAT_OP3 __SIMT_PTX3
-#define __SIMT_SATURATED __simt_saturated
+#define __SIMT_SATURATED __simt_saturated_float
+template <class Integer> __SIMT_DEVICE Integer __simt_saturated_float(float x) {
+    if constexpr (sizeof(Integer) == 8)
+        return Integer(-1) < 0 ? Integer(__float2ll_rz(x)) : Integer(__float2ull_rz(x));
+    else if constexpr (sizeof(Integer) == 4)
+        return Integer(-1) < 0 ? Integer(__float2int_rz(x)) : Integer(__float2uint_rz(x));
+    else
+        return __simt_saturated<Integer>(__float2int_rz(x));
+}
 #else
 #include <simt/host_floats.h>
 #define __SIMT_FLOATS_IN_SOFTWARE
@@ -28,11 +36,16 @@ template <class Type>
 constexpr bool __simt_is_small = __is_same(Type, char) || __is_same(Type, signed char) ||
                                  __is_same(Type, unsigned char) || __is_same(Type, short) ||
                                  __is_same(Type, unsigned short);
+template <class Type>
+constexpr bool __simt_is_large = __is_same(Type, int) || __is_same(Type, unsigned) || __is_same(Type, long) ||
+                                 __is_same(Type, unsigned long) || __is_same(Type, long long) ||
+                                 __is_same(Type, unsigned long long);
 template <bool> struct __simt_only_if {};
 template <> struct __simt_only_if<true> { typedef int Holds; };
 
 // The type provides __narrowed(number) and __widened(). A conversion to a number goes by way of float, except
-// that one to char or short saturates. The assignments are templates so that `x = {}` is not ambiguous.
+// that one to char or short, or a cast to any integer, saturates. The assignments are templates so that `x =
+// {}` is not ambiguous.
 #define __SIMT_NARROW_MEMBERS(Narrow, Other)                                                           \
     unsigned short __x; /* libcu++ knows the bits by this name */                                      \
     Narrow() = default;                                                                                \
@@ -53,6 +66,10 @@ template <> struct __simt_only_if<true> { typedef int Holds; };
     __SIMT_BOTH operator Narrow##_raw() const { return {__x}; }                                        \
     __SIMT_BOTH operator Narrow##_raw() const volatile { return {__x}; }                               \
     __SIMT_BOTH operator float() const { return __widened(); }                                         \
+    template <class Integer, typename __simt_only_if<__simt_is_large<Integer>>::Holds = 0>             \
+    __SIMT_BOTH explicit operator Integer() const {                                                    \
+        return __SIMT_SATURATED<Integer>(__widened());                                                 \
+    }                                                                                                  \
     template <class Integer, typename __simt_only_if<__simt_is_small<Integer>>::Holds = 0>             \
     __SIMT_BOTH operator Integer() const {                                                             \
         return __SIMT_SATURATED<Integer>(__widened());                                                 \

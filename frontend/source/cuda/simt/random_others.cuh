@@ -3,6 +3,15 @@
 
 // MRG32k3a
 
+// C++11 cannot work the table of jumps out as it compiles, so there each thread does.
+#if __cplusplus >= 201402L
+#define __SIMT_EARLY constexpr
+#define __SIMT_TABLE __attribute__((nodebug)) static constexpr
+#else
+#define __SIMT_EARLY
+#define __SIMT_TABLE const
+#endif
+
 // The last three numbers of each of its two components, the oldest first.
 struct __simt_mrg_numbers {
     unsigned last[2][3];
@@ -12,10 +21,10 @@ typedef struct curandStateMRG32k3a {
     __SIMT_SPARE_NORMALS;
 } curandStateMRG32k3a_t;
 
-__SIMT_BOTH constexpr unsigned __simt_mrg_reduce(size_t value, int component) {
+__SIMT_BOTH __SIMT_EARLY unsigned __simt_mrg_reduce(size_t value, int component) {
     return component ? value % 4294944443 : value % 4294967087;
 }
-__SIMT_BOTH constexpr __simt_mrg_numbers __simt_mrg_step(__simt_mrg_numbers old) {
+__SIMT_BOTH __SIMT_EARLY __simt_mrg_numbers __simt_mrg_step(__simt_mrg_numbers old) {
     unsigned *a = old.last[0], *b = old.last[1];
     return {{{a[1], a[2], __simt_mrg_reduce(1403580ul * a[1] + 810728 * (4294967087 - a[0]), 0)},
              {b[1], b[2], __simt_mrg_reduce(527612ul * b[2] + 1370589 * (4294944443 - b[0]), 1)}}};
@@ -25,7 +34,8 @@ __SIMT_BOTH constexpr __simt_mrg_numbers __simt_mrg_step(__simt_mrg_numbers old)
 struct __simt_mrg_map {
     __simt_mrg_numbers images[3];
 };
-__SIMT_BOTH constexpr __simt_mrg_numbers __simt_mrg_apply(const __simt_mrg_map &map, __simt_mrg_numbers old) {
+__SIMT_BOTH __SIMT_EARLY __simt_mrg_numbers __simt_mrg_apply(const __simt_mrg_map &map,
+                                                             __simt_mrg_numbers old) {
     __simt_mrg_numbers made{};
     for (int c = 0; c < 2; c++)
         for (int i = 0; i < 3; i++)
@@ -37,7 +47,7 @@ __SIMT_BOTH constexpr __simt_mrg_numbers __simt_mrg_apply(const __simt_mrg_map &
 // The maps for each power of two.
 struct __simt_mrg_maps {
     __simt_mrg_map of[192];
-    __host__ __device__ constexpr __simt_mrg_maps() : of() {
+    __host__ __device__ __SIMT_EARLY __simt_mrg_maps() : of() {
         for (int i = 0; i < 3; i++) {
             of[0].images[i].last[0][i] = of[0].images[i].last[1][i] = 1;
             of[0].images[i] = __simt_mrg_step(of[0].images[i]);
@@ -50,7 +60,7 @@ struct __simt_mrg_maps {
 // These are templates so that the table is worked out only for a file that uses it.
 template <class Maps = __simt_mrg_maps>
 __SIMT_DEVICE void __simt_mrg_jump(curandStateMRG32k3a *state, unsigned long long count, int power) {
-    __attribute__((nodebug)) static constexpr Maps maps;
+    __SIMT_TABLE Maps maps;
     for (; count; count >>= 1, power++)
         if (count % 2)
             state->__numbers = __simt_mrg_apply(maps.of[power], state->__numbers);

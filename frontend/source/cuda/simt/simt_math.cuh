@@ -64,35 +64,38 @@ __SIMT_BINARIES(__SIMT_DEFINE)
 __SIMT_FORMS(__SIMT_UNARY, nearbyint, rint)
 __SIMT_FORMS(__SIMT_FORMULA, rcbrt, 1 / cbrt(x))
 
+// Unlike a cast, these have a meaning for every number.
+__device__ long long __spirv_ConvertFToS_Rlong_rtz(float), __spirv_ConvertFToS_Rlong_rtz(double);
+
 // Those with other parameters. The suffix is f or nothing.
-#define __SIMT_OTHER_MATH(suffix, Real)                                                          \
-    __device__ Real __spirv_ocl_fma(Real, Real, Real);                                           \
-    __device__ Real __spirv_ocl_ldexp(Real, int);                                                \
-    __device__ Real __spirv_ocl_frexp(Real, int *);                                              \
-    __device__ Real __spirv_ocl_modf(Real, Real *);                                              \
-    __device__ Real __spirv_ocl_remquo(Real, Real, int *);                                       \
-    __device__ int __spirv_ocl_ilogb(Real);                                                      \
-    __SIMT_DEVICE Real fma##suffix(Real x, Real y, Real z) { return __spirv_ocl_fma(x, y, z); }  \
-    __SIMT_DEVICE Real ldexp##suffix(Real x, int power) { return __spirv_ocl_ldexp(x, power); }  \
-    __SIMT_DEVICE Real scalbn##suffix(Real x, int power) { return __spirv_ocl_ldexp(x, power); } \
-    __SIMT_DEVICE Real frexp##suffix(Real x, int *power) { return __spirv_ocl_frexp(x, power); } \
-    __SIMT_DEVICE Real modf##suffix(Real x, Real *whole) { return __spirv_ocl_modf(x, whole); }  \
-    __SIMT_DEVICE Real remquo##suffix(Real x, Real y, int *quotient) {                           \
-        return __spirv_ocl_remquo(x, y, quotient);                                               \
-    }                                                                                            \
-    __SIMT_DEVICE int ilogb##suffix(Real x) { return __spirv_ocl_ilogb(x); }                     \
-    __SIMT_DEVICE long lrint##suffix(Real x) { return rint(x); }                                 \
-    __SIMT_DEVICE long long llrint##suffix(Real x) { return rint(x); }                           \
-    __SIMT_DEVICE long lround##suffix(Real x) { return round(x); }                               \
-    __SIMT_DEVICE long long llround##suffix(Real x) { return round(x); }                         \
-    __SIMT_DEVICE void sincos##suffix(Real x, Real *sine, Real *cosine) {                        \
-        *sine = sin(x), *cosine = cos(x);                                                        \
-    }                                                                                            \
-    __SIMT_DEVICE void sincospi##suffix(Real x, Real *sine, Real *cosine) {                      \
-        *sine = sinpi(x), *cosine = cospi(x);                                                    \
-    }                                                                                            \
-    __SIMT_DEVICE Real scalbln##suffix(Real x, long power) {                                     \
-        return __spirv_ocl_ldexp(x, power < -9999 ? -9999 : power > 9999 ? 9999 : int(power));   \
+#define __SIMT_OTHER_MATH(suffix, Real)                                                                 \
+    __device__ Real __spirv_ocl_fma(Real, Real, Real);                                                  \
+    __device__ Real __spirv_ocl_ldexp(Real, int);                                                       \
+    __device__ Real __spirv_ocl_frexp(Real, int *);                                                     \
+    __device__ Real __spirv_ocl_modf(Real, Real *);                                                     \
+    __device__ Real __spirv_ocl_remquo(Real, Real, int *);                                              \
+    __device__ int __spirv_ocl_ilogb(Real);                                                             \
+    __SIMT_DEVICE Real fma##suffix(Real x, Real y, Real z) { return __spirv_ocl_fma(x, y, z); }         \
+    __SIMT_DEVICE Real ldexp##suffix(Real x, int power) { return __spirv_ocl_ldexp(x, power); }         \
+    __SIMT_DEVICE Real scalbn##suffix(Real x, int power) { return __spirv_ocl_ldexp(x, power); }        \
+    __SIMT_DEVICE Real frexp##suffix(Real x, int *power) { return __spirv_ocl_frexp(x, power); }        \
+    __SIMT_DEVICE Real modf##suffix(Real x, Real *whole) { return __spirv_ocl_modf(x, whole); }         \
+    __SIMT_DEVICE Real remquo##suffix(Real x, Real y, int *quotient) {                                  \
+        return __spirv_ocl_remquo(x, y, quotient);                                                      \
+    }                                                                                                   \
+    __SIMT_DEVICE int ilogb##suffix(Real x) { return __spirv_ocl_ilogb(x); }                            \
+    __SIMT_DEVICE long lrint##suffix(Real x) { return __spirv_ConvertFToS_Rlong_rtz(rint(x)); }         \
+    __SIMT_DEVICE long long llrint##suffix(Real x) { return __spirv_ConvertFToS_Rlong_rtz(rint(x)); }   \
+    __SIMT_DEVICE long lround##suffix(Real x) { return __spirv_ConvertFToS_Rlong_rtz(round(x)); }       \
+    __SIMT_DEVICE long long llround##suffix(Real x) { return __spirv_ConvertFToS_Rlong_rtz(round(x)); } \
+    __SIMT_DEVICE void sincos##suffix(Real x, Real *sine, Real *cosine) {                               \
+        *sine = sin(x), *cosine = cos(x);                                                               \
+    }                                                                                                   \
+    __SIMT_DEVICE void sincospi##suffix(Real x, Real *sine, Real *cosine) {                             \
+        *sine = sinpi(x), *cosine = cospi(x);                                                           \
+    }                                                                                                   \
+    __SIMT_DEVICE Real scalbln##suffix(Real x, long power) {                                            \
+        return __spirv_ocl_ldexp(x, power < -9999 ? -9999 : power > 9999 ? 9999 : int(power));          \
     }
 __SIMT_OTHER_MATH(f, float)
 __SIMT_OTHER_MATH(, float)
