@@ -83,9 +83,10 @@ static IrValueList next_values(const Unroller *unroller, const Loop *loop, uint3
 }
 
 static void begin_pass(Unroller *unroller, const Loop *loop, uint32_t pass) {
-    IrValue **next = next_values(unroller, loop, pass).items;
-    EACH_PHI (phi, loop->blocks.items[0])
-        unroller->values[phi->dst[0]->id] = *next++;
+    IrValueList next = next_values(unroller, loop, pass);
+    const IrInstr *phi = loop->blocks.items[0]->first;
+    for (uint32_t i = 0; i < next.count; i++, phi = phi->next)
+        unroller->values[phi->dst[0]->id] = next.items[i];
 }
 
 static IrValue *evaluate(const Unroller *unroller, const Loop *loop, const IrInstr *instr) {
@@ -209,9 +210,10 @@ static void unroll(Unroller *unroller, const Loop *loop, uint32_t count) {
         begin_pass(unroller, loop, pass);
         edge = copy_pass(unroller, loop, edge);
     }
-    IrValue **next = next_values(unroller, loop, count).items;
-    EACH_PHI (phi, header)
-        phi->src[loop->entry] = *next++;
+    IrValueList next = next_values(unroller, loop, count);
+    IrInstr *phi = header->first;
+    for (uint32_t i = 0; i < next.count; i++, phi = phi->next)
+        phi->src[loop->entry] = next.items[i];
     ir_link(edge.from, edge.succ_index, header, loop->entry);
     ir_keep_one_edge(loop->exiting, !loop->staying);
 }
