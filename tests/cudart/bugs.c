@@ -35,6 +35,7 @@ static const struct {
     {"racing_variable", "race", "table", "// bug", true},
     {"early_read", "race", "reads byte 20", "// bug", true},
     {"early_sum", "race", "before it has waited for count", "// bug", true},
+    {"early_variable", "race", "the variable 'shared_total'", "// bug", true},
     {"early_write", "race", "byte 36 of the 256 bytes of pinned memory", "// bug", true},
     {"early_input", "race", "byte 36", "// bug", true},
     {"wrong_stream", "race", "before it has waited for cudaMemcpyAsync", "// bug", true},

@@ -27,6 +27,9 @@ static bool bind(const Managed *managed) {
     if (!allocation)
         return false;
     allocation->is_kept_by_owner = true;
+    // Findings name the variable, since no line of the program allocated it.
+    allocation->memory->traits.name = variable.variable->name;
+    allocation->memory->traits.origin = NULL;
     memcpy(allocation->memory->bytes, initial->bytes, initial->size_bytes);
     memory_variable_replace(variable.module->variables, variable.variable, allocation->memory);
     *managed->pointer = cuda_pointer(allocation->memory->address);

@@ -247,6 +247,18 @@ static void early_sum() {
     VALUE(*total); // bug
 }
 
+__managed__ int shared_total;
+
+__global__ void count_shared() {
+    atomicAdd(&shared_total, 1);
+}
+
+static void early_variable() {
+    count_shared<<<1, COUNT>>>(); // other
+    wait_unless_bug();
+    VALUE(shared_total); // bug
+}
+
 static void early_write() {
     DEVICE(values);
     PINNED(source);
@@ -416,6 +428,7 @@ int main(int argc, char **argv) {
     PART(racing_variable);
     PART(early_read);
     PART(early_sum);
+    PART(early_variable);
     PART(early_write);
     PART(early_input);
     PART(wrong_stream);
