@@ -8,185 +8,16 @@
 #include <stdlib.h>
 #include <xxhash.h>
 
-#include "base/bits.h"
 #include "base/file.h"
-#include "base/path.h"
 #include "base/pool.h"
-#include "base/prefix.h"
-#include "frontend/source/cccl.h"
 #include "frontend/source/cuda_clang.h"
 #include "frontend/source/cuda_options.h"
-#include "frontend/source/fatbin_build.h"
-#include "host/compare/source_text.h"
-#include "host/tools/cc/repairs.h"
-#include "host/tools/cc/toolchain.h"
+#include "host/tools/cc/job.h"
 
 #define EMBEDDED_SECTION ".hip_fatbin"
 #define RELOCATABLE_SECTION ".simt_relocatable"
 
-enum { HOST_PASS, DEVICE_PASS, PASS_COUNT };
 enum { MAX_REPAIR_ROUNDS = 32 };
-
-typedef struct {
-    const Toolchain *toolchain;
-    const Command *command;
-    const Input *source;
-    const char *output, *stem; // the stem begins the path of each scratch file
-    const char *unit;
-    bool poses_as_nvcc;
-    Arena arena;
-
-    StringList host_words;
-    Text host_log, placeholder;
-    Repairs repairs;
-    FatbinRequest request;
-    SourceOutput device;
-    bool has_passed[PASS_COUNT];
-    Error errors[PASS_COUNT];
-} Job;
-
-#define ADD(job, ...) WORDS_ADD(&(job)->arena, &(job)->host_words, __VA_ARGS__)
-#define FORMAT(job, ...) arena_format(&(job)->arena, __VA_ARGS__)
-
-// Options
-
-// The toolkit's headers need C++14, which accepts all but a few programs in the standards before it.
-static const char *standard_of(Job *job) {
-    const char *given = job->command->standard;
-    if (!given || !strstr(given, "++"))
-        return "gnu++17";
-    const char *year = strstr(given, "++") + 2;
-    return FORMAT(job, "gnu++%s", strstr("98 03 0x 11", year) ? "14" : year);
-}
-
-// A build file may name a vendor's toolkit by its usual path. Its headers would hide ours.
-static StringList preprocessor_options(Job *job) {
-    StringList options = {0};
-    if (input_has_device_code(job->source))
-        LIST_PUSH(&job->arena, options, FORMAT(job, "-std=%s", standard_of(job)));
-    if (job->poses_as_nvcc)
-        LIST_PUSH(&job->arena, options, "-D__NVCC__=1");
-    if (job->command->is_per_thread)
-        WORDS_ADD(&job->arena, &options, "-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1",
-                  "-DHIP_API_PER_THREAD_DEFAULT_STREAM=1");
-    LIST_EACH (option, job->command->preprocessor_options) {
-        const char *folder = starts_with(*option, "-I")         ? *option + strlen("-I")
-                             : starts_with(*option, "-isystem") ? *option + strlen("-isystem")
-                                                                : NULL;
-        if (!folder || !toolchain_is_toolkit_include(&job->arena, folder))
-            LIST_PUSH(&job->arena, options, *option);
-    }
-    return options;
-}
-
-static void add_option(Text *options, const char *start, const char *rest) {
-    text_format(options, " %s", start);
-    shell_word_quote(options, rest);
-}
-
-// The device pass gets no variables of the environment, for the cache's sake.
-static void add_search_path(Job *job, Text *options, const char *variable) {
-    const char *value = getenv(variable);
-    for (char *rest = value ? arena_string(&job->arena, value) : NULL, *folder;
-         (folder = strsep(&rest, ":"));) {
-        if (*folder && !toolchain_is_toolkit_include(&job->arena, folder))
-            add_option(options, "-I", folder);
-    }
-}
-
-static const char *device_options(Job *job) {
-    Text options = {0};
-    StringList shared = preprocessor_options(job);
-    LIST_EACH (option, shared) {
-        bool is_system = starts_with(*option, "-isystem"), is_forced = starts_with(*option, "--include=");
-        if (is_forced)
-            add_option(&options, "-include ", *option + strlen("--include="));
-        else if (!is_system)
-            add_option(&options, "", *option);
-    }
-    add_search_path(job, &options, "CPATH");
-    LIST_EACH (option, shared) {
-        if (starts_with(*option, "-isystem"))
-            add_option(&options, "-isystem ", *option + strlen("-isystem"));
-    }
-    add_search_path(job, &options, "CPLUS_INCLUDE_PATH");
-    LIST_EACH (option, job->command->device_options)
-        add_option(&options, "", *option);
-    LIST_EACH (option, job->command->host_options) {
-        if (starts_with(*option, "-Wno-") && !strchr(*option, ','))
-            add_option(&options, "", *option);
-    }
-    if (job->command->uses_openmp && job->toolchain->openmp_folder)
-        add_option(&options, "", "-D_OPENMP=201811");
-    const char *text = arena_string(&job->arena, text_string(&options));
-    text_release(&options);
-    return text;
-}
-
-// These were written for GCC. Clang warns of other things than GCC does, so -Werror would refuse programs
-// that nvcc builds; and objcopy needs machine code.
-static bool suits_clang(const char *option) {
-    static const char *const starts[] = {"-Werror",
-                                         "-pedantic-errors",
-                                         "-flto",
-                                         "-fno-fat-lto",
-                                         "-fconcepts",
-                                         "-fno-gnu-unique",
-                                         "-fopt-info",
-                                         "-ftree-",
-                                         "-fno-tree-",
-                                         "-fmax-errors",
-                                         "-fdiagnostics-color"};
-    for (size_t i = 0; i < COUNT_OF(starts); i++) {
-        if (starts_with(option, starts[i]))
-            return false;
-    }
-    return true;
-}
-
-static void add_dependency_options(Job *job) {
-    const Command *command = job->command;
-    if (!command->dependency_mode)
-        return;
-    bool is_alone = command->phase == PHASE_DEPENDENCIES;
-    const char *name = path_base_name(job->source->text);
-    const char *object = FORMAT(job, "%s%s%.*s.o", command->output_folder ? command->output_folder : "",
-                                command->output_folder ? "/" : "", path_stem_length(name), name);
-    const char *target = is_alone || !job->output ? object : command->output ? command->output : job->output;
-    ADD(job, command->dependency_mode, command->dependency_target ? "-MT" : "-MQ",
-        command->dependency_target ? command->dependency_target : target);
-    if (command->dependency_file)
-        ADD(job, "-MF", command->dependency_file);
-    else if (!is_alone)
-        ADD(job, "-MF", FORMAT(job, "%.*s.d", path_stem_length(target), target));
-    if (command->has_phony_targets)
-        ADD(job, "-MP");
-}
-
-// Findings about a host call name its line, so there are always line tables, and no call becomes a jump.
-static void add_common_options(Job *job) {
-    const Command *command = job->command;
-    StringList shared = preprocessor_options(job);
-    words_add(&job->arena, &job->host_words, shared.items, shared.count);
-    ADD(job, "-isystem", FORMAT(job, "%s/include", job->toolchain->toolkit));
-    LIST_EACH (option, command->host_options) {
-        if (strcmp(*option, "-g0") != 0 && (!input_has_device_code(job->source) || suits_clang(*option)))
-            ADD(job, *option);
-    }
-    bool names_level = false;
-    LIST_EACH (option, job->host_words)
-        names_level |= starts_with(*option, "-g");
-    if (!names_level)
-        ADD(job, command->has_debug_information ? "-g" : "-g1");
-    ADD(job, "-fno-optimize-sibling-calls");
-    if (command->is_shared)
-        ADD(job, "-fPIC");
-    if (command->hides_warnings)
-        ADD(job, "-w");
-    if (command->uses_openmp && (!input_has_device_code(job->source) || job->toolchain->openmp_folder))
-        ADD(job, "-fopenmp");
-    add_dependency_options(job);
-}
 
 static void add_files(Job *job, const char *output) {
     Phase phase = job->command->phase;
@@ -203,7 +34,7 @@ static bool compile_host_source(Job *job, Error *error) {
     ADD(job, job->toolchain->host_compiler, "-x", is_cxx ? "c++" : "c");
     if (standard && is_cxx == (strstr(standard, "++") != NULL))
         ADD(job, FORMAT(job, "-std=%s", standard));
-    add_common_options(job);
+    job_add_host_options(job);
     add_files(job, job->output);
     return toolchain_run(job->toolchain, job->host_words, NULL, error);
 }
@@ -219,7 +50,7 @@ static void plan_host_pass(Job *job) {
     if (job->command->is_relocatable)
         ADD(job, "-Xclang", "-fgpu-rdc",
             FORMAT(job, "-D__SIMT_DEVICE_LINK=" DEVICE_LINK_SYMBOL "%s", job->unit));
-    add_common_options(job);
+    job_add_host_options(job);
 }
 
 // It has an arena of its own, as it runs beside the device pass.
@@ -251,7 +82,7 @@ static void run_pass(void *context, uint64_t pass, unsigned worker) {
 }
 
 static bool run_passes(Job *job, bool has_host_pass, Error *error) {
-    job->request = (FatbinRequest){.source = {.path = job->source->text, .options = device_options(job)},
+    job->request = (FatbinRequest){.source = {.path = job->source->text, .options = job_device_options(job)},
                                    .is_hip = job->source->kind == INPUT_HIP,
                                    .unit = job->command->is_relocatable ? job->unit : NULL,
                                    .max_registers = job->command->max_registers};
@@ -359,36 +190,15 @@ static bool make_module(Job *job, Error *error) {
 // The same file may be compiled into one program more than once, with other macros.
 static const char *unit_name(Job *job) {
     char *path = realpath(job->source->text, NULL);
-    const char *key = FORMAT(job, "%s\n%s\n%s", path ? path : job->source->text, device_options(job),
+    const char *key = FORMAT(job, "%s\n%s\n%s", path ? path : job->source->text, job_device_options(job),
                              job->command->phase >= PHASE_COMPILE && job->output ? job->output : "");
     free(path);
     return FORMAT(job, "%016" PRIx64, XXH64(key, strlen(key), 0));
 }
 
-// Programs test __NVCC__ to learn that they are CUDA. Libraries such as Thrust test it to use what only nvcc
-// has, and know clang as well. So it is defined where the program's own files name it and use no such
-// library.
-static bool should_pose_as_nvcc(Job *job) {
-    Text folders = {0}, files = {0};
-    StringList options = preprocessor_options(job);
-    LIST_EACH (option, options) {
-        if (starts_with(*option, "-I"))
-            add_option(&folders, "", *option);
-    }
-    bool is_named = false, uses_cccl = false;
-    (void)source_text_whole(job->source->text, text_string(&folders), &files, &(Error){0});
-    for (size_t at = 0; at < files.length; at += strlen(files.bytes + at) + 1) {
-        is_named |= strstr(files.bytes + at, "__NVCC__") != NULL;
-        uses_cccl |= cccl_is_named(files.bytes + at);
-    }
-    text_release(&folders);
-    text_release(&files);
-    return is_named && !uses_cccl;
-}
-
 static bool compile_device_source(Job *job, Error *error) {
     Phase phase = job->command->phase;
-    job->poses_as_nvcc = job->source->kind == INPUT_CUDA && should_pose_as_nvcc(job);
+    job->poses_as_nvcc = job->source->kind == INPUT_CUDA && job_should_pose_as_nvcc(job);
     job->unit = unit_name(job);
     if (phase == PHASE_PREPROCESS || phase == PHASE_DEPENDENCIES) {
         plan_host_pass(job);

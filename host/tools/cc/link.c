@@ -16,6 +16,7 @@ typedef struct {
     LIST(Fatbin) units;
     uint32_t loose_count;    // of the first units, which are not from archives, and so certainly needed
     StringList linked_units; // those for which an input is a device link already
+    StringList handles;      // see add_handles
     StringList words;
     Error *error;
 } Link;
@@ -53,6 +54,18 @@ static bool add_image(Link *link, FatbinCode image, const char *path) {
     return true;
 }
 
+// From version 20 on, clang leaves it to the device link to define the variable that holds a unit's
+// registration.
+static void add_handles(Link *link, const Text *bytes) {
+    static const char start[] = "__hip_gpubin_handle_";
+    const char *end = text_string(bytes) + bytes->length;
+    for (const char *at = text_string(bytes); (at = memmem(at, (size_t)(end - at), start, strlen(start)));
+         at++) {
+        size_t length = strlen(start) + strspn(at + strlen(start), "0123456789abcdef");
+        strings_add_once(&link->arena, &link->handles, FORMAT(link, "%.*s", (int)length, at));
+    }
+}
+
 // A shared library's device code is closed to others.
 static bool read_units(Link *link, bool of_archives) {
     bool is_read = true;
@@ -67,6 +80,7 @@ static bool read_units(Link *link, bool of_archives) {
         is_read = file_read(path, SIZE_MAX / 2, &bytes, link->error);
         for (FatbinCode rest = {bytes.bytes, bytes.length}, image; is_read && fatbin_find(&rest, &image);)
             is_read = add_image(link, image, path);
+        add_handles(link, &bytes);
         text_release(&bytes);
     }
     if (!of_archives)
@@ -96,6 +110,8 @@ static void write_registration(const Link *link, Text *source) {
         "    binary = simt_cuda_register_device_link(image);\n"
         "}\n"
         "__attribute__((destructor(101))) static void unload(void) { __hipUnregisterFatBinary(binary); }\n");
+    LIST_EACH (handle, link->handles)
+        text_format(source, "__attribute__((weak, visibility(\"hidden\"))) void *%s;\n", *handle);
     LIST_EACH (unit, link->units)
         text_format(source, "__attribute__((weak)) const char " DEVICE_LINK_SYMBOL "%s = 0;\n",
                     unit->units.items[0]);
