@@ -128,6 +128,15 @@ static void drop_pragma(TokenList *tokens, uint32_t at) {
         tokens->items[unroll - 2].insertion = "//";
 }
 
+// A `__shared__` object whose type has a constructor; see __simt_shared_object in simt/simt.cuh.
+static void repair_shared_object(TokenList *tokens, uint32_t name) {
+    int64_t at = name;
+    while (at >= 0 && !is(tokens, at, "__shared__ ; { }"))
+        at--;
+    if (is(tokens, at, "__shared__"))
+        replace(tokens, (uint32_t)at, "__simt_shared_object");
+}
+
 // `note` is the diagnostic that follows.
 static void repair(Arena *arena, Diagnostic error, Diagnostic note) {
     static const char both[] = "__host__ __device__ __simt_declared ";
@@ -142,6 +151,8 @@ static void repair(Arena *arena, Diagnostic error, Diagnostic note) {
         add_qualifiers(tokens, error.at, "__device__ __simt_declared ");
     } else if (starts_with(message, "error: variable-sized object may not be initialized")) {
         repair_array(arena, tokens, error.at - is(tokens, (int64_t)error.at - 1, "[") * 2);
+    } else if (starts_with(message, "error: initialization is not supported for __shared__")) {
+        repair_shared_object(tokens, error.at);
     } else if (strstr(message, "arithmetic on a pointer to void")) {
         repair_void_pointer(arena, tokens, error.at);
     } else if (strstr(message, "loop to follow '#pragma unroll") || strstr(message, "'; must be positive")) {

@@ -103,8 +103,17 @@ __device__ void blocks(int *out, int *data) {
     CHECK(mine[2 * t] == keys[0]);
 }
 
+struct Constructed {
+    int value = 1;
+};
+
 __device__ void types(int *out) {
     int t = threadIdx.x;
+    __shared__ Constructed first, second;
+    if (t == 0)
+        first.value = 5, second.value = 6;
+    __syncthreads();
+    CHECK([] { return first.value * second.value; }() == 30);
     cuda::std::complex<float> z(t, 1);
     CHECK(z * conj(z) == cuda::std::complex<float>(t * t + 1, 0) && abs(z / z) > 0.999f);
     auto [number, half] = cuda::std::make_pair(t, t * 0.5);
@@ -129,10 +138,10 @@ __device__ void synchronisation(int *out) {
     __shared__ int message, notes[THREADS];
     auto *latch = reinterpret_cast<cuda::latch<cuda::thread_scope_block> *>(room);
     if (t == 0) {
-        new (&small) decltype(small)(0);
+        new (&small) cuda::atomic<unsigned char, cuda::thread_scope_block>(0);
         new (latch) cuda::latch<cuda::thread_scope_block>(THREADS);
         init(&barrier, THREADS);
-        new (&sent) decltype(sent)(0);
+        sent = 0;
         sum = 0;
     }
     __syncthreads();

@@ -17,6 +17,11 @@
 // CUB would mark each algorithm for NVIDIA's profilers, through a large header.
 #define CCCL_DISABLE_NVTX
 
+// Thrust 2.8 puts [[deprecated]] after __host__, an order that clang takes only from version 17 on.
+#if __clang_major__ < 17
+#define CCCL_IGNORE_DEPRECATED_API
+#endif
+
 // Atomics of every size are lock-free on a GPU. clang knows of none for SPIR-V, and libcu++ insists.
 #undef __GCC_ATOMIC_BOOL_LOCK_FREE
 #undef __GCC_ATOMIC_CHAR_LOCK_FREE

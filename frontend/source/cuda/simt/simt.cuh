@@ -39,6 +39,12 @@
 // code can keep kernels in pointers.
 #define __global__ __attribute__((global, pascal))
 #define __shared__ __attribute__((shared))
+// For one with a constructor, which clang refuses. recovery/shared_objects.h sees to the device's side.
+#ifdef __SIMT_HOST_PASS
+#define __simt_shared_object thread_local
+#else
+#define __simt_shared_object __shared__
+#endif
 // The section marks the variable for llvm_ir/legalize.c. Each has its own, since const ones cannot share with
 // others.
 #define __constant__ __attribute__((constant, section("simt.constant." __SIMT_QUOTE(__COUNTER__))))

@@ -53,6 +53,9 @@ enum class align_val_t : size_t; // every block is aligned to a page
     __SIMT_DEVICE void operator delete brackets(void *, void *) noexcept {}
 __SIMT_OPERATORS()
 __SIMT_OPERATORS([])
+#ifndef __SIMT_HOST_PASS
+#define __builtin_operator_new(...) ::operator new(__VA_ARGS__) // which would insist on the standard one
+#endif
 
 extern "C" __device__ long long __simt_clock();
 __SIMT_DEVICE long long clock64() { return __simt_clock(); }
