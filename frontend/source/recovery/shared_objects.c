@@ -32,8 +32,9 @@ static void make_array(Unit *unit, uint32_t name, uint32_t end) {
     if (!token_is_word(&tokens->items[name]) || !token_is_any(&tokens->items[name + 1], ", ;"))
         return;
     tokens_replace(tokens, name, name + 1, arena_format(unit->arena, "%s_[1]", text));
-    tokens_replace(tokens, end, end,
-                   arena_format(unit->arena, "%s; constexpr auto &%s = %s_[0]", earlier ? earlier : "", text, text));
+    tokens_replace(
+        tokens, end, end,
+        arena_format(unit->arena, "%s; constexpr auto &%s = %s_[0]", earlier ? earlier : "", text, text));
 }
 
 // An initialiser that the user wrote stays an error, as it is for nvcc.

@@ -153,6 +153,8 @@ static void repair(Arena *arena, Diagnostic error, Diagnostic note) {
         repair_array(arena, tokens, error.at - is(tokens, (int64_t)error.at - 1, "[") * 2);
     } else if (starts_with(message, "error: initialization is not supported for __shared__")) {
         repair_shared_object(tokens, error.at);
+    } else if (strstr(message, "attribute list cannot appear here") && is(tokens, error.at, "alignas")) {
+        replace(tokens, error.at, "_Alignas"); // which may follow __shared__
     } else if (strstr(message, "arithmetic on a pointer to void")) {
         repair_void_pointer(arena, tokens, error.at);
     } else if (strstr(message, "loop to follow '#pragma unroll") || strstr(message, "'; must be positive")) {
