@@ -27,9 +27,10 @@ typedef enum {
 
 extern const char *const finding_kind_names[FINDING_KIND_COUNT];
 
-// Variants that other checks look for: a bit in that of a subscript out of bounds, and that of an overflow.
+// Variants that sim/check/consequences.c looks for. The first is a bit among others.
 #define FINDING_SUBSCRIPT (UINT64_C(1) << 63)
 #define FINDING_OVERFLOW UINT64_MAX
+#define FINDING_DIVERGENT_COPY (UINT64_MAX - 1)
 
 // One work-item at one moment.
 typedef struct {

@@ -23,6 +23,11 @@ static bool follows_from(const Finding *effect, const Finding *cause) {
                 : effect->kind == FINDING_RACE        ? is_there || came_from_there
                                                : effect->kind == FINDING_UNINITIALIZED && came_from_there);
     }
+    // Such a copy leaves some of its buffer unwritten, or some work-items without its event.
+    if (cause->kind == FINDING_BARRIER_DIVERGENCE && cause->variant == FINDING_DIVERGENT_COPY)
+        return effect->kind == FINDING_UNDEFINED
+                   ? effect->variant == FINDING_DIVERGENT_COPY
+                   : effect->kind == FINDING_UNINITIALIZED && effect->other.pc > cause->site.pc;
     if (effect->kind == FINDING_MISALIGNED)
         return effect->is_warning && cause->kind == FINDING_MISALIGNED && !cause->is_warning && is_there;
     if (effect->kind == FINDING_ALIAS)

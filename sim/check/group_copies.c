@@ -31,6 +31,7 @@ typedef struct {
     LIST(Copy) copies; // first those that are overdue, then those since the last wait
     uint32_t overdue_count;
     uint32_t *reached; // for each work-item, how many copies since the last wait
+    uint64_t *waited;  // likewise, a hash of the events that it has named for the next
     bool has_stopped;  // at its first divergence, since the rest follow
 } GroupCopies;
 
@@ -47,14 +48,16 @@ static FindingSite site_of(const ExecWarp *warp, uint64_t lane, uint32_t pc) {
 static void report_divergence(GroupCopies *state, const ExecGroup *group, Finding instance) {
     state->has_stopped = true;
     instance.kind = FINDING_BARRIER_DIVERGENCE;
+    instance.variant = FINDING_DIVERGENT_COPY;
     Finding *finding = findings_note(&group->worker->findings, instance);
     if (!finding)
         return;
     finding->message = instance.message;
     finding->other_note = instance.other_note;
-    finding->advice = "A copy is the whole work-group's: every work-item must reach it, with the same "
-                      "arguments. Keep it outside "
-                      "conditions that differ between work-items, and let its count say how much to copy.";
+    finding->advice = "A copy is the whole work-group's: every work-item must reach it and its wait, with "
+                      "the same arguments. "
+                      "Keep both outside conditions that differ between work-items, and let the count say "
+                      "how much to copy.";
 }
 
 static void compare(GroupCopies *state, const Copy *copy, const ExecWarp *warp, uint64_t lane, uint32_t pc) {
@@ -97,14 +100,52 @@ static void reach_copy(GroupCopies *state, const ExecWarp *warp, uint64_t lane, 
     compare(state, &state->copies.items[index], warp, lane, pc);
 }
 
+static void report_null_event(const ExecWarp *warp, uint32_t pc, uint64_t lanes) {
+    Finding *finding = watch_note(
+        warp, pc, lanes,
+        (Finding){.kind = FINDING_UNDEFINED, .is_warning = true, .variant = FINDING_DIVERGENT_COPY});
+    if (!finding)
+        return;
+    finding->message = "wait_group_events is given an event of 0, which no copy has returned";
+    finding->advice =
+        "Wait for the value that async_work_group_copy returns, and only where a copy was started.";
+}
+
+static void name_event(GroupCopies *state, const ExecWarp *warp, uint32_t pc, uint64_t mask) {
+    IsaOperand operand = watch_instr(warp->machine, pc)->src[0];
+    uint64_t event = exec_read(warp, operand, lowest_bit(mask)),
+             nulls = mask & ~watch_nonzero_lanes(warp, operand, mask);
+    LIST_EACH (copy, state->copies)
+        copy->is_awaited |= copy->operands[ISA_COPY_EVENT] == event;
+    EACH_LANE (lane, mask) {
+        uint64_t *waited = &state->waited[watch_item(warp, lane)];
+        *waited = hash_mix(*waited + 1, exec_read(warp, operand, lane));
+    }
+    if (nulls)
+        report_null_event(warp, pc, nulls);
+}
+
+static void compare_waits(GroupCopies *state, const ExecGroup *group, uint32_t pc) {
+    uint32_t size = group_size(group->machine), warp_size = group->machine->launch.warp_size;
+    for (uint32_t item = 1; item < size && !state->has_stopped; item++) {
+        if (state->waited[item] != state->waited[0])
+            report_divergence(
+                state, group,
+                (Finding){.site = site_of(group->warps, 0, pc),
+                          .other = site_of(&group->warps[item / warp_size], item % warp_size, pc),
+                          .count = 1,
+                          .message = "the work-items of a work-group wait here for different events",
+                          .other_note = "waits for another"});
+    }
+    memset(state->waited, 0, size * sizeof *state->waited);
+}
+
 static void before(void *self, void *group_state, ExecWarp *warp, uint32_t pc, uint64_t mask) {
     (void)self;
     GroupCopies *state = group_state;
     const IsaInstr *instr = watch_instr(warp->machine, pc);
     if (instr->op == OP_EVENT_WAIT) {
-        uint64_t event = exec_read(warp, instr->src[0], lowest_bit(mask));
-        LIST_EACH (copy, state->copies)
-            copy->is_awaited |= copy->operands[ISA_COPY_EVENT] == event;
+        name_event(state, warp, pc, mask);
         return;
     }
     EACH_LANE (lane, mask) {
@@ -213,6 +254,7 @@ static void on_barrier(void *self, void *group_state, ExecGroup *group, ExecWarp
     for (uint32_t i = 0; i < group->machine->warps_per_group; i++) // a wait that some miss is for barriers.c
         state->has_stopped |= watch_lanes_at(&group->warps[i], pc) != group->warps[i].lanes;
     find_absent(state, group);
+    compare_waits(state, group, pc);
     uint32_t kept = 0;
     LIST_EACH (copy, state->copies) {
         if (!copy->is_awaited)
@@ -246,6 +288,7 @@ static void end_group(void *self, void *group_state, ExecGroup *group) {
     }
     state->copies.count = state->overdue_count = 0;
     state->has_stopped = false;
+    memset(state->waited, 0, group_size(group->machine) * sizeof *state->waited);
     memset(state->reached, 0, group_size(group->machine) * sizeof *state->reached);
 }
 
@@ -253,6 +296,7 @@ static void *create_state(void *self, Arena *arena) {
     GroupCopies *state = ARENA_NEW(arena, GroupCopies, 1);
     state->arena = arena;
     state->reached = ARENA_NEW(arena, uint32_t, group_size(((const CheckSetting *)self)->machine));
+    state->waited = ARENA_NEW(arena, uint64_t, group_size(((const CheckSetting *)self)->machine));
     return state;
 }
 
@@ -266,7 +310,8 @@ static unsigned interest(void *self, uint32_t pc) {
 Check check_group_copies(const CheckSetting *setting) {
     const IsaProgram *program = setting->machine->launch.program;
     uint32_t pc = 0;
-    while (pc < program->instr_count && program->instrs[pc].op != OP_GROUP_COPY)
+    while (pc < program->instr_count && program->instrs[pc].op != OP_GROUP_COPY &&
+           program->instrs[pc].op != OP_EVENT_WAIT)
         pc++;
     if (pc == program->instr_count)
         return (Check){0};

@@ -1,8 +1,8 @@
 // Tells the checks of the subscripts by which the source reaches an access, such as those of tile[y][x].
 //
 // A pointer carries its path through access chains and casts. The path ends where the source could no longer
-// be held to it: at arithmetic on the pointer, in a variable, or at an access of another size than the
-// element's. So flat and wide accesses are judged only by the bounds of their whole object.
+// be held to it: at arithmetic on the pointer, in a variable, or at an access that is wider than the element.
+// So flat and wide accesses are judged only by the bounds of their whole object.
 #include "frontend/ir/rule.h"
 #include "frontend/spirv/lower/lower.h"
 #include "frontend/spirv/shader_types.h"
@@ -218,7 +218,7 @@ static void note_access(Lowering *lowering, uint32_t word, IsaOp access, uint64_
     for (uint32_t i = 0; path && i < path->count; i++)
         has_limit |= path->rule.subscripts[i].limit != 0;
     if (!has_limit ||
-        path->size_bytes !=
+        path->size_bytes <
             (size_bytes ? size_bytes : lower_place(lowering, lower_operand(lowering, word)).type->size_bytes))
         return;
     IsaRule rule = path->rule;

@@ -87,3 +87,13 @@ kernel void counts_differ(global int *in) {
     event_t done = async_work_group_copy(tile, in, L < 32 ? 64 : 63, 0); // ! barrier-divergence "numbers of elements"
     wait_group_events(1, &done);
 }
+
+kernel void different_events(global int *in, local int *tile) {
+    event_t events[] = {async_work_group_copy(tile, in, 1, 0), async_work_group_copy(tile + 1, in, 1, 0)};
+    wait_group_events(1, events + get_local_id(0) % 2); // ! barrier-divergence "different events"
+}
+
+kernel void no_event(global int *out) {
+    event_t event = 0;
+    wait_group_events(1, &event); // ! undefined warning "an event of 0"
+}

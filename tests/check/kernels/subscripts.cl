@@ -23,3 +23,14 @@ kernel void defined_here(global int *out) {
 kernel void cast(global int *out) {
     out[get_global_id(0)] = (int)(get_local_id(0) * 1e9f); // ! undefined warning "3e+09 is converted"
 }
+
+kernel void part_of_an_element(global int *out) {
+    struct {
+        union {
+            int whole;
+            short part;
+        } cells[2];
+        int count;
+    } all = {0};
+    out[get_global_id(0)] = all.cells[get_local_id(0) % 3].part; // ! out-of-bounds "all.cells[2]"
+}
