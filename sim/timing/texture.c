@@ -34,8 +34,8 @@ TimingPasses timing_texture_passes(const TimingAccess *access, uint32_t row_byte
             height = is_tiled ? WINDOW_ROWS : LINEAR_WINDOW_ROWS;
     int64_t x[ISA_MAX_LANES], y[ISA_MAX_LANES];
     EACH_LANE (lane, access->mask) {
-        x[lane] = row_bytes ? access->offsets[lane] % row_bytes : access->offsets[lane];
         y[lane] = row_bytes ? access->offsets[lane] / row_bytes : 0;
+        x[lane] = access->offsets[lane] - y[lane] * row_bytes;
     }
     TimingPasses total = {0};
     for (unsigned first = 0; first < ISA_MAX_LANES && access->mask >> first; first += TIMING_QUAD_LANES) {

@@ -178,15 +178,24 @@ static IsaTexel decode(const Texture *texture, const IsaTexel *bytes) {
     return components;
 }
 
+IsaTexel texture_filter_one(const Texture *texture, const IsaTexel *bytes, bool is_filtered) {
+    static const Footprint alone = {.tap_count = QUAD_TAPS,
+                                    .taps = {{.weight = WHOLE_WEIGHT, .place = TAP_INSIDE}}};
+    if (!is_filtered)
+        return decode(texture, bytes);
+    IsaTexel result = {0};
+    for (unsigned i = 0; i < ISA_TEXEL_COMPONENTS && texture->layout.bit_count[i]; i++)
+        result.at[i] = blend(texture, &alone, bytes, i);
+    return result;
+}
+
 IsaTexel texture_filter(const Texture *texture, const TextureRequest *request, const Footprint *footprint,
                         const IsaTexel *texels) {
     IsaTexel result = {0};
     if (request->op.mode == ISA_TEX_GATHER) {
-        static const Footprint alone = {.tap_count = QUAD_TAPS,
-                                        .taps = {{.weight = WHOLE_WEIGHT, .place = TAP_INSIDE}}};
-        for (unsigned i = 0; i < ISA_TEXEL_COMPONENTS && texture->layout.bit_count[request->op.component];
-             i++)
-            result.at[i] = blend(texture, &alone, &texels[gathered_tap(i)], request->op.component);
+        for (unsigned i = 0; i < ISA_TEXEL_COMPONENTS; i++)
+            result.at[i] =
+                texture_filter_one(texture, &texels[gathered_tap(i)], true).at[request->op.component];
     } else if (footprint->is_blended) {
         for (unsigned i = 0; i < ISA_TEXEL_COMPONENTS && texture->layout.bit_count[i]; i++)
             result.at[i] = blend(texture, footprint, texels, i);

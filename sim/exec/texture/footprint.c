@@ -59,14 +59,14 @@ typedef struct {
     bool is_normalized, is_volume, is_seamless;
 } Sampling;
 
-static int64_t floor_within(double value, double limit) {
+static inline int64_t floor_within(double value, double limit) {
     double bounded = MAX(MIN(value, limit), -limit);
     int64_t whole = (int64_t)bounded;
     return whole - ((double)whole > bounded);
 }
 
 // From the edge of the level, in 1/512 of a texel. Only the first level can be read in units of texels.
-static int64_t fine_position(const Sampling *sampling, const TextureLevel *level, unsigned axis) {
+static inline int64_t fine_position(const Sampling *sampling, const TextureLevel *level, unsigned axis) {
     enum { PLACES = WEIGHT_BITS + 1 };
     double u = isnan(sampling->point[axis]) ? 0 : isa_flush(sampling->point[axis]);
     int64_t offset = (int64_t)sampling->offsets[axis] * (1 << PLACES);
@@ -85,7 +85,7 @@ typedef struct {
     uint32_t fraction;
 } Span;
 
-static Span span_along(const Sampling *sampling, const TextureLevel *level, unsigned axis) {
+static inline Span span_along(const Sampling *sampling, const TextureLevel *level, unsigned axis) {
     uint32_t size = level->size[axis];
     IsaAddressMode mode = sampling->modes[axis];
     int64_t position = ((fine_position(sampling, level, axis) + 1) >> 1) - HALF_WEIGHT;
@@ -131,24 +131,27 @@ static void add_linear(const Sampling *sampling, unsigned level, uint32_t weight
         add_quad(sampling, level, spans, depth.at[1], weight - near, footprint);
 }
 
+static inline int32_t nearest_along(const Sampling *sampling, const TextureLevel *level, unsigned axis) {
+    return address_index(fine_position(sampling, level, axis) >> (WEIGHT_BITS + 1), level->size[axis],
+                         sampling->is_seamless ? ISA_CLAMP_TO_EDGE : sampling->modes[axis]);
+}
+
 // Where two levels are blended, each one's texel stands for a quad.
 static void add_nearest(const Sampling *sampling, unsigned level, uint32_t weight, Footprint *footprint) {
     const TextureLevel *sizes = &sampling->texture->levels[level];
     Tap tap = {{0, 0, sampling->layer}, (uint16_t)weight, (uint8_t)level, TAP_INSIDE};
-    for (unsigned axis = 0; axis < 2U + sampling->is_volume; axis++) {
-        int64_t index = fine_position(sampling, sizes, axis) >> (WEIGHT_BITS + 1);
-        tap.at[axis] = address_index(index, sizes->size[axis],
-                                     sampling->is_seamless ? ISA_CLAMP_TO_EDGE : sampling->modes[axis]);
-    }
+    for (unsigned axis = 0; axis < 2U + sampling->is_volume; axis++)
+        tap.at[axis] = nearest_along(sampling, sizes, axis);
     tap.place = level_contains(sizes, tap.at) ? TAP_INSIDE : TAP_BORDER;
     footprint->taps[footprint->tap_count++] = tap;
     while (footprint->is_blended && footprint->tap_count % QUAD_TAPS)
         footprint->taps[footprint->tap_count++] = (Tap){0};
 }
 
-// Layers count without a sign, so one before the first is the last.
-static int32_t layer_of(const TextureRequest *request, uint32_t layer_count) {
-    return (int32_t)MIN(request->words[ISA_TEX_LAYER], layer_count - 1);
+// Only normalised coordinates wrap or mirror.
+static IsaAddressMode mode_along(const IsaTexture *described, unsigned axis) {
+    IsaAddressMode mode = described->address_modes[axis];
+    return described->is_normalized || described->is_cube || mode == ISA_BORDER ? mode : ISA_CLAMP_TO_EDGE;
 }
 
 // A texture of one dimension is one of two with a single row. Unless it has layers, it is read at that row's
@@ -161,19 +164,17 @@ static Sampling begin_sampling(const Texture *texture, const TextureRequest *req
                          .is_volume = described->dimensions == 3,
                          .is_seamless = described->is_cube && described->is_seamless};
     for (unsigned axis = 0; axis < 3; axis++) {
-        IsaAddressMode mode = described->address_modes[axis];
         sampling.point[axis] = request_float(request, ISA_TEX_POINT + axis);
         sampling.offsets[axis] =
             (int32_t)sign_extend(request->words[ISA_TEX_OFFSET + axis],
                                  request->op.mode == ISA_TEX_GATHER ? GATHER_OFFSET_BITS : OFFSET_BITS);
-        sampling.modes[axis] = sampling.is_seamless                           ? ISA_BORDER
-                               : sampling.is_normalized || mode == ISA_BORDER ? mode
-                                                                              : ISA_CLAMP_TO_EDGE;
+        sampling.modes[axis] = sampling.is_seamless ? ISA_BORDER : mode_along(described, axis);
     }
     if (described->dimensions == 1 && described->is_layered)
         sampling.point[1] = 0.5F;
     uint32_t faces = described->is_cube ? ISA_CUBE_FACES : 1;
-    sampling.layer = layer_of(request, texture->levels[0].size[2] / faces) * (int32_t)faces;
+    sampling.layer =
+        texture_layer(request->words[ISA_TEX_LAYER], texture->levels[0].size[2] / faces) * (int32_t)faces;
     if (described->is_cube) {
         float direction[3] = {sampling.point[0], sampling.point[1], sampling.point[2]};
         sampling.layer += (int32_t)cube_face(direction, sampling.point);
@@ -219,4 +220,44 @@ void texture_footprint(const Texture *texture, const TextureRequest *request, Fo
     (described->is_linear ? add_linear : add_nearest)(&sampling, level, WHOLE_WEIGHT - fraction, footprint);
     if (fraction)
         (described->is_linear ? add_linear : add_nearest)(&sampling, level + 1, fraction, footprint);
+}
+
+// The commonest case, in a loop that the host runs on vectors. It also works on the lanes that are not
+// active.
+static bool sole_indices_in_texels(const Texture *texture, unsigned axis, const uint32_t *coordinates,
+                                   uint64_t mask, int32_t *indices) {
+    int32_t size = (int32_t)texture->levels[0].size[axis], is_linear = !!texture->described.is_linear,
+            off_centre = 0;
+    int32_t has_border = mode_along(&texture->described, axis) == ISA_BORDER, least = -has_border,
+            most = size - 1 + has_border;
+    int lane_count = 64 - __builtin_clzll(mask);
+#pragma omp simd reduction(| : off_centre)
+    for (int lane = 0; lane < lane_count; lane++) {
+        uint32_t bits = coordinates[lane];
+        float u = isa_unpack_F32(bits & 0x7f800000 && (bits & 0x7fffffff) <= 0x7f800000 ? bits : 0, 0);
+        float bounded = MAX(MIN(u, 0x1p30F), -0x1p30F);
+        int32_t index = (int32_t)bounded - ((float)(int32_t)bounded > bounded);
+        off_centre |= bounded - (float)index != 0.5F;
+        indices[lane] = MAX(MIN(index, most), least);
+    }
+    return !(is_linear & off_centre);
+}
+
+bool texture_sole_indices(const Texture *texture, unsigned axis, const uint32_t *coordinates, uint64_t mask,
+                          int32_t *indices) {
+    static const TextureRequest request = {.op.mode = ISA_TEX_SAMPLE};
+    const TextureLevel *level = texture->levels;
+    if (!texture->described.is_normalized)
+        return sole_indices_in_texels(texture, axis, coordinates, mask, indices);
+    Sampling sampling = {.texture = texture, .request = &request, .is_normalized = true};
+    sampling.modes[axis] = mode_along(&texture->described, axis);
+    EACH_LANE (lane, mask) {
+        sampling.point[axis] = isa_unpack_F32(coordinates[lane], 0);
+        Span span = texture->described.is_linear ? span_along(&sampling, level, axis)
+                                                 : (Span){{nearest_along(&sampling, level, axis)}, 0};
+        if (span.fraction)
+            return false;
+        indices[lane] = span.at[0];
+    }
+    return true;
 }

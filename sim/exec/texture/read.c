@@ -1,5 +1,6 @@
 // OP_TEXTURE. Observers get one access for each tap: first every lane's first texel, then every lane's
 // second, and so on. An empty access ends them.
+#include "isa/semantics.h"
 #include "sim/exec/texture/bound.h"
 
 // The texels that a warp's lanes need from memory, without borders and those that do not count.
@@ -172,15 +173,83 @@ static void sample_lanes(ExecWarp *warp, const ExecOp *op, const ExecTexture *bo
     }
 }
 
+// Most reads take one texel for each lane, from a plain texture. Those go a step at a time for the whole
+// warp.
+static bool find_sole_texels(const ExecWarp *warp, const IsaInstr *instr, const ExecTexture *bound,
+                             uint64_t lanes, int32_t indices[3][ISA_MAX_LANES]) {
+    const IsaTexture *described = &bound->texture.described;
+    IsaTextureOp how = instr->texture;
+    bool is_fetch = how.mode == ISA_TEX_FETCH && described->is_buffer;
+    bool is_plain = how.mode == ISA_TEX_SAMPLE && described->level_count == 1 && !described->is_cube &&
+                    how.dimensions > 1;
+    if (how.is_parameter || !bound->levels[0].is_whole || instr->src_count > ISA_TEX_LEVEL ||
+        !(is_fetch || is_plain))
+        return false;
+    memset(indices, 0, sizeof(int32_t[3][ISA_MAX_LANES]));
+    for (unsigned axis = 0; axis < how.dimensions; axis++) {
+        const uint32_t *coordinates = exec_row(warp, instr->src[ISA_TEX_POINT + axis].low);
+        if (is_fetch)
+            memcpy(indices[axis], coordinates, warp->machine->row_lanes * sizeof *coordinates);
+        else if (!texture_sole_indices(&bound->texture, axis, coordinates, lanes, indices[axis]))
+            return false;
+    }
+    EACH_LANE (lane, has_operand(instr, ISA_TEX_LAYER) ? lanes : 0)
+        indices[2][lane] = texture_layer(exec_row(warp, instr->src[ISA_TEX_LAYER].low)[lane],
+                                         bound->texture.levels[0].size[2]);
+    return true;
+}
+
+static void read_sole_texels(ExecWarp *warp, const ExecOp *op, const ExecTexture *bound, uint64_t lanes,
+                             int32_t indices[3][ISA_MAX_LANES]) {
+    const Texture *texture = &bound->texture;
+    const ExecRegion *region = bound->levels[0].region;
+    const IsaInstr *instr = op->instr;
+    bool is_sample = instr->texture.mode == ISA_TEX_SAMPLE,
+         is_filtered = is_sample && texture->described.is_linear;
+    uint32_t texel_bytes = texture->layout.size_bytes;
+    ExecAccess access;
+    begin_access(&access, op, bound);
+    access.texels.is_blended = is_filtered;
+    access.texels.quad_count = 1;
+    access.mask = 0;
+    EACH_LANE (lane, lanes) {
+        int32_t at[3] = {indices[0][lane], indices[1][lane], indices[2][lane]};
+        access.mask |= (uint64_t)level_contains(texture->levels, at) << lane;
+        access.offsets[lane] = (uint32_t)texel_offset(bound, 0, at, texel_bytes);
+    }
+    if (access.mask)
+        announce(warp, op, region, &access);
+    bool has_words = texture->layout.bit_count[0] == 32;
+    uint32_t *results[ISA_MAX_RESULTS];
+    for (unsigned i = 0; i < instr->dst_count; i++)
+        results[i] = exec_row(warp, instr->dst[i].low);
+    EACH_LANE (lane, lanes) {
+        IsaTexel texel = access.mask >> lane & 1
+                             ? load_texel(region->bytes + access.offsets[lane], texel_bytes)
+                         : is_sample ? texture->border
+                                     : (IsaTexel){0};
+        if (!has_words)
+            texel = texture_filter_one(texture, &texel, is_filtered);
+        // All that the filter does to one float is to flush it, and to make every NaN alike.
+        for (unsigned i = 0; i < instr->dst_count; i++)
+            results[i][lane] = has_words && is_filtered
+                                   ? isa_bits_F32(isa_flush(isa_unpack_F32(texel.at[i], 0)))
+                                   : texel.at[i];
+    }
+}
+
 void exec_read_texture(ExecWarp *warp, const ExecOp *op, uint64_t mask) {
     const ExecObserver *observer = warp->machine->observer;
     while (mask) {
         const ExecTexture *bound;
         uint64_t lanes = texture_take_lanes(warp, op, &mask, &bound);
-        if (bound)
-            sample_lanes(warp, op, bound, lanes);
-        else
+        int32_t indices[3][ISA_MAX_LANES];
+        if (!bound)
             exec_zero_results(warp, op, lanes);
+        else if (find_sole_texels(warp, op->instr, bound, lanes, indices))
+            read_sole_texels(warp, op, bound, lanes, indices);
+        else
+            sample_lanes(warp, op, bound, lanes);
     }
     if (observer->access)
         observer->access(observer->context, warp, &(ExecAccess){.pc = op->pc, .space = ISA_GLOBAL});

@@ -68,6 +68,11 @@ static inline int32_t clamp_index(int64_t index, uint32_t size) {
     return (int32_t)MAX(MIN(index, (int64_t)size - 1), 0);
 }
 
+// Layers count without a sign, so one before the first is the last.
+static inline int32_t texture_layer(uint32_t given, uint32_t layer_count) {
+    return (int32_t)MIN(given, layer_count - 1);
+}
+
 static inline bool level_contains(const TextureLevel *level, const int32_t at[3]) {
     return (uint32_t)at[0] < level->size[0] && (uint32_t)at[1] < level->size[1] &&
            (uint32_t)at[2] < level->size[2];
@@ -94,10 +99,18 @@ static inline unsigned gathered_tap(unsigned result) {
 bool texture_prepare(Texture *texture, const IsaTexture *described);
 void texture_footprint(const Texture *texture, const TextureRequest *request, Footprint *footprint);
 
+// The shortcut for a texture of one level that is no cube map, read without offsets: each lane's index along
+// an axis, from its coordinate. False if a filter would blend two texels in any lane of the mask.
+bool texture_sole_indices(const Texture *texture, unsigned axis, const uint32_t *coordinates, uint64_t mask,
+                          int32_t *indices);
+
 // filter.c. `texels` has the bytes for each tap that counts.
 IsaTexel texture_border(const Texture *texture);
 IsaTexel texture_filter(const Texture *texture, const TextureRequest *request, const Footprint *footprint,
                         const IsaTexel *texels);
+
+// The result of a read that needs one texel, which may go through the filter with all the weight.
+IsaTexel texture_filter_one(const Texture *texture, const IsaTexel *bytes, bool is_filtered);
 
 // cube.c
 // The face that a direction points at. `point` gets the normalised coordinates there.

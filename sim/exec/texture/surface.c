@@ -42,8 +42,8 @@ static uint64_t address_of(const ExecWarp *warp, const ExecOp *op, const ExecTex
         sizes.size[2] = is_volume;
     if (how.mode == ISA_TEX_CLAMP) {
         for (unsigned axis = 0; axis < 3; axis++)
-            at[axis] = clamp_index(axis == 2 && !is_volume ? (int64_t)(uint32_t)at[axis] : at[axis],
-                                   sizes.size[axis]);
+            at[axis] = axis == 2 && !is_volume ? texture_layer((uint32_t)at[axis], sizes.size[axis])
+                                               : clamp_index(at[axis], sizes.size[axis]);
     }
     if (level_contains(&sizes, at))
         return bound->levels[0].region->address + texel_offset(bound, 0, at, unit_bytes);
