@@ -26,9 +26,9 @@ $(TOOLKIT)/include/simt/simt.cuh: $(shell find frontend/source/cuda)
 	@rm -rf $(TOOLKIT)/include && mkdir -p $(TOOLKIT)/include
 	$(call announce,copy,$(TOOLKIT)/include)cp -Rp frontend/source/cuda/* $(TOOLKIT)/include && touch $@
 
-# See mk/toolkit.sh.
+# See mk/toolkit.sh. The C library's names are left out: our `write` would find the stub as its successor.
 $(BUILD)/%-filter.so: $(BUILD)/%.so
-	$(call announce,link,$@)nm -D --defined-only $< | sed -n 's/.* T \([^@]*\).*/void \1(void) {}/p' | \
+	$(call announce,link,$@)nm -D --defined-only $< | sed -En 's/.* T (_*(cu|hip|nv|simt)[^@]*).*/void \1(void) {}/p' | \
 	    $(CC) -w -shared -fPIC -x c - -o $@ -Wl,--filter=$(<F),-rpath,'$$ORIGIN'
 
 $(TOOLKIT)/lib64/libsimt-all.a: mk/cc.mk mk/toolkit.sh | $(BUILD)/simt-cc
