@@ -181,7 +181,7 @@ static bool find_sole_texels(const ExecWarp *warp, const IsaInstr *instr, const 
     IsaTextureOp how = instr->texture;
     bool is_fetch = how.mode == ISA_TEX_FETCH && described->is_buffer;
     bool is_plain = how.mode == ISA_TEX_SAMPLE && described->level_count == 1 && !described->is_cube &&
-                    how.dimensions > 1;
+                    how.dimensions > 1 && described->dimensions > 1;
     if (how.is_parameter || !bound->levels[0].is_whole || instr->src_count > ISA_TEX_LEVEL ||
         !(is_fetch || is_plain))
         return false;
