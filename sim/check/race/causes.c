@@ -120,11 +120,14 @@ static void describe_causes(Analysis *analysis, const ExecMachine *machine, Find
         qsort(analysis->causes.items, analysis->causes.count, sizeof(Cause), compare_causes);
     for (uint32_t first = 0, next; first < analysis->causes.count; first = next) {
         Cause cause = analysis->causes.items[first];
-        for (next = first + 1;
-             next < analysis->causes.count &&
-             shares_barrier(analysis->kernel, cause.line, analysis->causes.items[next].line);
-             next++)
-            cause.likewise = analysis->causes.items[first + 1].line->example.region;
+        for (next = first + 1; next < analysis->causes.count; next++) {
+            const ConflictLine *line = analysis->causes.items[next].line;
+            if (!shares_barrier(analysis->kernel, cause.line, line))
+                break;
+            bool is_wider = line->example.reach > cause.line->example.reach;
+            cause.likewise = (is_wider ? cause.line : line)->example.region;
+            cause.line = is_wider ? line : cause.line;
+        }
         cause_describe(&cause, analysis->kernel, machine, races);
     }
 }

@@ -172,7 +172,7 @@ bool cause_is_missing_barrier(const ConflictLine *line, const RaceKernel *kernel
     const Conflict *conflict = &line->example;
     const IsaInstr *a = &kernel->program->instrs[conflict->sides[0].pc],
                    *b = &kernel->program->instrs[conflict->sides[1].pc];
-    return conflict->kind == CONFLICT_RACE && conflict->reach == ISA_SCOPE_GROUP && !is_copy(a) &&
+    return conflict->kind == CONFLICT_RACE && conflict->reach <= ISA_SCOPE_GROUP && !is_copy(a) &&
            !is_copy(b) && a->op != OP_ATOMIC && b->op != OP_ATOMIC && !loses_updates(line, kernel);
 }
 

@@ -11,7 +11,8 @@
 enum { ADMITTING_STAMPS = 3 << 19 }; // with this many in use, no further global cell is taken up
 // An instruction that has raced this often in a group has nothing more to show there. Following it on would
 // make a product with a missing barrier many times slower to check than a correct one.
-enum { ENOUGH_RACES = 2048 };
+// The first groups go on for longer, so that a small launch has its exact count.
+enum { ENOUGH_RACES = 32, FIRST_GROUPS = 16, ENOUGH_RACES_AT_FIRST = 4096 };
 
 struct Detector {
     RaceMap *map;
@@ -33,6 +34,7 @@ typedef struct {
     Flights *flights;
     const uint8_t **tested_words; // by work-item: that of its latest ROLE_CLAIM_TEST; NULL until there is one
     uint16_t *race_counts;        // by instruction; NULL until there is a race
+    uint16_t enough_races;
     bool has_raced;
     bool is_landing; // the store in hand ran earlier, and its data are no longer in its registers
 } DetectorGroup;
@@ -158,14 +160,14 @@ static void count_race(const Detector *detector, DetectorGroup *group, uint32_t 
     if (!group->race_counts)
         group->race_counts = ARENA_NEW(group->arena, uint16_t, program->instr_count);
     uint16_t *count = &group->race_counts[program->instrs[rival_pc].op == OP_LOAD ? rival_pc : pc];
-    *count += *count < ENOUGH_RACES;
+    *count += *count < group->enough_races;
     group->has_raced = true;
 }
 
 static bool is_followed(const Detector *detector, const DetectorGroup *group, const ExecAccess *access) {
     return race_region(detector->map, access->region)->block->has_suspects &&
            (access->space != ISA_LOCAL || detector->follows_local) &&
-           !(group->has_raced && group->race_counts[access->pc] == ENOUGH_RACES);
+           !(group->has_raced && group->race_counts[access->pc] == group->enough_races);
 }
 
 // All that the lanes of an access have in common.
@@ -316,6 +318,11 @@ static void *create_state(void *self, Arena *arena) {
     return group;
 }
 
+static void begin_group(void *self, void *state, ExecGroup *begun) {
+    (void)self;
+    ((DetectorGroup *)state)->enough_races = begun->index < FIRST_GROUPS ? ENOUGH_RACES_AT_FIRST : ENOUGH_RACES;
+}
+
 static void end_group(void *self, void *state, ExecGroup *ended) {
     (void)ended;
     DetectorGroup *group = state;
@@ -340,7 +347,8 @@ Check detector_check(Detector *detector) {
     return (Check){.self = detector,
                    .interest = interest,
                    .create_state = create_state,
-                   .end_group = end_group,
+                   .begin_group = begin_group,
+.end_group = end_group,
                    .before = before,
                    .access = on_access,
                    .barrier = on_barrier};

@@ -11,6 +11,8 @@ RaceKernel *race_kernel_create(const CheckSetting *setting, Arena *arena) {
                            .is_lockstep = !setting->machine->launch.is_independent,
                            .scopes = model_find_scopes(program, arena)};
     kernel->roles = ARENA_NEW(arena, uint16_t, program->instr_count);
+    for (uint32_t pc = 0; pc < program->instr_count; pc++)
+        kernel->has_warp_barrier |= race_is_local_warp_barrier(&program->instrs[pc]);
     roles_find_signals(kernel, setting->machine);
     idioms_review_waits(kernel);
     return kernel;

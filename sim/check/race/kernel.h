@@ -26,7 +26,7 @@ typedef struct {
     const FlowMarks *targets; // these two as in a CheckSetting
     const LoopPlace *loops;
     bool is_lockstep; // the lanes of a warp cannot overtake each other
-    bool has_grid_barrier;
+    bool has_grid_barrier, has_warp_barrier; // the latter for local memory
 
     // By instruction.
     uint8_t *scopes; // of an access, fence or barrier, as the memory model has it
@@ -49,6 +49,10 @@ void idioms_review_waits(RaceKernel *kernel);
 
 static inline bool race_is_group_barrier(const IsaInstr *instr) {
     return instr->op == OP_BARRIER && instr->sync.execution_scope > ISA_SCOPE_WARP;
+}
+
+static inline bool race_is_local_warp_barrier(const IsaInstr *instr) {
+    return instr->op == OP_BARRIER && !race_is_group_barrier(instr) && instr->sync.semantics & ISA_ORDERS_LOCAL;
 }
 
 // Whether it may write memory that other work-items see.

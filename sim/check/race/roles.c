@@ -146,7 +146,7 @@ static void find_grid_barriers(RaceKernel *kernel) {
     const IsaProgram *program = kernel->program;
     uint32_t counter = 0, barrier = ISA_NOWHERE;
     for (uint32_t i = 0; i < program->variable_count; i++)
-        counter = strcmp(program->variables[i].name, "__simt_grid_arrivals") ? counter : i + 1;
+        counter = strstr(program->variables[i].name, "__simt_grid_arrivals") ? i + 1 : counter;
     for (uint32_t pc = 0; counter && pc < program->instr_count; pc++) {
         const IsaInstr *instr = &program->instrs[pc];
         IsaRow base = instr->src[ISA_SRC_BASE].low;

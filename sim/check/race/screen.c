@@ -10,6 +10,10 @@
 //
 // In a kernel with grid.sync(), all groups are resident, so few bits number them. The summary of groups then
 // has an epoch too, the time between two such barriers, and starts afresh with each.
+//
+// In a kernel with barriers for a warp, a local cell has two summaries. One counts each warp as a single
+// work-item. The other tells lanes apart, but its epoch ends at each barrier of the whole warp. That another
+// warp's access wipes it out loses nothing, for the first summary then has many.
 #include "sim/check/race/screen.h"
 
 #include <string.h>
@@ -33,6 +37,9 @@ typedef struct {
     bool is_copying;
     Flights *flights;
     Summary *local_cells; // the epoch goes on from group to group, which spares clearing them
+    // NULL without barriers for a warp. An epoch that comes round again can only make a cell suspect without cause.
+    Summary *lane_cells;
+    uint32_t *warp_epochs, last_warp_epoch;
 } ScreenGroup;
 
 static inline Summary joined(Summary old, Summary own, Summary many) {
@@ -176,16 +183,28 @@ static CellAccess cell_access_of(RaceMap *map, const RaceRegion *region, const S
                         .many_groups = has_grid_epochs(map) ? MANY_ITEMS : MANY_GROUPS};
 }
 
+static void record_in_local_cells(CellAccess request, Summary *cells) {
+    (fills_cells(request) ? record_local_row : record_local)(request, cells + request.first_cell);
+}
+
+static void record_by_warp_and_lane(CellAccess request, ScreenGroup *group, const ExecWarp *warp) {
+    CellAccess by_lane = request;
+    by_lane.first_item = group->warp_epochs[warp->index] << EPOCH_SHIFT | (request.first_item & (MANY_ITEMS | KINDS));
+    record_in_local_cells(by_lane, group->lane_cells);
+    request.lane_step = 0;
+    record_in_local_cells(request, group->local_cells);
+}
+
 static inline void record(RaceMap *map, const RaceRegion *region, ScreenGroup *group, const ExecWarp *warp,
                           const ExecAccess *access, Summary kind) {
     CellAccess request = cell_access_of(map, region, group, warp, access, kind);
     if (access->space != ISA_LOCAL)
         (fills_cells(request) ? record_global_row
                               : record_global)(request, region->block->summaries + request.first_cell);
-    else if (fills_cells(request))
-        record_local_row(request, group->local_cells + request.first_cell);
+    else if (group->lane_cells)
+        record_by_warp_and_lane(request, group, warp);
     else
-        record_local(request, group->local_cells + request.first_cell);
+        record_in_local_cells(request, group->local_cells);
     unsigned roles = map->kernel->roles[access->pc];
     if (roles & (ROLE_WAITS | ROLE_TESTS)) {
         EACH_CELL (cell, lane, request)
@@ -235,8 +254,25 @@ static void on_access(void *self, void *state, ExecWarp *warp, const ExecAccess 
         record(map, region, group, warp, &part, 0);
 }
 
+static void next_warp_epoch(ScreenGroup *group, uint32_t warp) {
+    group->warp_epochs[warp] = group->last_warp_epoch = group->last_warp_epoch % (EPOCH_LIMIT - 1) + 1;
+}
+
+static bool meets_whole(const ExecWarp *warp) {
+    const ExecPath *path = warp->frame->paths;
+    const IsaInstr *barrier = exec_instr_of(warp, path);
+    if (path->mask != warp->lanes || (warp->frame->meeting & warp->lanes) != warp->lanes || !race_is_local_warp_barrier(barrier))
+        return false;
+    uint64_t named = warp->lanes;
+    EACH_LANE (lane, warp->lanes)
+        named &= exec_members(warp, barrier, lane);
+    return named == warp->lanes;
+}
+
 // A global epoch that comes round again can only make a cell suspect without cause.
 static void next_epoch(const RaceMap *map, ScreenGroup *group, RaceMemory memory) {
+    for (uint32_t warp = 0; memory == RACE_LOCAL && group->lane_cells && warp < map->machine->warps_per_group; warp++)
+        next_warp_epoch(group, warp);
     if (++group->epochs[memory] < EPOCH_LIMIT)
         return;
     group->epochs[memory] = 1;
@@ -247,6 +283,8 @@ static void next_epoch(const RaceMap *map, ScreenGroup *group, RaceMemory memory
 // A copy runs on through other barriers until its wait.
 static void on_barrier(void *self, void *state, ExecGroup *opening, ExecWarp *warp) {
     ScreenGroup *group = state;
+    if (warp && group->lane_cells && meets_whole(warp))
+        next_warp_epoch(group, warp->index);
     if (warp)
         return;
     uint32_t pc = watch_opening_barrier(opening);
@@ -273,9 +311,14 @@ static void begin_group(void *self, void *state, ExecGroup *begun) {
 }
 
 static void *create_state(void *self, Arena *arena) {
+    const RaceMap *map = self;
     ScreenGroup *group = ARENA_NEW(arena, ScreenGroup, 1);
-    group->local_cells = ARENA_NEW(arena, Summary, ((const RaceMap *)self)->local_block.cell_count);
-    group->flights = flights_create(((const RaceMap *)self)->machine, arena);
+    group->local_cells = ARENA_NEW(arena, Summary, map->local_block.cell_count);
+    group->flights = flights_create(map->machine, arena);
+    if (map->kernel->has_warp_barrier && map->local_block.cell_count) {
+        group->lane_cells = ARENA_NEW(arena, Summary, map->local_block.cell_count);
+        group->warp_epochs = ARENA_NEW(arena, uint32_t, map->machine->warps_per_group);
+    }
     return group;
 }
 
