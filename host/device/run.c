@@ -146,6 +146,19 @@ static void swap_checked_parts(ExecResult *a, ExecResult *b) {
     SWAP(a->has_global_race, b->has_global_race);
 }
 
+// The optimiser may keep a flag that is not volatile in a register, which the race on its line already says.
+static bool hangs_by_race(const Findings *timed, const Findings *checked) {
+    LIST_EACH (hang, timed->list) {
+        LIST_EACH (race, checked->list) {
+            uint32_t line = hang->site.location.line;
+            if (hang->kind == FINDING_HANG && race->kind == FINDING_RACE && !race->is_warning &&
+                (race->site.location.line == line || race->other.location.line == line))
+                return true;
+        }
+    }
+    return false;
+}
+
 static bool run_twice(Runner *runner) {
     const Launch *launch = runner->launch;
     ExecResult *result = &runner->outcome->result, *timed = &runner->later;
@@ -166,6 +179,8 @@ static bool run_twice(Runner *runner) {
     keep_races_to_one_thread(runner);
     if (!run_timed(runner, inputs, timed_gives_results, timed))
         return false;
+    if (hangs_by_race(&timed->findings, &result->findings))
+        return true;
     add_new_kinds(&result->findings, &timed->findings);
     result->is_complete = timed->is_complete;
     if (timed_gives_results) {

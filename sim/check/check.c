@@ -8,7 +8,6 @@
 // - A value is undefined or NaN, and is followed to where it matters (values/).
 #include "sim/check/check.h"
 
-#include "base/clock.h"
 #include "base/unwind.h"
 #include "sim/check/consequences.h"
 #include "sim/check/herald.h"
@@ -73,6 +72,7 @@ static bool run_screened(Checker *checker, bool maps_all) {
     if (!checker->machine)
         return false;
     CheckSetting setting = setting_of(checker);
+    checker_allow_for_waits(checker);
     RaceMap *map = race_map_create(maps_all);
     race_map_destroy(checker->map);
     checker->map = map;
@@ -206,11 +206,8 @@ static void cover_writes(MemorySnapshot *snapshot, ExecTouch *touch) {
 }
 
 bool check_run(const ExecLaunch *launch, ExecResult *result, Error *error) {
-    Checker checker = {.given = launch,
-                       .launch = *launch,
-                       .result = result,
-                       .error = error,
-                       .start_seconds = clock_seconds()};
+    Checker checker = {
+        .given = launch, .launch = *launch, .result = result, .error = error, .stopwatch = stopwatch_start()};
     Cleanup owned, unfinished;
     *result = (ExecResult){0};
     checker.launch.snapshot = memory_snapshot_create(MEMORY_UNDO_LOG, launch->snapshot);

@@ -21,9 +21,14 @@ void checker_prepare_repeat(Checker *checker, bool needs_one_thread) {
         checker->launch.pool = checker->one_thread = pool_create(1);
 }
 
+void checker_allow_for_waits(Checker *checker) {
+    checker->machine->has_ordered_ops |= checker->kernel->has_plain_wait;
+}
+
 ExecMachine *checker_begin_run(Checker *checker) {
     checker->machine = exec_create(&checker->launch, checker->error);
     assert(checker->machine);
+    checker_allow_for_waits(checker);
     return checker->machine;
 }
 

@@ -1,6 +1,7 @@
 // What the runs of one checked launch share, and how each is begun and ended.
 #pragma once
 
+#include "base/stopwatch.h"
 #include "sim/check/race/detector.h"
 #include "sim/check/values/values.h"
 
@@ -11,7 +12,7 @@ typedef struct {
     ExecProgress repeat_progress; // groups that run again are not progress
     uint64_t pass_limit;          // not 0: a run is given up once its warps have gone round this many loops
     atomic_uint_fast64_t passes;
-    double start_seconds;
+    Stopwatch stopwatch;
     Pool *one_thread;
 
     Arena lasting;
@@ -36,6 +37,9 @@ bool checker_is_cancelled(const Checker *checker);
 bool checker_may_have_raced(const Checker *checker);
 // Takes memory back to the launch's inputs.
 void checker_prepare_repeat(Checker *checker, bool needs_one_thread);
+// Has the new machine's groups advance in rounds if one may wait for another with a plain read. Otherwise it
+// would spin until its budget ended, and the write that it races with would never run.
+void checker_allow_for_waits(Checker *checker);
 // For a launch that has been accepted before.
 ExecMachine *checker_begin_run(Checker *checker);
 ExecResult checker_finish_run(Checker *checker);

@@ -1,6 +1,5 @@
 #include "sim/check/herald.h"
 
-#include "base/clock.h"
 #include "sim/check/race/causes.h"
 
 static const double patient_seconds = 1;
@@ -20,7 +19,7 @@ static bool has_listener(const Checker *checker) {
 }
 
 static double seconds_taken(const Checker *checker) {
-    return clock_seconds() - checker->start_seconds;
+    return stopwatch_seconds(checker->stopwatch);
 }
 
 bool herald_is_due(const Checker *checker) {

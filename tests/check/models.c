@@ -130,6 +130,21 @@ TEST(each_of_many_racing_lines_is_reported) {
     }
 }
 
+TEST(a_flag_that_the_optimiser_hoists_is_one_finding) {
+    const char *text = "kernel void k(global int *out) {\n"
+                       "    local int go;\n"
+                       "    if (get_local_id(0) == 0) go = 0;\n"
+                       "    barrier(CLK_LOCAL_MEM_FENCE);\n"
+                       "    if (get_local_id(0) == 32) go = 1;\n"
+                       "    if (get_local_id(0) == 0) { while (!go) {} *out = 1; }\n"
+                       "}\n";
+    TestCommand run = TEST_SIMT_RUN(test_write("k.cl", text), "--global", "64", "--local", "64", "--arg",
+                                    "int[1]", "--budget", "1000000");
+    ck_assert_status(run, 1);
+    ck_assert_uint_eq(json_array_size(test_json(run.json, "findings")), 1);
+    ck_assert_contains(run.err, "at least volatile");
+}
+
 static void cancel_at_race(void *context, const Finding *finding) {
     ExecProgress *progress = context;
     if (finding->kind == FINDING_RACE)

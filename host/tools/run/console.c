@@ -6,20 +6,23 @@
 #include <semaphore.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/time.h>
 #include <unistd.h>
 
 #include "base/bits.h"
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/stopwatch.h"
 #include "base/thread.h"
 #include "host/report/findings.h"
 
-enum { BAR_WIDTH = 30, REDRAW_NANOSECONDS = 200000000 };
+enum { BAR_WIDTH = 30, REDRAW_NANOSECONDS = 200000000, GRACE_MICROSECONDS = 500000 };
 static const double quiet_seconds = 0.7, patient_seconds = 1;
 static const int interrupts[] = {SIGINT, SIGTERM, SIGHUP};
 
 static ExecProgress progress;
 static atomic_int caught_signal;
+static _Atomic double interrupted_seconds;
 static int output_errno;
 
 typedef struct {
@@ -37,16 +40,30 @@ typedef struct {
     bool is_drawn;
 } Display;
 
-static void note_interrupt(int signal_number) {
-    caught_signal = signal_number;
-    progress.is_cancelled = true;
-}
-
 static void handle(int signal_number, void (*handler)(int), int flags) {
     struct sigaction before;
     if (sigaction(signal_number, NULL, &before) == 0 && before.sa_handler != SIG_IGN)
         sigaction(signal_number, &(struct sigaction){.sa_handler = handler, .sa_flags = SA_RESTART | flags},
                   NULL);
+}
+
+static void end_if_overdue(int timer_signal) {
+    (void)timer_signal;
+    if (clock_seconds() - interrupted_seconds >= GRACE_MICROSECONDS * 1e-6)
+        (void)raise(caught_signal);
+}
+
+// Some work never looks for a cancellation, such as filling a large buffer, so it gets only a while longer.
+// The timer counts this process's CPU time. So it stands still during a compiler's run, when there are
+// temporary files.
+static void note_interrupt(int signal_number) {
+    caught_signal = signal_number;
+    progress.is_cancelled = true;
+    interrupted_seconds = clock_seconds();
+    handle(SIGPROF, end_if_overdue, 0);
+    struct itimerval timer = {.it_value.tv_usec = GRACE_MICROSECONDS,
+                              .it_interval.tv_usec = GRACE_MICROSECONDS / 8};
+    (void)setitimer(ITIMER_PROF, &timer, NULL);
 }
 
 void console_start(void) {
@@ -144,9 +161,9 @@ static void tell_finished_steps(Display *display) {
 
 static void *keep_display(void *context) {
     Display *display = context;
-    for (double start = clock_seconds(); !has_finished(display);) {
-        double seconds = clock_seconds() - start;
-        if (seconds >= patient_seconds)
+    for (Stopwatch start = stopwatch_start(); !has_finished(display);) {
+        double seconds = clock_seconds() - start.wall_seconds;
+        if (stopwatch_seconds(start) >= patient_seconds)
             tell_finished_steps(display);
         if (seconds >= quiet_seconds && display->has_bar)
             draw_bar(display, seconds);

@@ -16,8 +16,8 @@ bool console_finish(Error *error);
 enum { CONSOLE_PROGRESS = 1, CONSOLE_FINDINGS = 2 };
 // Runs the steps as plan_run does. Ctrl-C makes it return false.
 bool console_run_steps(Plan *plan, unsigned shown, Error *error);
-// Between these two, Ctrl-C waits, so that no temporary file is left behind; a second one does not. The
-// latter returns false if one came.
+// Between these two, Ctrl-C waits, for half a second of work at most, so that no temporary file is left
+// behind; a second one does not. The latter returns false if one came.
 void console_defer_interrupts(void);
 bool console_resume_interrupts(Error *error);
 // Ends the process by the signal that was deferred, if any, as its parent expects.

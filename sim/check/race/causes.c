@@ -36,8 +36,8 @@ static void note_faulty_means(Analysis *analysis, const Conflict *conflict) {
         if (conflict->kind == CONFLICT_NARROW_SCOPE && conflict->is_on_flag &&
             kernel->scopes[pc] < conflict->reach)
             analysis->narrow_pc = MIN(analysis->narrow_pc, pc);
-        if (conflict->kind == CONFLICT_CLAIM && kernel->roles[pc] & ROLE_CLAIMS)
-            memset(analysis->is_claimed + pc, true, kernel->claim_next[pc] - pc);
+        if (conflict->kind == CONFLICT_TWO_STEPS && kernel->roles[pc] & ROLE_SECOND_STEP)
+            memset(analysis->is_claimed + pc, true, kernel->sequels[pc] - pc);
     }
 }
 
@@ -52,7 +52,7 @@ static FlowMarks follow_racing_reads(void *context, uint32_t pc, const FlowMarks
 
 static bool is_consequence(const Analysis *analysis, const Conflict *conflict) {
     uint32_t pc = conflict->sides[0].pc, other_pc = conflict->sides[1].pc;
-    if (conflict->kind == CONFLICT_CLAIM)
+    if (conflict->kind == CONFLICT_TWO_STEPS)
         return false;
     if (conflict->kind == CONFLICT_NARROW_SCOPE)
         return conflict->is_on_flag && analysis->has_failed_hand_off;

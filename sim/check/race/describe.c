@@ -287,7 +287,10 @@ static Diagnosis diagnose(const Race *race) {
         return (Diagnosis){
             "the buffer is not coherent, so a write need not reach another work-group, whatever the fences",
             "Declare it coherent (globallycoherent in HLSL)."};
-    case CONFLICT_CLAIM:
+    case CONFLICT_TWO_STEPS:
+        if ((race->kernel->roles[sides[0].pc] | race->kernel->roles[sides[1].pc]) & ROLE_UPDATES)
+            return (Diagnosis){"the read and the write are two steps even if volatile, so updates are lost",
+                               "Use an atomic operation."};
         return (Diagnosis){
             "testing the flag and setting it are two steps, so two work-items can both get past the test",
             arena_format(race->strings, "Test and set it in one atomic step, such as %s.",

@@ -32,8 +32,8 @@ typedef struct {
     History local_history;
     uint32_t *local_heads;
     Flights *flights;
-    const uint8_t **tested_words; // by work-item: that of its latest ROLE_CLAIM_TEST; NULL until there is one
-    uint16_t *race_counts;        // by instruction; NULL until there is a race
+    const uint8_t **read_words; // by work-item: that of its latest ROLE_FIRST_STEP; NULL until there is one
+    uint16_t *race_counts;      // by instruction; NULL until there is a race
     uint16_t enough_races;
     bool has_raced;
     bool is_landing; // the store in hand ran earlier, and its data are no longer in its registers
@@ -222,16 +222,16 @@ static void on_landing(void *self, void *state, ExecWarp *warp, const ExecAccess
     group->is_landing = false;
 }
 
-// Returns whether the lane sets the word that it has just tested.
-static bool follow_claim(const Detector *detector, DetectorGroup *group, const ExecWarp *warp,
+// Returns whether the lane makes a second step on the word of its first.
+static bool follow_steps(const Detector *detector, DetectorGroup *group, const ExecWarp *warp,
                          const ExecAccess *access, uint64_t lane) {
-    if (!group->tested_words)
-        group->tested_words =
+    if (!group->read_words)
+        group->read_words =
             ARENA_NEW(group->arena, const uint8_t *, exec_group_size(&warp->machine->launch.grid));
-    const uint8_t **tested = &group->tested_words[watch_item(warp, lane)];
+    const uint8_t **tested = &group->read_words[watch_item(warp, lane)];
     const uint8_t *word =
         exec_memory(warp, exec_region(warp->machine, access->region), lane) + access->offsets[lane];
-    if (detector->kernel->roles[access->pc] & ROLE_CLAIMS)
+    if (detector->kernel->roles[access->pc] & ROLE_SECOND_STEP)
         return *tested == word;
     *tested = word;
     return false;
@@ -274,8 +274,8 @@ static void on_access(void *self, void *state, ExecWarp *warp, const ExecAccess 
         own.is_on_flag = flags & CELL_SIGNAL;
         own.kind.is_write = writing >> lane & 1;
         own.kind.is_strong = is_strong(instr, roles, flags);
-        own.kind.is_claim =
-            roles & (ROLE_CLAIM_TEST | ROLE_CLAIMS) && follow_claim(detector, group, warp, access, lane);
+        own.kind.is_second_step =
+            roles & (ROLE_FIRST_STEP | ROLE_SECOND_STEP) && follow_steps(detector, group, warp, access, lane);
         if (is_recorded)
             record_cells(detector, group, warp, access, lane, &own);
         if (!may_synchronise || !(own.kind.is_strong || own.is_on_flag))
@@ -320,7 +320,8 @@ static void *create_state(void *self, Arena *arena) {
 
 static void begin_group(void *self, void *state, ExecGroup *begun) {
     (void)self;
-    ((DetectorGroup *)state)->enough_races = begun->index < FIRST_GROUPS ? ENOUGH_RACES_AT_FIRST : ENOUGH_RACES;
+    ((DetectorGroup *)state)->enough_races =
+        begun->index < FIRST_GROUPS ? ENOUGH_RACES_AT_FIRST : ENOUGH_RACES;
 }
 
 static void end_group(void *self, void *state, ExecGroup *ended) {
@@ -348,7 +349,7 @@ Check detector_check(Detector *detector) {
                    .interest = interest,
                    .create_state = create_state,
                    .begin_group = begin_group,
-.end_group = end_group,
+                   .end_group = end_group,
                    .before = before,
                    .access = on_access,
                    .barrier = on_barrier};

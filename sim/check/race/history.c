@@ -200,9 +200,10 @@ static unsigned severity_of(ConflictKind kind) {
     return (kind != CONFLICT_NONE) + conflict_is_error(kind);
 }
 
+// What was heard comes first: it has nothing of this group's own, so other groups have heard it too.
 static void find_cover(const History *history, HistoryEntry *entry, const LaneAccess *access) {
     OrderClocks clocks = order_clocks(access->order, memory_of(access), access->stamp.moment);
-    for (size_t i = 0; i < COUNT_OF(clocks.all); i++) {
+    for (size_t i = COUNT_OF(clocks.all); i--;) {
         const Stamp *stamp = stamp_at(history, entry->newest);
         while (stamp && order_covers(access->order, clocks.all[i], stamp->moment))
             stamp = stamp_at(history, stamp->next);
@@ -353,7 +354,7 @@ static uint32_t add_entry(History *history, const LaneAccess *access) {
 
 static bool are_alike(AccessKind a, AccessKind b) {
     return a.pc == b.pc && a.bytes == b.bytes && a.is_write == b.is_write && a.is_strong == b.is_strong &&
-           a.is_claim == b.is_claim;
+           a.is_second_step == b.is_second_step;
 }
 
 // Local memory ends with its group, so nothing can race with what the whole group has left behind.

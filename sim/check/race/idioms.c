@@ -93,9 +93,15 @@ static void note_plain_wait(const Loop *loop, uint32_t pc) {
     if (change == VALUE_IS_FIXED || change >= VALUE_IS_COUNTED ||
         kernel->program->instrs[change - 1].flags & ISA_VOLATILE)
         return;
-    if (!loops_contain(kernel->loops, loop->header, pc + 1) ||
-        !loops_contain(kernel->loops, loop->header, branch->target))
-        kernel->roles[change - 1] |= ROLE_WAITS | (loop->has_fence ? ROLE_FENCED : 0);
+    if (loops_contain(kernel->loops, loop->header, pc + 1) &&
+        loops_contain(kernel->loops, loop->header, branch->target))
+        return;
+    kernel->roles[change - 1] |= ROLE_WAITS | (loop->has_fence ? ROLE_FENCED : 0);
+    FlowMarks written = 0;
+    for (uint32_t other = 0; !kernel->has_plain_wait && other < kernel->program->instr_count; other++)
+        written |= race_is_shared_write(&kernel->program->instrs[other]) ? kernel->targets[other] : 0;
+    kernel->has_plain_wait |= kernel->program->instrs[change - 1].access.space != ISA_LOCAL &&
+                              kernel->targets[change - 1] & written;
 }
 
 // An atomic that goes from word to word is probing a table or claiming nodes, and one that counts while its
@@ -150,81 +156,11 @@ static void find_consumed_reads(RaceKernel *kernel, uint32_t *facts) {
     }
 }
 
-enum { CLAIM_STEPS = 48 }; // from the test to its branch, or from there to the write
-
-// The branch that the read's value decides, with nothing but constants; or ISA_NOWHERE. Such a test gives the
-// same answer to every work-item that reads the same value.
-static uint32_t branch_decided_by(const IsaProgram *program, uint32_t read) {
-    IsaRow row = program->instrs[read].dst[0].low;
-    for (uint32_t pc = read + 1; pc < MIN(read + CLAIM_STEPS, program->instr_count); pc++) {
-        const IsaInstr *instr = &program->instrs[pc];
-        bool uses_value = false, uses_other = false;
-        for (uint32_t i = 0; i < instr->src_count; i++) {
-            uses_value |= instr->src[i].low == row;
-            uses_other |= instr->src[i].low != row && isa_is_register(instr->src[i].low);
-        }
-        if (instr->op == OP_BRANCH && uses_value)
-            return pc;
-        if (instr->op == OP_BRANCH || !isa_falls_through(instr) || isa_has_address(instr) ||
-            (uses_value && uses_other))
-            break;
-        row = uses_value && instr->dst_count ? instr->dst[0].low : row;
-    }
-    return ISA_NOWHERE;
-}
-
-// The store that is sure to be the next write from here on, or ISA_NOWHERE.
-static uint32_t next_store(const IsaProgram *program, uint32_t pc) {
-    for (unsigned steps = 0; steps < CLAIM_STEPS; steps++) {
-        const IsaInstr *instr = &program->instrs[pc];
-        if (race_is_shared_write(instr))
-            return race_only_stores(instr) ? pc : ISA_NOWHERE;
-        if (instr->op == OP_BRANCH || instr->op == OP_EXIT || instr->op == OP_BARRIER)
-            break;
-        pc = instr->op == OP_JUMP ? instr->target : pc + 1;
-    }
-    return ISA_NOWHERE;
-}
-
-// Setting a flag twice does no harm unless the winner then does something of its own. Whether the test and
-// the store are of one word is seen only as they run.
-static void note_claim(RaceKernel *kernel, uint32_t read, uint32_t branch, uint32_t store) {
-    const IsaProgram *program = kernel->program;
-    if (store == ISA_NOWHERE || !(kernel->targets[store] & kernel->targets[read]))
-        return;
-    uint32_t join = program->instrs[branch].reconverge;
-    uint32_t end = join > store ? MIN(join, program->instr_count) : program->instr_count, pc = store + 1;
-    while (pc < end && !race_is_shared_write(&program->instrs[pc]) && program->instrs[pc].op != OP_PRINT)
-        pc++;
-    if (pc == end)
-        return;
-    kernel->roles[read] |= ROLE_CLAIM_TEST;
-    kernel->roles[store] |= ROLE_CLAIMS;
-    kernel->claim_next[read] = store;
-    kernel->claim_next[store] = end;
-}
-
-static void find_claim(RaceKernel *kernel, uint32_t read) {
-    const IsaProgram *program = kernel->program;
-    const IsaInstr *instr = &program->instrs[read];
-    if (!isa_has_address(instr) || !instr->dst_count || instr->access.space == ISA_PRIVATE ||
-        !race_only_reads(program, instr))
-        return;
-    uint32_t branch = branch_decided_by(program, read);
-    if (branch == ISA_NOWHERE)
-        return;
-    uint32_t stores[] = {next_store(program, branch + 1),
-                         next_store(program, program->instrs[branch].target)};
-    for (size_t i = 0; stores[0] != stores[1] && i < COUNT_OF(stores); i++)
-        note_claim(kernel, read, branch, stores[i]);
-}
-
 void idioms_find(RaceKernel *kernel) {
     Arena arena = {0};
     uint32_t *facts = new_facts(kernel->program, &arena);
     find_consumed_reads(kernel, facts);
     for (uint32_t pc = 0; pc < kernel->program->instr_count; pc++) {
-        find_claim(kernel, pc);
         if (kernel->loops[pc].back_edge_count) {
             Loop loop = survey_loop(kernel, facts, pc);
             walk_loop(&loop, note_moving_access);

@@ -15,6 +15,8 @@ RaceKernel *race_kernel_create(const CheckSetting *setting, Arena *arena) {
         kernel->has_warp_barrier |= race_is_local_warp_barrier(&program->instrs[pc]);
     roles_find_signals(kernel, setting->machine);
     idioms_review_waits(kernel);
+    kernel->sequels = ARENA_NEW(arena, uint32_t, program->instr_count);
+    steps_find(kernel);
     return kernel;
 }
 
@@ -22,7 +24,6 @@ void race_kernel_study(RaceKernel *kernel, Arena *arena) {
     const IsaProgram *program = kernel->program;
     if (kernel->lines)
         return;
-    kernel->claim_next = ARENA_NEW(arena, uint32_t, program->instr_count);
     kernel->lines = ARENA_NEW(arena, uint64_t, program->instr_count);
     for (uint32_t pc = 0; pc < program->instr_count; pc++)
         kernel->lines[pc] = isa_line_key(&program->source, program->instrs[pc].location);

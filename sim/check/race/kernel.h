@@ -5,35 +5,40 @@
 
 // The part that an instruction plays in synchronisation, told by where its values come from and go.
 enum {
-    // Found by roles.c, for every launch.
+    // Found for every launch.
     ROLE_WAITS = 1 << 0,      // a read that a loop repeats until the value suits it
     ROLE_TESTS = 1 << 1,      // a volatile read that decides a branch, with no waiting
     ROLE_FENCED = 1 << 2,     // the first write after a fence, or a plain wait whose loop has a fence
     ROLE_SIGNALS = 1 << 3,    // a volatile write that is fenced, or of a constant
-    ROLE_MEETS_GRID = 1 << 4, // an atomic within grid.sync(), or the barrier that begins it
-    ROLE_FLAGS_ONLY = 1 << 5, // a volatile write to memory that nothing reads but waits
-    // Found by roles.c and idioms.c, for a launch with suspects.
-    ROLE_OPENS_EXCHANGE = 1 << 6, // a read whose value a compare-and-swap then confirms
-    ROLE_PRECHECKS = 1 << 7,      // a read that decides whether an atomic such as a maximum is worth making
-    ROLE_CLAIM_TEST = 1 << 8,     // the read of `if (!flag) { flag = 1; ... }`, or of such a loop
-    ROLE_CLAIMS = 1 << 9,         // its write
-    ROLE_CONSUMED = 1 << 10,      // a read whose value is used before the next barrier
-    ROLE_MOVES = 1 << 11,         // an access whose address follows its loop's counter
+    ROLE_FLAGS_ONLY = 1 << 4, // a volatile write to memory that nothing reads but waits
+    ROLE_MEETS_GRID = 1 << 5, // an atomic within grid.sync(), or the barrier that begins it
+    // A read and the write that it leads to, which are two steps where one may be needed. The write is a
+    // claim
+    // if no further role says otherwise: `if (!flag) { flag = 1; work(); }`, or such a loop.
+    ROLE_FIRST_STEP = 1 << 6,
+    ROLE_SECOND_STEP = 1 << 7,
+    ROLE_UPDATES = 1 << 8, // `*count = *count + 1`, with volatile accesses
+    ROLE_MARKS = 1 << 9,   // `if (!flag) flag = 1;`, which does no harm if several do it
+    // Found for a launch with suspects.
+    ROLE_OPENS_EXCHANGE = 1 << 10, // a read whose value a compare-and-swap then confirms
+    ROLE_PRECHECKS = 1 << 11,      // a read that decides whether an atomic such as a maximum is worth making
+    ROLE_CONSUMED = 1 << 12,       // a read whose value is used before the next barrier
+    ROLE_MOVES = 1 << 13,          // an access whose address follows its loop's counter
 };
 
 typedef struct {
     const IsaProgram *program;
     const FlowMarks *targets; // these two as in a CheckSetting
     const LoopPlace *loops;
-    bool is_lockstep; // the lanes of a warp cannot overtake each other
+    bool is_lockstep;                        // the lanes of a warp cannot overtake each other
+    bool has_plain_wait;                     // on memory that other groups may write
     bool has_grid_barrier, has_warp_barrier; // the latter for local memory
 
     // By instruction.
     uint8_t *scopes; // of an access, fence or barrier, as the memory model has it
     uint16_t *roles;
-    // These are NULL until race_kernel_study.
-    uint64_t *lines;      // see isa_line_key
-    uint32_t *claim_next; // of a claim's test, its write; of the write, the end of the code that it guards
+    uint32_t *sequels; // of a first step, the second; of that, the end of the code that it guards
+    uint64_t *lines;   // see isa_line_key; NULL until race_kernel_study
 } RaceKernel;
 
 // What the screen needs. The setting's tables must last as long as the arena.
@@ -45,6 +50,7 @@ void race_kernel_study(RaceKernel *kernel, Arena *arena);
 void roles_find_signals(RaceKernel *kernel, const ExecMachine *machine);
 void roles_find_prechecks(RaceKernel *kernel);
 void idioms_find(RaceKernel *kernel);
+void steps_find(RaceKernel *kernel);
 void idioms_review_waits(RaceKernel *kernel);
 
 static inline bool race_is_group_barrier(const IsaInstr *instr) {
@@ -52,7 +58,8 @@ static inline bool race_is_group_barrier(const IsaInstr *instr) {
 }
 
 static inline bool race_is_local_warp_barrier(const IsaInstr *instr) {
-    return instr->op == OP_BARRIER && !race_is_group_barrier(instr) && instr->sync.semantics & ISA_ORDERS_LOCAL;
+    return instr->op == OP_BARRIER && !race_is_group_barrier(instr) &&
+           instr->sync.semantics & ISA_ORDERS_LOCAL;
 }
 
 // Whether it may write memory that other work-items see.

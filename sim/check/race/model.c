@@ -62,18 +62,23 @@ static ConflictKind either_way(SideRule *rule, const RaceKernel *kernel, const A
     return kind ? kind : rule(kernel, pair, pair->later, pair->earlier);
 }
 
-// Had this test come just before the other's write, both work-items would have passed it. A producer and a
-// consumer also test and set one flag, but each sets another value.
-static ConflictKind judge_claim(const RaceKernel *kernel, const AccessPair *pair, AccessKind test,
-                                AccessKind set) {
-    if (!set.is_claim || !(kernel->roles[test.pc] & ROLE_CLAIM_TEST) || pair->gap != GAP_WHOLE)
+// Had this read come just before the other's write, both work-items would have gone on from the same value. A
+// producer and a consumer also test and set one flag, but each sets another value.
+static ConflictKind judge_steps(const RaceKernel *kernel, const AccessPair *pair, AccessKind read,
+                                AccessKind write) {
+    if (!write.is_second_step || !(kernel->roles[read.pc] & ROLE_FIRST_STEP) || pair->gap != GAP_WHOLE)
         return CONFLICT_NONE;
-    uint32_t own_set = kernel->claim_next[test.pc];
-    bool is_rival =
-        own_set == set.pc ||
-        race_are_same_constant(kernel->program, kernel->program->instrs[own_set].src[ISA_SRC_DATA],
-                               instr_of(kernel, set)->src[ISA_SRC_DATA]);
-    return is_rival ? CONFLICT_CLAIM : CONFLICT_NONE;
+    uint32_t own_write = kernel->sequels[read.pc];
+    if (own_write != write.pc &&
+        !race_are_same_constant(kernel->program, kernel->program->instrs[own_write].src[ISA_SRC_DATA],
+                                instr_of(kernel, write)->src[ISA_SRC_DATA]))
+        return CONFLICT_NONE;
+    bool are_strong = read.is_strong && write.is_strong;
+    if (kernel->roles[own_write] & ROLE_UPDATES)
+        return are_strong ? CONFLICT_TWO_STEPS : CONFLICT_NONE;
+    if (kernel->roles[own_write] & ROLE_MARKS)
+        return are_strong ? CONFLICT_NONE : CONFLICT_SAME_VALUE;
+    return CONFLICT_TWO_STEPS;
 }
 
 // A volatile store that clears a counter wipes out the counts that came before it.
@@ -149,8 +154,9 @@ static ConflictKind judge_unordered(const RaceKernel *kernel, const AccessPair *
 }
 
 ConflictKind model_judge(const RaceKernel *kernel, const AccessPair *pair) {
-    if (either_way(judge_claim, kernel, pair))
-        return CONFLICT_CLAIM;
+    ConflictKind of_steps = either_way(judge_steps, kernel, pair);
+    if (of_steps)
+        return of_steps;
     if (pair->earlier.is_strong && pair->later.is_strong)
         return judge_strong_pair(kernel, pair);
     if (pair->gap >= GAP_FENCE)

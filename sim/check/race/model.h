@@ -37,7 +37,7 @@ typedef enum {
     CONFLICT_UNRELEASED,   // a hand-off lacks its release
     CONFLICT_NOT_COHERENT, // a shader's hand-off is complete, but for the qualifier
     CONFLICT_PLAIN_FLAG,
-    CONFLICT_CLAIM, // see ROLE_CLAIM_TEST
+    CONFLICT_TWO_STEPS, // see ROLE_FIRST_STEP
 } ConflictKind;
 
 static inline bool conflict_is_error(ConflictKind kind) {
@@ -60,7 +60,7 @@ typedef struct {
     uint32_t pc;
     uint16_t bytes; // a bit for each byte of the cell
     bool is_write : 1, is_strong : 1;
-    bool is_claim : 1; // it has ROLE_CLAIMS, and its work-item has just tested this word
+    bool is_second_step : 1; // it has that role, and its work-item made the first on this word
 } AccessKind;
 
 typedef struct {

@@ -49,6 +49,7 @@ typedef struct {
 typedef struct {
     Knowledge knowledge;
     Fenced fenced[SCOPE_COUNT];
+    bool has_new_fence; // since its last barrier within the warp
 } ItemOrder;
 
 // One of the three orders.
@@ -130,6 +131,7 @@ static void forget(Knowledge *knowledge) {
 
 static void forget_item(ItemOrder *item) {
     forget(&item->knowledge);
+    item->has_new_fence = false;
     for (unsigned scope = 0; scope < SCOPE_COUNT; scope++) {
         clock_clear(&item->fenced[scope].learnt);
         item->fenced[scope].time = 0;
@@ -293,8 +295,30 @@ static void cover_lanes(const Order *order, Clock **clock, const ExecWarp *warp,
         cover(order, clock, item_key(order, warp->group->index, watch_item(warp, lane)), order->time);
 }
 
+// What one lane has fenced, any that meets it may release.
+static void share_fences(const Order *order, MemoryOrder *memory, const ExecWarp *warp, uint64_t lanes) {
+    bool has_news = false;
+    EACH_LANE (lane, memory->items_have_fenced ? lanes : 0) {
+        ItemOrder *item = &memory->items[watch_item(warp, lane)];
+        has_news |= item->has_new_fence;
+        item->has_new_fence = false;
+    }
+    for (unsigned scope = ISA_SCOPE_GROUP; has_news && scope < SCOPE_COUNT; scope++) {
+        Clock *pooled = NULL;
+        EACH_LANE (lane, lanes) {
+            const Fenced *fenced = &memory->items[watch_item(warp, lane)].fenced[scope];
+            clock_join(&pooled, fenced->learnt);
+            cover(order, &pooled, item_key(order, warp->group->index, watch_item(warp, lane)), fenced->time);
+        }
+        EACH_LANE (lane, lanes)
+            clock_join(&memory->items[watch_item(warp, lane)].fenced[scope].learnt, pooled);
+        clock_clear(&pooled);
+    }
+}
+
 static void meet_in_warp(const Order *order, MemoryOrder *memory, const ExecWarp *warp, uint64_t lanes) {
     Knowledge pooled = {0};
+    share_fences(order, memory, warp, lanes);
     if (lanes == warp->lanes)
         memory->warp_floors[warp->index] = order->time;
     else
@@ -405,6 +429,7 @@ static void fence_release(const Order *order, MemoryOrder *memory, const ExecWar
         clock_join(&learnt, common);
         add_learnt(&learnt, memory, &item->knowledge, widest_scope);
         clock_join(&all, learnt);
+        item->has_new_fence = true;
         for (unsigned scope = MIN(order->rules->narrowest_scope, ISA_SCOPE_GROUP); scope <= widest_scope;
              scope++) {
             clock_clear(&item->fenced[scope].learnt);

@@ -37,7 +37,8 @@ typedef struct {
     bool is_copying;
     Flights *flights;
     Summary *local_cells; // the epoch goes on from group to group, which spares clearing them
-    // NULL without barriers for a warp. An epoch that comes round again can only make a cell suspect without cause.
+    // NULL without barriers for a warp. An epoch that comes round again can only make a cell suspect without
+    // cause.
     Summary *lane_cells;
     uint32_t *warp_epochs, last_warp_epoch;
 } ScreenGroup;
@@ -189,7 +190,8 @@ static void record_in_local_cells(CellAccess request, Summary *cells) {
 
 static void record_by_warp_and_lane(CellAccess request, ScreenGroup *group, const ExecWarp *warp) {
     CellAccess by_lane = request;
-    by_lane.first_item = group->warp_epochs[warp->index] << EPOCH_SHIFT | (request.first_item & (MANY_ITEMS | KINDS));
+    by_lane.first_item =
+        group->warp_epochs[warp->index] << EPOCH_SHIFT | (request.first_item & (MANY_ITEMS | KINDS));
     record_in_local_cells(by_lane, group->lane_cells);
     request.lane_step = 0;
     record_in_local_cells(request, group->local_cells);
@@ -249,7 +251,8 @@ static void on_access(void *self, void *state, ExecWarp *warp, const ExecAccess 
     uint64_t writing = exec_writing_lanes(warp, access);
     ExecAccess part = *access;
     if ((part.mask = writing))
-        record(map, region, group, warp, &part, UPDATES);
+        record(map, region, group, warp, &part,
+               map->kernel->roles[access->pc] & ROLE_SECOND_STEP ? WRITES : UPDATES);
     if ((part.mask = access->mask & ~writing))
         record(map, region, group, warp, &part, 0);
 }
@@ -261,7 +264,8 @@ static void next_warp_epoch(ScreenGroup *group, uint32_t warp) {
 static bool meets_whole(const ExecWarp *warp) {
     const ExecPath *path = warp->frame->paths;
     const IsaInstr *barrier = exec_instr_of(warp, path);
-    if (path->mask != warp->lanes || (warp->frame->meeting & warp->lanes) != warp->lanes || !race_is_local_warp_barrier(barrier))
+    if (path->mask != warp->lanes || (warp->frame->meeting & warp->lanes) != warp->lanes ||
+        !race_is_local_warp_barrier(barrier))
         return false;
     uint64_t named = warp->lanes;
     EACH_LANE (lane, warp->lanes)
@@ -271,7 +275,8 @@ static bool meets_whole(const ExecWarp *warp) {
 
 // A global epoch that comes round again can only make a cell suspect without cause.
 static void next_epoch(const RaceMap *map, ScreenGroup *group, RaceMemory memory) {
-    for (uint32_t warp = 0; memory == RACE_LOCAL && group->lane_cells && warp < map->machine->warps_per_group; warp++)
+    for (uint32_t warp = 0; memory == RACE_LOCAL && group->lane_cells && warp < map->machine->warps_per_group;
+         warp++)
         next_warp_epoch(group, warp);
     if (++group->epochs[memory] < EPOCH_LIMIT)
         return;

@@ -319,6 +319,59 @@ kernel void one_named_barrier_too_few(int *out) { // launch 64 64
     }
 }
 
+kernel void one_lane_locks_for_its_warp(int *mutex, int *row) {
+    if (L % 32 == 0)
+        LOCK(mutex);
+    __syncwarp();
+    row[L % 32] += 1;
+    FENCE;
+    __syncwarp();
+    if (L % 32 == 0)
+        atomicExch(mutex, 0);
+}
+
+kernel void lock_of_an_atomic_read_and_write(int *lock, int *total) { // launch 4 1
+    while (atomicAdd(lock, 0)) {
+    }
+    atomicExch(lock, 1); // ! race "two steps"
+    FENCE;
+    *total += 1;
+    UNLOCK(lock);
+}
+
+kernel void arrivals_counted_by_hand(volatile int *arrived) { // launch 4 1
+    *arrived = *arrived + 1;                                  // ! race "updates are lost"
+    for (int tries = 0; tries < 9 && *arrived < 4; tries++) {
+    }
+}
+
+kernel void ticket_lock_served_by_hand(int *next, volatile int *serving, int *total) { // launch 8 1
+    int ticket = atomicAdd(next, 1);
+    while (*serving != ticket) {
+    }
+    FENCE;
+    *total += 1;
+    FENCE;
+    *serving = *serving + 1;
+}
+
+kernel void plain_flag_from_a_later_block(int *ready, int *data) { // launch 4 1
+    if (G == 3)
+        data[0] = 1, FENCE, *ready = 1;
+    if (G == 0) {
+        while (!*ready) { // ! race "at least volatile"
+        }
+        data[1] = data[0];
+    }
+}
+
+kernel void search_marks_a_level(int *levels, int *has_changed, int level) {
+    if (levels[I % 7] == 0) {
+        levels[I % 7] = level + 1; // ! race warning "same value"
+        atomicExch(has_changed, 1);
+    }
+}
+
 // Checks before atomics
 
 kernel void check_before_a_maximum(int *in, int *most) {
