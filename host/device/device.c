@@ -3,6 +3,7 @@
 #include "base/alloc.h"
 #include "base/os/os.h"
 #include "base/unwind.h"
+#include "host/device/repeats.h"
 #include "host/device/state.h"
 
 // Fork handlers take no argument, so they need a list of the process's devices.
@@ -69,6 +70,7 @@ void device_destroy(Device *device) {
     queue_close(device);
     allocations_release_records(device);
     memory_space_destroy(device->space);
+    repeats_destroy(device->repeats);
     timing_l2_destroy(device->l2);
     pool_destroy(device->pool);
     arena_release(&device->arena);

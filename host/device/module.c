@@ -1,6 +1,7 @@
 #include "host/device/module.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -27,6 +28,7 @@ typedef struct {
 
 struct LaunchModule {
     Arena arena;
+    uint64_t serial;
     SourceRequest request;
     bool optimizes; // false under -cl-opt-disable
     Build builds[LAUNCH_BUILD_COUNT];
@@ -65,7 +67,9 @@ static bool for_both_builds(BuildWork *work, PoolJob *job, Error *error) {
 }
 
 static LaunchModule *create_module(void) {
+    static atomic_uint_fast64_t count;
     LaunchModule *module = alloc_zeroed(1, sizeof *module);
+    module->serial = ++count;
     module->optimizes = true;
     for (unsigned build = 0; build < LAUNCH_BUILD_COUNT; build++) {
         pthread_mutex_init(&module->builds[build].mutex, NULL);
@@ -193,6 +197,10 @@ void launch_module_destroy(LaunchModule *module) {
 
 uint32_t launch_symbol_count(const LaunchModule *module) {
     return module->kernel_count + module->unlisted_count;
+}
+
+uint64_t launch_module_serial(const LaunchModule *module) {
+    return module->serial;
 }
 
 uint32_t launch_kernel_count(const LaunchModule *module) {

@@ -19,6 +19,8 @@ LaunchModule *launch_module_adopt(FrontendModule *as_written, FrontendModule *op
 LaunchModule *launch_module_describe(const IsaSignature *kernels, uint32_t count);
 void launch_module_destroy(LaunchModule *module);
 
+// Unlike its address, no other module of the process ever has it.
+uint64_t launch_module_serial(const LaunchModule *module);
 uint32_t launch_kernel_count(const LaunchModule *module);
 // Valid as long as the module.
 const IsaSignature *launch_kernel(const LaunchModule *module, uint32_t index);

@@ -43,7 +43,9 @@ struct Device {
     atomic_uint launch_count;
     Pool *pool; // made when first needed, and so is the next
     TimingL2 *l2;
-    Device *next; // in the process
+    struct Repeats *repeats; // NULL until a launch is worth keeping
+    uint64_t last_command;   // a hash of the last that left something in L2
+    Device *next;            // in the process
 };
 
 // allocation.c

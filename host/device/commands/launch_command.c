@@ -2,7 +2,7 @@
 #include "base/clock.h"
 #include "host/device/live/live.h"
 #include "host/device/numeric.h"
-#include "host/device/run.h"
+#include "host/device/repeats.h"
 #include "host/device/state.h"
 
 typedef struct {
@@ -91,8 +91,12 @@ static bool run(Command *command, DeviceReport *report, Error *error) {
     }
     if (options->observer.launch_begins)
         options->observer.launch_begins(options->observer.context, report);
-    if (!launch_run_all(&self->runs, &self->outcome, error))
-        return false;
+    RepeatTrial trial;
+    if (!repeats_reuse(&self->runs, &trial, &self->outcome)) {
+        if (!launch_run_all(&self->runs, &self->outcome, error))
+            return false;
+        repeats_keep(&self->runs, &trial, &self->outcome);
+    }
     if (options->checks_commands)
         check_hazards(self);
     self->outcome.compile_seconds = self->compile_seconds;

@@ -19,6 +19,7 @@ void transfer_charge(Command *command, const MemoryAllocation *allocation, const
     const DeviceOptions *options = &command->device->options;
     double gb_per_s = is_write ? options->gpu.dram_write_gb_per_s : options->gpu.dram_read_gb_per_s;
     command->duration_us += (double)box_byte_count(box) / gb_per_s / 1000;
+    command->device->last_command = hash_mix(allocation->address, box_byte_count(box));
     for (size_t row = 0; !options->no_timing && row < box_row_count(box); row++) {
         uint64_t begin = box_row_offset(box, row);
         timing_l2_touch(device_l2(command->device), allocation, (MemorySpan){begin, begin + box->size[0]},
