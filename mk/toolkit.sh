@@ -13,6 +13,7 @@ rm -rf bin lib64
 mkdir -p bin lib64/stubs lib64/scripts nvvm/libdevice
 ln -s ../../simt-cc bin/hipcc
 ln -s ../../simt-cc bin/nvcc
+ln -sfn lib64 lib # as ROCm has it
 cd lib64
 
 all=

@@ -1,4 +1,5 @@
 // Each bug of programs/bugs.cu is found at its line, and its correct twin has no finding.
+#include <dlfcn.h>
 #include <stdlib.h>
 
 #include "tests/support/command.h"
@@ -62,4 +63,25 @@ TEST(relocatable_code_from_nvrtc_links) {
     TestCommand run = TEST_COMMAND(program(), "linked_units");
     ck_assert_str_eq(run.out, "42\n");
     ck_assert_contains(run.err, "the module calls that kernel '_Z3askPi'");
+}
+
+TEST(the_driver_reads_bytes_of_a_texture_as_fractions) {
+    TestCommand run = TEST_COMMAND(program(), "byte_texture");
+    ck_assert_str_eq(run.out, "0.20 in 2 rows of format 1\n");
+    ck_assert_str_eq(run.err, "");
+}
+
+TEST(a_program_that_loads_the_driver_finds_each_version) {
+    void *driver = dlopen(test_built("cuda/lib64/libcuda.so.1"), RTLD_NOW);
+    ck_assert_ptr_nonnull(driver);
+    static const char *const symbols[] = {"cuCtxDestroy", "cuCtxDestroy_v2", "cuMemAlloc_v2", "cuLaunchGrid"};
+    for (size_t i = 0; i < sizeof symbols / sizeof *symbols; i++)
+        ck_assert_msg(dlsym(driver, symbols[i]), "%s", symbols[i]);
+    ck_assert_ptr_null(dlsym(driver, "cuMemAlloc"));
+}
+
+TEST(the_host_reaches_a_managed_variable_of_a_loaded_module) {
+    TestCommand run = TEST_COMMAND(program(), "managed_variable");
+    ck_assert_str_eq(run.out, "42\n");
+    ck_assert_str_eq(run.err, "");
 }

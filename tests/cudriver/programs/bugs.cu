@@ -178,6 +178,35 @@ static void dot() {
     cudaGraphDebugDotPrint(graph, getenv("OUTPUT"), cudaGraphDebugDotFlagsVerbose);
 }
 
+__global__ void fetch(cudaTextureObject_t texture, float *out) {
+    *out = tex2D<float>(texture, 1.5f, 1.5f);
+}
+
+static void byte_texture() {
+    const unsigned char texels[2][2] = {{0, 0}, {0, 51}};
+    CUDA_ARRAY_DESCRIPTOR shape = {2, 2, CU_AD_FORMAT_UNSIGNED_INT8, 1};
+    CUDA_RESOURCE_DESC resource = {CU_RESOURCE_TYPE_ARRAY};
+    CUDA_TEXTURE_DESC mode = {};
+    CUDA_MEMCPY2D copy = {};
+    CUtexObject texture;
+    cuArrayCreate(&resource.res.array.hArray, &shape);
+    copy.srcMemoryType = CU_MEMORYTYPE_HOST;
+    copy.srcHost = texels;
+    copy.dstMemoryType = CU_MEMORYTYPE_ARRAY;
+    copy.dstArray = resource.res.array.hArray;
+    copy.srcPitch = copy.WidthInBytes = copy.Height = 2;
+    cuMemcpy2D(&copy);
+    cuTexObjectCreate(&texture, &resource, &mode, NULL);
+    fetch<<<1, 1>>>(texture, (float *)values);
+    float texel = 0;
+    cuMemcpyDtoH(&texel, (CUdeviceptr)values, sizeof texel);
+    shape = {};
+    cuArrayGetDescriptor(&shape, copy.dstArray);
+    printf("%.2f in %zu rows of format %d\n", texel, shape.Height, shape.Format);
+    cuTexObjectDestroy(texture);
+    cuArrayDestroy(copy.dstArray);
+}
+
 static void *compile_unit(const char *source) {
     const char *option = "-rdc=true";
     nvrtcProgram program;
@@ -215,6 +244,23 @@ static void linked_units() {
     printf("%d\n", answer);
 }
 
+static void managed_variable() {
+    void *text =
+        compile_unit("__managed__ int other, total = 40; extern \"C\" __global__ void add() { total++; }");
+    CUmodule module;
+    CUfunction add;
+    CUdeviceptr total;
+    cuModuleLoadData(&module, text);
+    free(text);
+    cuModuleGetGlobal(&total, NULL, module, "total");
+    cuModuleGetFunction(&add, module, "add");
+    ++*(int *)total;
+    cuLaunchKernel(add, 1, 1, 1, 1, 1, 1, 0, NULL, NULL, NULL);
+    cuCtxSynchronize();
+    printf("%d\n", *(int *)total);
+    cuModuleUnload(module);
+}
+
 int main(int argc, char **argv) {
 #define PART(name) \
     { #name, name }
@@ -223,7 +269,8 @@ int main(int argc, char **argv) {
         void (*run)();
     } parts[] = {PART(missing_edge), PART(early_fork),  PART(unset_in_graph),   PART(freed_by_graph),
                  PART(long_copy),    PART(double_free), PART(past_the_mapping), PART(compiled_overrun),
-                 PART(lacking),      PART(dot),         PART(linked_units)};
+                 PART(lacking),      PART(dot),         PART(managed_variable), PART(byte_texture),
+                 PART(linked_units)};
     has_bug = argc > 2;
     cudaMalloc(&values, 128);
     cudaStreamCreate(&first);

@@ -23,6 +23,7 @@ extern "C" {
     __SIMT_HIP_CALL(GraphExec##set, hipGraphExec_t, hipGraphNode_t, __VA_ARGS__)
 // clang-format off
 __SIMT_HIP_RUNTIME_CALLS(__SIMT_HIP_CALL)
+__SIMT_HIP_TEXTURE_CALLS(__SIMT_HIP_CALL)
 __SIMT_HIP_RENAMED_CALLS(__SIMT_HIP_RENAMED_CALL)
 __SIMT_HIP_NODE_CALLS(__SIMT_HIP_NODE_CALL)
 __SIMT_HIP_NODE_CALL(KernelNode, KernelNodeSetParams, const hipKernelNodeParams *)
@@ -94,6 +95,7 @@ hipError_t hipGraphExecUpdate(hipGraphExec_t, hipGraph_t, hipGraphNode_t *at_fau
 #ifdef __cplusplus
 // Those of the tables that have default arguments.
 hipError_t hipMallocManaged(void **, size_t, unsigned = hipMemAttachGlobal);
+hipError_t hipMallocArray(hipArray_t *, const hipChannelFormatDesc *, size_t, size_t = 0, unsigned = 0);
 hipError_t hipMemPrefetchAsync(const void *, size_t, int, hipStream_t = 0);
 hipError_t hipStreamAttachMemAsync(hipStream_t, void *, size_t = 0, unsigned = hipMemAttachSingle);
 hipError_t hipMemcpyAsync(void *, const void *, size_t, hipMemcpyKind, hipStream_t = 0);

@@ -16,6 +16,22 @@
 #define hipGridDim_y gridDim.y
 #define hipGridDim_z gridDim.z
 
+#ifdef __HIP_DEVICE_COMPILE__
+#define __HIP_ARCH_HAS_GLOBAL_INT32_ATOMICS__ 1
+#define __HIP_ARCH_HAS_GLOBAL_INT64_ATOMICS__ 1
+#define __HIP_ARCH_HAS_GLOBAL_FLOAT_ATOMIC_EXCH__ 1
+#define __HIP_ARCH_HAS_SHARED_INT32_ATOMICS__ 1
+#define __HIP_ARCH_HAS_SHARED_INT64_ATOMICS__ 1
+#define __HIP_ARCH_HAS_SHARED_FLOAT_ATOMIC_EXCH__ 1
+#define __HIP_ARCH_HAS_FLOAT_ATOMIC_ADD__ 1
+#define __HIP_ARCH_HAS_DOUBLES__ 1
+#define __HIP_ARCH_HAS_WARP_VOTE__ 1
+#define __HIP_ARCH_HAS_WARP_BALLOT__ 1
+#define __HIP_ARCH_HAS_WARP_SHUFFLE__ 1
+#define __HIP_ARCH_HAS_THREAD_FENCE_SYSTEM__ 1
+#define __HIP_ARCH_HAS_3DGRID__ 1
+#endif
+
 #define HIP_KERNEL_NAME(...) __VA_ARGS__
 #define HIP_SYMBOL(name) name
 #define HIP_DYNAMIC_SHARED(Element, name) extern __shared__ Element name[];
@@ -23,6 +39,21 @@
     kernel<<<grid, block, shared_bytes, stream>>>(__VA_ARGS__)
 
 __SIMT_DEVICE unsigned __lane_id() { return __simt_lane(); }
+#define __SIMT_BIT_FIELDS(name, Word)                                                               \
+    __SIMT_DEVICE Word __bitextract_##name(Word word, unsigned offset, unsigned width) {            \
+        unsigned last = 8 * sizeof word - 1;                                                        \
+        return word >> (offset & last) & (((Word)1 << (width & last)) - 1);                         \
+    }                                                                                               \
+    __SIMT_DEVICE Word __bitinsert_##name(Word word, Word field, unsigned offset, unsigned width) { \
+        unsigned last = 8 * sizeof word - 1;                                                        \
+        Word mask = ((Word)1 << (width & last)) - 1;                                                \
+        return (word & ~(mask << (offset & last))) | (field & mask) << (offset & last);             \
+    }
+__SIMT_BIT_FIELDS(u32, unsigned)
+__SIMT_BIT_FIELDS(u64, unsigned long)
+template <class Real> __SIMT_DEVICE Real safeAtomicAdd(Real *address, Real value) {
+    return atomicAdd(address, value);
+}
 template <class Real> __SIMT_DEVICE Real unsafeAtomicAdd(Real *address, Real value) {
     return atomicAdd(address, value);
 }

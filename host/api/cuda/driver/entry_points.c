@@ -19,6 +19,7 @@ static const struct {
     {"cuStreamGetCaptureInfo", "_v2", 0},
     {"cuStreamGetCaptureInfo", "_v3", 12030},
     {"cuGraphInstantiate", "WithFlags", 0},
+    {"cuMemcpyDtoDAsync", "_v2", 0},
     {"cuMemAdvise", "_v2", 12020},
     {"cuMemPrefetchAsync", "_v2", 12020},
     {"cuStreamUpdateCaptureDependencies", "_v2", 12030},

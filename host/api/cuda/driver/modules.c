@@ -18,6 +18,7 @@ struct CUmod_st {
     Text file, made; // the bytes that were read, and those that we made of them
     RegistryModule ptx;
     SourceHeader ptx_file;
+    LIST(uint64_t) managed; // the addresses of its managed variables
     CUmodule next;
 };
 
@@ -96,9 +97,15 @@ static bool open_module(CUmodule module, const void *bytes, const char *path, co
            jit_fail(options, image.is_ptx ? cudaErrorInvalidPtx : cudaErrorInvalidKernelImage, &error);
 }
 
+static void forget(CUmodule module) {
+    cuda_forget_module(module->code);
+    while (module->managed.count)
+        cuda_free(cuda_allocation_at(cuda_pointer(LIST_POP(module->managed))));
+}
+
 static void forget_all(void) {
     for (CUmodule module = modules; module; module = module->next)
-        cuda_forget_module(module->code);
+        forget(module);
 }
 
 // From the bytes, or else from the file.
@@ -130,7 +137,7 @@ static bool unload(CUmodule module) {
     *link = module->next;
     cuda_handle_remove(module);
     driver_settle();
-    cuda_forget_module(module->code);
+    forget(module);
     destroy(module);
     return true;
 }
@@ -182,6 +189,41 @@ static unsigned list_functions(CUfunction *functions, unsigned room, CUmodule mo
     return count;
 }
 
+// Compiled code does not say which variables are managed, so this looks for the declaration in the module's
+// text: `__managed__` or PTX's `.managed`, and then the name before the statement's end.
+static bool is_managed(const RegistryModule *code, const char *name) {
+    for (uint32_t i = 0; i < code->source.file_count; i++) {
+        const char *text = code->source.files[i].text;
+        for (const char *at = text; (at = strstr(at, "managed")); at++) {
+            bool is_keyword = at > text && (at[-1] == '.' ? starts_with(at, "managed)")
+                                                          : at[-1] == '_' && starts_with(at, "managed__"));
+            for (const char *end = at + strcspn(at, ";{"), *word = at; is_keyword && word < end; word++) {
+                if (strchr(" \t\n,*", word[-1]) && starts_with(word, name) &&
+                    strchr(" \t\n,;=[{", word[strlen(name)]))
+                    return true;
+            }
+        }
+    }
+    return false;
+}
+
+// A managed variable moves to managed memory when the host first asks for it.
+static const MemoryAllocation *memory_of(CUmodule module, RegistryVariable variable, const char *symbol) {
+    const char *plain_name = module->code == &module->ptx ? symbol : variable.variable->name;
+    const MemoryAllocation *memory = cuda_variable(variable);
+    if (!memory || memory->traits.is_host_visible || !is_managed(module->code, plain_name))
+        return memory;
+    driver_settle();
+    CudaAllocation *managed = cuda_allocate(CUDA_MANAGED_MEMORY, memory->size_bytes, NULL);
+    if (!managed)
+        return NULL;
+    managed->is_kept_by_owner = true;
+    LIST_PUSH(&module->arena, module->managed, managed->memory->address);
+    memcpy(managed->memory->bytes, memory->bytes, memory->size_bytes);
+    memory_variable_replace(module->code->variables, variable.variable, managed->memory);
+    return managed->memory;
+}
+
 static bool find_variable(CUdeviceptr *address, size_t *size_bytes, CUmodule module, const char *symbol) {
     RegistryVariable variable;
     Error error;
@@ -189,7 +231,7 @@ static bool find_variable(CUdeviceptr *address, size_t *size_bytes, CUmodule mod
         return false;
     if (!registry_module_variable(module->code, symbol, &variable, &error))
         return cuda_fail_for(cudaErrorSymbolNotFound, &error);
-    const MemoryAllocation *memory = cuda_variable(variable);
+    const MemoryAllocation *memory = memory_of(module, variable, symbol);
     if (memory && address)
         *address = memory->address;
     if (memory && size_bytes)
@@ -292,6 +334,15 @@ CUresult cuLibraryEnumerateKernels(CUkernel *kernels, unsigned room, CUlibrary l
 
 CUresult cuLibraryGetGlobal(CUdeviceptr *address, size_t *size_bytes, CUlibrary library, const char *symbol) {
     return DRIVER_CALL(find_variable(address, size_bytes, (CUmodule)library, symbol));
+}
+
+CUresult cuLibraryGetManaged(CUdeviceptr *address, size_t *size_bytes, CUlibrary library,
+                             const char *symbol) {
+    CUdeviceptr found = 0;
+    return DRIVER_QUERY(find_variable(&found, size_bytes, (CUmodule)library, symbol) &&
+                        CUDA_REQUIRE(cuda_allocation_at(cuda_pointer(found)), cudaErrorSymbolNotFound,
+                                     "'%s' is not managed", symbol) &&
+                        address && (*address = found));
 }
 
 CUresult cuKernelGetLibrary(CUlibrary *library, CUkernel kernel) {

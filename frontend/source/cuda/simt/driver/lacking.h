@@ -49,7 +49,7 @@
     X(cuGreenCtxRecordEvent) X(cuGreenCtxWaitEvent) X(cuStreamGetGreenCtx) X(cuGreenCtxStreamCreate) \
     X(cuCheckpointProcessGetRestoreThreadId) X(cuCheckpointProcessGetState) X(cuCheckpointProcessLock) \
     X(cuCheckpointProcessCheckpoint) X(cuCheckpointProcessRestore) X(cuCheckpointProcessUnlock) \
-    X(cuPointerSetAttribute) X(cuLibraryGetManaged)
+    X(cuPointerSetAttribute)
 
 #ifdef __cplusplus
 #define __SIMT_LACKING_DRIVER_CALL(name) CUresult name(...);

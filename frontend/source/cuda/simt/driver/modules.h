@@ -107,6 +107,7 @@ CUresult cuLibraryGetKernel(CUkernel *, CUlibrary, const char *symbol);
 CUresult cuLibraryGetKernelCount(unsigned *count, CUlibrary);
 CUresult cuLibraryEnumerateKernels(CUkernel *, unsigned room, CUlibrary);
 CUresult cuLibraryGetGlobal(CUdeviceptr *, size_t *size_bytes, CUlibrary, const char *symbol);
+CUresult cuLibraryGetManaged(CUdeviceptr *, size_t *size_bytes, CUlibrary, const char *symbol);
 
 CUresult cuLinkCreate(unsigned count, CUjit_option *, void **values, CUlinkState *);
 CUresult cuLinkAddData(CUlinkState, CUjitInputType, void *bytes, size_t size_bytes, const char *name,
