@@ -31,7 +31,8 @@ TEST(relocatable_code_is_linked_across_files_and_archives) {
     ck_assert_contains(unlinked.err, "__simt_device_link_");
     TestCommand undefined = shell("nvcc -dlink main.o");
     ck_assert_status(undefined, 1);
-    ck_assert_contains(undefined.err, "undefined reference to scale in the device code of ");
+    ck_assert_contains(undefined.err, "undefined reference to ");
+    ck_assert_contains(undefined.err, "separate/main.cu; compile the file that defines it");
 }
 
 // Under the sanitizers, only simt-cc's own link adds their runtime.

@@ -3,7 +3,13 @@
 #pragma once
 
 #if __has_include_next(<omp.h>)
+// The device pass has _OPENMP, so that it sees the code that the host's does, but none of OpenMP's pragmas.
+#pragma push_macro("_OPENMP")
+#if defined __SIMT_DEVICE && !defined __SIMT_HOST_PASS
+#undef _OPENMP
+#endif
 #include_next <omp.h>
+#pragma pop_macro("_OPENMP")
 #else
 #ifdef __cplusplus
 extern "C" {
