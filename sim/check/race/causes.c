@@ -115,6 +115,12 @@ static bool shares_barrier(const RaceKernel *kernel, const ConflictLine *a, cons
     return true;
 }
 
+// The fence that the first access after a hand-off lacks would serve the later ones too.
+static bool shares_acquire(const ConflictLine *a, const ConflictLine *b) {
+    return a->example.kind == CONFLICT_UNACQUIRED && b->example.kind == CONFLICT_UNACQUIRED &&
+           a->example.region->variant == b->example.region->variant;
+}
+
 static void describe_causes(Analysis *analysis, const ExecMachine *machine, Findings *races) {
     if (analysis->causes.count)
         qsort(analysis->causes.items, analysis->causes.count, sizeof(Cause), compare_causes);
@@ -122,6 +128,8 @@ static void describe_causes(Analysis *analysis, const ExecMachine *machine, Find
         Cause cause = analysis->causes.items[first];
         for (next = first + 1; next < analysis->causes.count; next++) {
             const ConflictLine *line = analysis->causes.items[next].line;
+            if (shares_acquire(cause.line, line))
+                continue;
             if (!shares_barrier(analysis->kernel, cause.line, line))
                 break;
             bool is_wider = line->example.reach > cause.line->example.reach;

@@ -344,7 +344,7 @@ void cause_describe(const Cause *cause, const RaceKernel *kernel, const ExecMach
         element, wording_region(strings, region), access_name(other), place_of(&race, finding->other.pc),
         is_own_copy ? "the same work-group" : by_whom[conflict->reach],
         cause->line->needs_other_order ? ", when they come in another order" : "", diagnosis.cause,
-        cause->likewise ? arena_format(strings, "; so does the access to '%s'", cause->likewise->name) : "");
+        cause->likewise ? arena_format(strings, "; '%s' has the same race", cause->likewise->name) : "");
     finding->other_note =
         arena_format(strings, "the other side: %s %s %s", access_name(other), preposition(other), element);
     finding->advice = diagnosis.advice;

@@ -115,8 +115,9 @@ kernel void last_block_without_acquire(int *parts, unsigned *tickets, int *out) 
     SYNC;
     if (is_last && L < gridDim.x)
         atomicAdd(out, parts[L]); // ! race warning "no acquire fence"
+    SYNC;
     if (is_last && L == 0)
-        *tickets = 0;
+        *tickets = parts[1] = 0;
 }
 
 kernel void last_block_reads_volatile(volatile int *parts, unsigned *tickets, int *out) { // launch 8 1
@@ -540,6 +541,6 @@ kernel void two_tiles_miss_one_barrier(int *in, int *out) {
         a[L] = in[I];
         b[L] = in[I] + tile;
         SYNC;
-        out[I] += a[63 - L] * b[63 - L]; // ! race "so does the access to 'b'"
+        out[I] += a[63 - L] * b[63 - L]; // ! race "'b' has the same race"
     }
 }
