@@ -131,10 +131,9 @@ static void bind_to_openmp(Job *job, const Text *object, StringList *words) {
 // clang's HIP mode calls HIP's names for <<<...>>>.
 static bool embed(Job *job, const char *object, Error *error) {
     const char *image = FORMAT(job, "%s" FATBIN_ENDING, job->stem);
-    const char *launch = job->source->kind == INPUT_HIP ? "hipLaunchKernel" : "cudaLaunchKernel";
-    const char *suffix = !job->command->is_per_thread     ? ""
-                         : job->source->kind == INPUT_HIP ? "_spt"
-                                                          : "_ptsz";
+    const char *launch = job->command->is_per_thread      ? "cudaLaunchKernel_ptsz"
+                         : job->source->kind == INPUT_HIP ? "hipLaunchKernel"
+                                                          : "cudaLaunchKernel";
     Text bytes = {0};
     bool is_ready = file_write(image, text_string(&job->device.code), job->device.code.length, error) &&
                     (job->command->is_dry_run || file_read(object, SIZE_MAX / 2, &bytes, error));
@@ -145,7 +144,7 @@ static bool embed(Job *job, const char *object, Error *error) {
     WORDS_ADD(&job->arena, &words, "objcopy",
               "--redefine-sym=__hipPushCallConfiguration=__cudaPushCallConfiguration",
               "--redefine-sym=__hipPopCallConfiguration=__cudaPopCallConfiguration",
-              FORMAT(job, "--redefine-sym=hipLaunchKernel=%s%s", launch, suffix));
+              FORMAT(job, "--redefine-sym=hipLaunchKernel=%s", launch));
     if (job->command->is_relocatable)
         WORDS_ADD(&job->arena, &words, FORMAT(job, "--add-section=" RELOCATABLE_SECTION "=%s", image),
                   "--set-section-flags=" RELOCATABLE_SECTION "=readonly,exclude");
