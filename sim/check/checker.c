@@ -56,7 +56,7 @@ static void relay(void *self, void *state, ExecWarp *warp, uint32_t pc, uint64_t
     (void)warp, (void)pc, (void)mask;
     Checker *checker = self;
     bool is_over_limit = checker->pass_limit && ++*(uint32_t *)state % PASSES_PER_BATCH == 0 &&
-                         (checker->passes += PASSES_PER_BATCH) > checker->pass_limit;
+                         atomic_fetch_add(&checker->passes, PASSES_PER_BATCH) >= checker->pass_limit;
     if (is_over_limit || checker_is_cancelled(checker))
         checker->repeat_progress.is_cancelled = true;
 }

@@ -285,7 +285,7 @@ static uint64_t *seen_lanes(SeenWarp *table, size_t capacity, Moment moment) {
 static void thin_out(History *history, HistoryEntry *entry, const LaneAccess *access) {
     Moment now = access->stamp.moment;
     SeenWarp few[4 * GROUP_STAMPS];
-    size_t capacity = 2 * (size_t)entry->stamp_count;
+    size_t capacity = 2 * (size_t)entry->stamp_count + 1;
     SeenWarp *seen = capacity > COUNT_OF(few) ? alloc_resize(NULL, capacity, sizeof *seen) : few;
     for (size_t i = 0; i < capacity; i++)
         seen[i] = (SeenWarp){0};

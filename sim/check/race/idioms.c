@@ -44,7 +44,8 @@ typedef struct {
 } Loop;
 
 static Loop survey_loop(RaceKernel *kernel, uint32_t *facts, uint32_t header) {
-    Loop loop = {.kernel = kernel, .facts = facts, .header = header, .end = header};
+    Loop loop = {.kernel = kernel, .header = header, .end = header};
+    loop.facts = facts;
     for (uint32_t edges = kernel->loops[header].back_edge_count; edges; loop.end++) {
         const IsaInstr *instr = &kernel->program->instrs[loop.end];
         edges -= instr->target == header;

@@ -12,9 +12,8 @@ enum {
     ROLE_SIGNALS = 1 << 3,    // a volatile write that is fenced, or of a constant
     ROLE_FLAGS_ONLY = 1 << 4, // a volatile write to memory that nothing reads but waits
     ROLE_MEETS_GRID = 1 << 5, // an atomic within grid.sync(), or the barrier that begins it
-    // A read and the write that it leads to, which are two steps where one may be needed. The write is a
-    // claim
-    // if no further role says otherwise: `if (!flag) { flag = 1; work(); }`, or such a loop.
+    // A read and the write that it leads to, which are two steps where one may be needed. With no further
+    // role, the write is a claim: `if (!flag) { flag = 1; work(); }`, or such a loop.
     ROLE_FIRST_STEP = 1 << 6,
     ROLE_SECOND_STEP = 1 << 7,
     ROLE_UPDATES = 1 << 8, // `*count = *count + 1`, with volatile accesses
