@@ -131,7 +131,7 @@ const char *stats_describe_passes(Report *report, const TimingStats *stats) {
 const char *stats_describe_textures(Report *report, const TimingStats *stats) {
     double passes = share_of(stats->texture_passes, stats->texture_requests) / 2;
     if (stats->texture_passes == stats->ideal_texture_passes)
-        return report_words(report, "%.3g passes a request", passes);
+        return report_words(report, "%.3g pass%s a request", passes, passes == 1 ? "" : "es");
     return report_words(report, "%.3g passes a request, where %.3g would do", passes,
                         share_of(stats->ideal_texture_passes, stats->texture_requests) / 2);
 }
