@@ -22,7 +22,7 @@ static const PtxOperand *read_handle(PtxLowering *l, uint32_t index, uint32_t pa
 // A vector may be longer than its instruction needs, since its length is a power of two.
 static void read_elements(PtxLowering *l, const PtxOperand *vector, PtxType type, uint32_t count,
                           IrValue **values) {
-    IrValue *given[MAX_COORDINATES];
+    IrValue *given[MAX_COORDINATES] = {0};
     uint32_t length = ptx_vector_length(vector);
     if (length < count || length > MAX_COORDINATES)
         ptx_fail(l, "'%s' needs a vector of %u coordinates", l->statement->opcode, count);
@@ -43,7 +43,7 @@ static BuildTexture read_place(PtxLowering *l, uint32_t index, PtxType type) {
         .op = {.dimensions = dimensions[geometry], .is_cube = geometry == CUBE || geometry == LAYERED_CUBE}};
     const PtxOperand *vector = read_handle(l, index, 2, &texture);
     bool is_layered = geometry >= FIRST_LAYERED;
-    IrValue *coordinates[MAX_COORDINATES];
+    IrValue *coordinates[MAX_COORDINATES] = {0};
     read_elements(l, vector, is_layered ? PTX_B32 : type, texture.op.dimensions + is_layered, coordinates);
     texture.operands[ISA_TEX_LAYER] = is_layered ? coordinates[0] : NULL;
     for (uint32_t axis = 0; axis < texture.op.dimensions; axis++)

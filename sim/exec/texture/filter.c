@@ -147,7 +147,7 @@ static uint32_t blend_fractions(bool is_signed, unsigned bit_count, const Footpr
 static uint32_t blend(const Texture *texture, const Footprint *footprint, const IsaTexel *texels,
                       unsigned component) {
     const IsaTexelLayout *layout = &texture->layout;
-    uint32_t fields[MAX_TAPS];
+    uint32_t fields[MAX_TAPS] = {0};
     for (unsigned i = 0; i < footprint->tap_count; i++)
         fields[i] =
             footprint->taps[i].place != TAP_UNUSED ? isa_texel_field(layout, &texels[i], component) : 0;
