@@ -22,8 +22,9 @@ $(BUILD)/obj/host/tools/cc/link.o $(BUILD)/lint/host/tools/cc/%: \
 $(BUILD)/simt-cc: $(call objects_of,$(call sources_in,host/tools/cc)) $(LIBRARY) | $(TOOLKIT)/include/simt/simt.cuh
 	$(LINK)
 
+# CUDA 13 has include/cccl, and build files copy its folders for NVRTC, which here needs nothing from them.
 $(TOOLKIT)/include/simt/simt.cuh: $(shell find frontend/source/cuda)
-	@rm -rf $(TOOLKIT)/include && mkdir -p $(TOOLKIT)/include
+	@rm -rf $(TOOLKIT)/include && mkdir -p $(TOOLKIT)/include/cccl/cuda $(TOOLKIT)/include/cccl/nv
 	$(call announce,copy,$(TOOLKIT)/include)cp -Rp frontend/source/cuda/* $(TOOLKIT)/include && touch $@
 
 # See mk/toolkit.sh. The C library's names are left out: our `write` would find the stub as its successor.

@@ -275,12 +275,14 @@ static void parse_function(PtxParser *p, bool is_kernel) {
 static void parse_header(PtxParser *p) {
     if (!ptx_accept(p, ".version"))
         ptx_expected(p, "'.version', with which PTX starts");
+    // Before 2.3 there is no .address_size, and addresses are as wide as the host's.
+    bool is_early = p->token.length == 3 && strncmp(p->token.start, "2.3", 3) < 0;
     ptx_parse_number(p);
     ptx_expect(p, ".target");
     do
         ptx_expect_text(p, PTX_TOKEN_WORD, "a target, such as sm_80");
     while (ptx_accept(p, ","));
-    if (!ptx_accept(p, ".address_size") || ptx_expect_count(p, 64) != 64)
+    if (ptx_accept(p, ".address_size") ? ptx_expect_count(p, 64) != 64 : !is_early)
         ptx_syntax_error(p, p->previous_line, "only PTX with '.address_size 64' is supported");
 }
 

@@ -80,6 +80,11 @@ TEST(a_program_that_loads_the_driver_finds_each_version) {
     ck_assert_ptr_null(dlsym(driver, "cuMemAlloc"));
 }
 
+TEST(early_ptx_needs_no_address_size) {
+    const char *path = test_write("early.ptx", ".version 1.4\n.target sm_10\n.entry k() { ret; }\n");
+    ck_assert_status(TEST_SIMT_RUN(path, "--grid", "1", "--block", "1"), 0);
+}
+
 TEST(the_host_reaches_a_managed_variable_of_a_loaded_module) {
     TestCommand run = TEST_COMMAND(program(), "managed_variable");
     ck_assert_str_eq(run.out, "42\n");
