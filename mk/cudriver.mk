@@ -11,3 +11,5 @@ test-cudriver: $(call cudriver_program,$1)
 endef
 $(foreach source,$(CUDRIVER_SOURCES),$(eval $(call cudriver_rule,$(source))))
 test-cudriver: $(BUILD)/libsimt-icd.so
+
+$(BUILD)/lint/tests/cudriver/programs/%: CPPFLAGS += -Ifrontend/source/cuda

@@ -296,7 +296,6 @@ CUresult cuFuncGetModule(CUmodule *module, CUfunction function) {
 
 // Libraries. Their own options only say how the program keeps the image, which we copy.
 
-// NOLINTBEGIN(readability-non-const-parameter)
 CUresult cuLibraryLoadData(CUlibrary *library, const void *image, CUjit_option *jit_keys, void **jit_values,
                            unsigned jit_count, CUlibraryOption *keys, void **values, unsigned count) {
     (void)keys, (void)values, (void)count;
@@ -310,7 +309,6 @@ CUresult cuLibraryLoadFromFile(CUlibrary *library, const char *path, CUjit_optio
     (void)keys, (void)values, (void)count;
     return DRIVER_QUERY(load((CUmodule *)library, NULL, NULL, path, jit_count, jit_keys, jit_values));
 }
-// NOLINTEND(readability-non-const-parameter)
 
 CUresult cuLibraryUnload(CUlibrary library) {
     return DRIVER_QUERY(cuModuleUnload((CUmodule)library));

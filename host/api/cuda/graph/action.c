@@ -97,7 +97,7 @@ static GraphAction *finish(GraphAction *action, const CudaOperation *operation, 
 
 GraphAction *graph_action_create(const NodeParams *params) {
     GraphAction *action = begin(params);
-    CudaOperation operation = {CUDA_MARKER};
+    CudaOperation operation = {.kind = CUDA_MARKER};
     return finish(action, &operation, describe(action, &operation));
 }
 
