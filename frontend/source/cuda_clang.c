@@ -1,11 +1,18 @@
 #include "frontend/source/cuda_clang.h"
 
+#include <string.h>
+
 #include "frontend/source/cccl.h"
 #include "frontend/source/llvm.h"
 #include "frontend/source/llvm_ir/function_addresses.h"
 #include "frontend/source/llvm_ir/host_variables.h"
 #include "frontend/source/llvm_ir/index_variables.h"
 #include "frontend/source/llvm_ir/rewrite.h"
+
+bool cuda_names_references(const char *text) {
+    return strstr(text, "BindTexture") || strstr(text, "BindSurface") || strstr(text, "\ntexture<") ||
+           strncmp(text, "texture<", strlen("texture<")) == 0;
+}
 
 void cuda_plan_clang(const Compilation *compilation, Recipe *recipe) {
     llvm_plan_clang(compilation, recipe);
@@ -16,6 +23,8 @@ void cuda_plan_clang(const Compilation *compilation, Recipe *recipe) {
     RECIPE_ADD(recipe, "-Xclang", "-dwarf-version=5", "-Xclang", "-debug-info-kind=standalone");
     if (compilation->language == SOURCE_HIP)
         RECIPE_ADD(recipe, "-D__SIMT_HIP", "-include", "simt/hip.cuh");
+    if (cuda_names_references(text_string(&compilation->text)))
+        RECIPE_ADD(recipe, CUDA_REFERENCES_OPTION);
     LIST_EACH (remap, compilation->remaps)
         RECIPE_ADD(recipe, "-Xclang", "-remap-file", "-Xclang", *remap);
     if (compilation->unit)

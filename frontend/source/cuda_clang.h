@@ -20,3 +20,6 @@ void cuda_plan_clang(const Compilation *compilation, Recipe *recipe);
 void cuda_plan_translation(const Compilation *compilation, Recipe *recipe);
 // The steps that remain for such units, once they are linked.
 void cuda_plan_linked_translation(Recipe *recipe, bool optimize, bool exposes_variables);
+// Whether source uses the texture or surface references of CUDA 11, which the headers then declare.
+bool cuda_names_references(const char *text);
+#define CUDA_REFERENCES_OPTION "-D__SIMT_NAMES_REFERENCES"

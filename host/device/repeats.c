@@ -52,12 +52,11 @@ void repeats_destroy(Repeats *repeats) {
     free(repeats);
 }
 
-// The clock, the heap and the launch's number change from one launch to the next, and what a texture's
-// handle stands for is no memory that is touched.
+// The clock, the heap and the launch's number change from one launch to the next.
 static bool depends_on_more(const IsaProgram *program) {
     for (const IsaInstr *instr = program->instrs; instr < program->instrs + program->instr_count; instr++) {
         if (instr->op == OP_CLOCK || instr->op == OP_MALLOC || instr->op == OP_FREE ||
-            isa_is_texture_op(instr->op) || (instr->op == OP_SPECIAL && instr->special == ISA_SPECIAL_LAUNCH))
+            (instr->op == OP_SPECIAL && instr->special == ISA_SPECIAL_LAUNCH))
             return true;
     }
     return false;

@@ -71,3 +71,11 @@ TEST(a_texture_reference_is_refused_with_what_to_write) {
     ck_assert_contains(built.err, "old.cu:3");
     ck_assert_contains(built.err, "pass the kernel a cudaTextureObject_t");
 }
+
+TEST(a_program_may_have_its_own_texture_and_surface) {
+    const char *program;
+    ck_assert_status(compile(test_write("own.cu", "class texture {};\nint surface(texture) { return 0; }\n"
+                                                  "int main() { return surface(texture()); }\n"),
+                             &program),
+                     0);
+}

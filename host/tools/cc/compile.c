@@ -197,7 +197,8 @@ static const char *unit_name(Job *job) {
 
 static bool compile_device_source(Job *job, Error *error) {
     Phase phase = job->command->phase;
-    job->poses_as_nvcc = job->source->kind == INPUT_CUDA && job_should_pose_as_nvcc(job);
+    if (input_has_device_code(job->source))
+        job_read_names(job);
     job->unit = unit_name(job);
     if (phase == PHASE_PREPROCESS || phase == PHASE_DEPENDENCIES) {
         plan_host_pass(job);

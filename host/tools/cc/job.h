@@ -13,7 +13,7 @@ typedef struct {
     const Input *source;
     const char *output, *stem; // the stem begins the path of each scratch file
     const char *unit;
-    bool poses_as_nvcc;
+    bool poses_as_nvcc, names_references;
     Arena arena;
 
     StringList host_words;
@@ -32,4 +32,5 @@ typedef struct {
 const char *job_device_options(Job *job);
 // Adds to `host_words` those that clang and the host compiler both get.
 void job_add_host_options(Job *job);
-bool job_should_pose_as_nvcc(Job *job);
+// Sets what depends on the names in the source's own files.
+void job_read_names(Job *job);

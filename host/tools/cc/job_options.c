@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/prefix.h"
 #include "frontend/source/cccl.h"
+#include "frontend/source/cuda_clang.h"
 #include "host/compare/source_text.h"
 #include "host/tools/cc/job.h"
 
@@ -24,6 +25,8 @@ static StringList preprocessor_options(Job *job) {
         LIST_PUSH(&job->arena, options, FORMAT(job, "-std=%s", standard_of(job)));
     if (job->poses_as_nvcc)
         LIST_PUSH(&job->arena, options, "-D__NVCC__=1");
+    if (job->names_references)
+        LIST_PUSH(&job->arena, options, CUDA_REFERENCES_OPTION);
     if (job->command->is_per_thread)
         WORDS_ADD(&job->arena, &options, "-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1",
                   "-DHIP_API_PER_THREAD_DEFAULT_STREAM=1");
@@ -149,7 +152,7 @@ void job_add_host_options(Job *job) {
 // Programs test __NVCC__ to learn that they are CUDA. Libraries such as Thrust test it to use what only nvcc
 // has, and know clang as well. So it is defined where the program's own files name it and use no such
 // library.
-bool job_should_pose_as_nvcc(Job *job) {
+void job_read_names(Job *job) {
     Text folders = {0}, files = {0};
     StringList options = preprocessor_options(job);
     LIST_EACH (option, options) {
@@ -160,9 +163,10 @@ bool job_should_pose_as_nvcc(Job *job) {
     (void)source_text_whole(job->source->text, text_string(&folders), &files, &(Error){0});
     for (size_t at = 0; at < files.length; at += strlen(files.bytes + at) + 1) {
         is_named |= strstr(files.bytes + at, "__NVCC__") != NULL;
+        job->names_references |= cuda_names_references(files.bytes + at);
         uses_cccl |= cccl_is_named(files.bytes + at);
     }
     text_release(&folders);
     text_release(&files);
-    return is_named && !uses_cccl;
+    job->poses_as_nvcc = job->source->kind == INPUT_CUDA && is_named && !uses_cccl;
 }

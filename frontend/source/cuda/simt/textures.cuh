@@ -155,7 +155,8 @@ __SIMT_SURFACE(surfCubemap, planes, (int x, int y, int face), x, y, face)
 __SIMT_SURFACE(surfCubemapLayered, planes, (int x, int y, int face), x, y, face)
 
 // Texture and surface references, which CUDA 12 removed. They are declared so that the error can say what to
-// write instead, and so that a file's other kernels still load.
+// write instead, and so that a file's other kernels still load. Other programs may have those names for their own.
+#ifdef __SIMT_NAMES_REFERENCES
 #define __SIMT_USE_OBJECTS \
     "pass the kernel a cudaTextureObject_t from cudaCreateTextureObject, and read it with tex2D<T>(object, x, y) " \
     "or tex1Dfetch<T>(object, i); for a surface, a cudaSurfaceObject_t from cudaCreateSurfaceObject"
@@ -189,4 +190,5 @@ __SIMT_REFERENCE_ACCESS(surf1Dwrite) __SIMT_REFERENCE_ACCESS(surf2Dwrite) __SIMT
 __SIMT_REFERENCE_CALL(cudaBindTexture) __SIMT_REFERENCE_CALL(cudaBindTexture2D) __SIMT_REFERENCE_CALL(cudaBindTextureToArray)
 __SIMT_REFERENCE_CALL(cudaBindTextureToMipmappedArray) __SIMT_REFERENCE_CALL(cudaUnbindTexture)
 __SIMT_REFERENCE_CALL(cudaBindSurfaceToArray)
+#endif
     // clang-format on
