@@ -15,6 +15,7 @@ bool cuda_names_references(const char *text) {
 }
 
 void cuda_plan_clang(const Compilation *compilation, Recipe *recipe) {
+    recipe->is_whole_program = compilation->is_for_fatbin;
     llvm_plan_clang(compilation, recipe);
     RECIPE_ADD(recipe, CUDA_CLANG_DIALECT, "--cuda-device-only", "-fno-math-errno", "-isystem");
     recipe_add_scratch_argument(recipe, CUDA_HEADERS_FOLDER);

@@ -167,7 +167,8 @@ static bool run_rewrite(const Run *run, const RecipeStep *step) {
 static bool run_tool(const Run *run, const RecipeStep *step) {
     Process process = {.arguments = command_of(run, step),
                        .input_path = step->input ? scratch_path(run, step->input) : NULL,
-                       .limit_seconds = SOURCE_MAX_COMPILE_SECONDS};
+                       .limit_seconds = run->recipe->is_whole_program ? SOURCE_MAX_PROGRAM_SECONDS
+                                                                      : SOURCE_MAX_COMPILE_SECONDS};
     size_t log_start = run->output->log.length;
     Text said = {0};
     ProcessEnd end = PROCESS_UNKNOWN;

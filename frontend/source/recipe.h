@@ -58,8 +58,9 @@ struct Recipe {
     // it too.
     RecipeRunner *run;
     const void *run_context;
-    bool has_deep_calls; // its optimised build takes LLVM_DEEP_INLINING
-    bool is_rejected;    // the steps failed because the compiler found errors in the source
+    bool is_whole_program; // so it may take SOURCE_MAX_PROGRAM_SECONDS
+    bool has_deep_calls;   // its optimised build takes LLVM_DEEP_INLINING
+    bool is_rejected;      // the steps failed because the compiler found errors in the source
 };
 
 void recipe_add_file(Recipe *recipe, const char *name, const void *bytes, size_t size_bytes);

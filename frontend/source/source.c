@@ -324,6 +324,7 @@ bool source_link_for_fatbin(const Text *objects, uint32_t object_count, bool opt
     Job job;
     begin(&job, "the linked device code");
     llvm_plan_link(&job.recipe, objects, object_count);
+    job.recipe.is_whole_program = true;
     cuda_plan_linked_translation(&job.recipe, optimize, true);
     bool is_linked = run_llvm(&job, error);
     finish(&job, output);

@@ -7,7 +7,8 @@
 
 enum {
     SOURCE_MAX_BYTES = FRONTEND_MAX_MODULE_BYTES,
-    SOURCE_MAX_COMPILE_SECONDS = 120, // for each program that is run
+    SOURCE_MAX_COMPILE_SECONDS = 120,  // for each program that is run
+    SOURCE_MAX_PROGRAM_SECONDS = 1800, // the same for simt-cc, whose files may use Thrust, under `make -j`
 };
 
 typedef enum {
