@@ -12,6 +12,7 @@
 #include "base/bits.h"
 #include "base/file.h"
 #include "base/prefix.h"
+#include "isa/library_files.h"
 
 typedef struct {
     Arena *arena;
@@ -178,7 +179,7 @@ static bool add_watch(Arena *arena, WatchList *watches, const char *path, bool i
 }
 
 // The user's headers are hashed, since an editor or a test may change one within a tick of the clock. The
-// system's are many, and for them the size and date suffice.
+// system's and a library's are many, and for them the size and date suffice.
 bool watch_inputs(Recipe *recipe, const RecipeInputs *inputs, struct timespec start, WatchList *watches) {
     Arena *arena = &recipe->arena;
     Search search = {.arena = arena, .is_repeatable = true};
@@ -187,7 +188,7 @@ bool watch_inputs(Recipe *recipe, const RecipeInputs *inputs, struct timespec st
     LIST_EACH (folder, recipe->include_folders)
         strings_add_once(arena, &search.folders, *folder);
     LIST_EACH (header, inputs->headers) {
-        bool is_users = !is_within(&system_folders, *header);
+        bool is_users = !is_within(&system_folders, *header) && !isa_is_library_file(*header);
         if (is_users)
             read_user_header(&search, *header);
         search.is_repeatable &= add_watch(arena, watches, *header, is_users, start);

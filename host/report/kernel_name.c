@@ -18,7 +18,8 @@ const char *report_brief_kernel_name(Arena *arena, const char *name) {
         return name;
     const char *brief = arena_format(arena, "%.*s::", (int)library_length, name);
     for (unsigned depth = 0;; depth++) {
-        const char *end = name + strcspn(name, "<>,"), *start = last_parts(name, end, 1 + (depth == MAX_DEPTH));
+        const char *end = name + strcspn(name, "<>,"),
+                   *start = last_parts(name, end, 1 + (depth == MAX_DEPTH));
         bool goes_on = *end == '<' && depth < MAX_DEPTH;
         brief = arena_format(arena, "%s%.*s%s", brief, (int)(end - start), start, goes_on ? "<" : "...");
         if (!goes_on)
