@@ -105,11 +105,18 @@ static bool strip_definition(Module *module, const LlvmLine *line, Text *out) {
     return true;
 }
 
-// A parameter's copy, such as %x.addr, is set at once.
+static bool names_pointer(const LlvmLine *line, LlvmRange type) {
+    while (type.first < type.end && !llvm_is(line, type.first, "ptr"))
+        type.first++;
+    return type.first < type.end;
+}
+
+// A parameter's copy, such as %x.addr, is set at once. For opaque pointers llvm-spirv infers types, and would
+// give an array of them and its zeros different ones.
 static bool clear_variable(const LlvmLine *line, Text *out) {
     LlvmRange range = {line->opcode + 1, llvm_skip_type(line, line->opcode + 1)};
     LlvmText type = llvm_span(line, range), variable = llvm_token(line, 0);
-    if (!llvm_is(line, range.end + 1, "align") || llvm_is(line, range.first, "ptr") ||
+    if (!llvm_is(line, range.end + 1, "align") || names_pointer(line, range) ||
         memmem(variable.start, (size_t)variable.length, ".addr", strlen(".addr")))
         return false;
     text_format(out, "%.*s\n  store %.*s zeroinitializer, %.*s* %.*s\n", LLVM_TEXT(line->text),
