@@ -9,6 +9,7 @@
 // - In a cell with many entries, the oldest whose lines are already reported are dropped.
 #include "sim/check/race/history.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 enum {
@@ -273,6 +274,7 @@ typedef struct {
 static uint64_t *seen_lanes(SeenWarp *table, size_t capacity, Moment moment) {
     uint64_t key =
         (uint64_t)moment.group << 32 | (uint32_t)moment.warp << 2 | (uint32_t)moment.is_copy << 1 | 1;
+    assert(capacity > 0);
     size_t slot = hash_mix(0, key) % capacity;
     while (table[slot].key && table[slot].key != key)
         slot = (slot + 1) % capacity;

@@ -23,6 +23,7 @@ enum {
     ROLE_PRECHECKS = 1 << 11,      // a read that decides whether an atomic such as a maximum is worth making
     ROLE_CONSUMED = 1 << 12,       // a read whose value is used before the next barrier
     ROLE_MOVES = 1 << 13,          // an access whose address follows its loop's counter
+    ROLE_RECHECKED = 1 << 14,      // a counting atomic whose result is tested, or a precheck of one
 };
 
 typedef struct {

@@ -130,9 +130,8 @@ static ConflictKind judge_precheck(const RaceKernel *kernel, const AccessPair *p
     unsigned roles = update.is_strong ? kernel->roles[read.pc] : 0;
     if (roles & ROLE_OPENS_EXCHANGE)
         return CONFLICT_OPENS_EXCHANGE;
-    return roles & ROLE_PRECHECKS && !race_counts(kernel->program, instr_of(kernel, update))
-               ? CONFLICT_PRECHECK
-               : CONFLICT_NONE;
+    bool is_harmless = roles & ROLE_RECHECKED || !race_counts(kernel->program, instr_of(kernel, update));
+    return roles & ROLE_PRECHECKS && is_harmless ? CONFLICT_PRECHECK : CONFLICT_NONE;
 }
 
 static ConflictKind judge_unordered(const RaceKernel *kernel, const AccessPair *pair) {

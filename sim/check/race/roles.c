@@ -13,7 +13,7 @@ struct Search {
     RaceKernel *kernel;
     const IsaInstr *instrs;
     bool has_several_groups;
-    FlowMarks updated_regions; // by atomics that are safe to repeat
+    FlowMarks updated_regions; // by atomics that a read may precheck
     bool (*is_candidate)(const Search *search, uint32_t pc);
     unsigned (*role_of)(const Search *search, uint32_t read);
 
@@ -178,6 +178,18 @@ static bool is_safe_to_repeat(const IsaInstr *instr) {
                                       instr->atomic == ISA_ATOMIC_COMPARE_EXCHANGE);
 }
 
+static bool is_count_with_result(const Search *search, uint32_t pc) {
+    return search->instrs[pc].dst_count && race_counts(search->kernel->program, &search->instrs[pc]);
+}
+
+static unsigned count_role(const Search *search, uint32_t read) {
+    return search->tested >> read & 1 ? ROLE_RECHECKED : 0;
+}
+
+static bool is_rechecked_count(const RaceKernel *kernel, uint32_t pc) {
+    return kernel->program->instrs[pc].op == OP_ATOMIC && kernel->roles[pc] & ROLE_RECHECKED;
+}
+
 static bool may_precheck(const Search *search, uint32_t pc) {
     return search->instrs[pc].op == OP_LOAD && search->kernel->targets[pc] & search->updated_regions;
 }
@@ -192,6 +204,8 @@ static unsigned precheck_role(const Search *search, uint32_t read) {
         if (is_safe_to_repeat(instr) && !race_only_reads(kernel->program, instr) &&
             kernel->targets[pc] & kernel->targets[first])
             return isa_is_compare_exchange(instr) ? ROLE_OPENS_EXCHANGE : ROLE_PRECHECKS;
+        if (is_rechecked_count(kernel, pc) && kernel->targets[pc] & kernel->targets[first])
+            return ROLE_PRECHECKS | ROLE_RECHECKED;
         if (race_is_group_barrier(instr))
             break;
     }
@@ -199,11 +213,16 @@ static unsigned precheck_role(const Search *search, uint32_t read) {
 }
 
 void roles_find_prechecks(RaceKernel *kernel) {
+    assign_roles(&(Search){.kernel = kernel,
+                           .instrs = kernel->program->instrs,
+                           .is_candidate = is_count_with_result,
+                           .role_of = count_role});
     Search search = {.kernel = kernel,
                      .instrs = kernel->program->instrs,
                      .is_candidate = may_precheck,
                      .role_of = precheck_role};
     for (uint32_t pc = 0; pc < kernel->program->instr_count; pc++)
-        search.updated_regions |= is_safe_to_repeat(&search.instrs[pc]) ? kernel->targets[pc] : 0;
+        search.updated_regions |=
+            is_safe_to_repeat(&search.instrs[pc]) || is_rechecked_count(kernel, pc) ? kernel->targets[pc] : 0;
     assign_roles(&search);
 }

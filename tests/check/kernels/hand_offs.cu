@@ -390,6 +390,14 @@ kernel void check_before_a_count(int *count, int *out) {
         out[atomicAdd(count, 1)] = I; // ! race
 }
 
+kernel void check_before_a_count_that_is_checked_again(int *count, int *out) {
+    if (*count < 200) {
+        int at = atomicAdd(count, 1); // ! race warning "a needless one"
+        if (at < 200)
+            out[at] = I;
+    }
+}
+
 kernel void maximum_compared_too_early(int *in, int *most, int *out) {
     atomicMax(most, in[I]);
     SYNC;
