@@ -118,7 +118,7 @@ static const char *const refused[][2] = {
     {"kernel = reverse\nglobal = 8\narg = int[8]\narg = local:9999999", "9999999"},
     {"kernel = reverse\nglobal = 8\narg = int[8]\narg = 16", "such as local:4096"},
     {"kernel = reverse\nglobal = 8\narg = int[8]\narg = local:18446744073709551615", "from 1 to 2147483647"},
-    {BUMP "arg = int[4]\nset unit_registers = 1024\nset register_step = 64", "--max-registers"},
+    {BUMP "arg = int[4]\nset unit_registers = 1024\nset register_step = 64", "use smaller work-groups"},
     {BUMP, "bump takes 1 argument, and got 0\n  the kernel is bump(global int *data)"},
     {BUMP "arg = long[4]",
      "test.launch:5: for 'data', its elements are long, which the kernel would misread as int"},

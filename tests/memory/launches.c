@@ -153,7 +153,7 @@ TEST(a_pointer_to_the_hosts_own_memory_is_never_followed) {
     int own = 0;
     ints("other", 1);
     MemoryAllocation *table = table_of((uintptr_t)&own, 0);
-    ck_assert_contains(CHECK_ONE("poke", WHOLE(table), TEST_VALUE(int64_t, 0)), "a pointer to no buffer");
+    ck_assert_contains(CHECK_ONE("poke", WHOLE(table), TEST_VALUE(int64_t, 0)), "through a host pointer");
     ck_assert_int_eq(own, 0);
 }
 

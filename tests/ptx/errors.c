@@ -48,8 +48,7 @@ static const struct {
     {KERNEL("lop3.b32 %r1, %r1, %r1, %r1, %r2;"),
      "k.ptx:6: operand 5 of 'lop3.b32' must be a constant from 0 to 255"},
     {KERNEL("bra nowhere;"), "k.ptx:6: 'nowhere' is no label of this function"},
-    {KERNEL("tex.2d.v4.u32.f32 {%r0, %r1, %r2, %r3}, [w, {%r1, %r2}];"),
-     "k.ptx:6: the instruction 'tex.2d.v4.u32.f32' is not"},
+    {KERNEL("wgmma.fence.sync.aligned;"), "k.ptx:6: the instruction 'wgmma.fence.sync.aligned' is not"},
     {KERNEL("barrier.cluster.arrive;"), "k.ptx:6: the instruction 'barrier.cluster.arrive' is not supported"},
 };
 
