@@ -114,3 +114,24 @@ TEST(assert_needs_no_header) {
     const char *path = test_write("k.cu", "__global__ void k() { assert(threadIdx.x == 1); }\n");
     ck_assert_str_eq(test_json_string(TEST_SIMT_RUN(path, ONE_THREAD).json, "findings.0.kind"), "assertion");
 }
+
+TEST(a_library_keeps_an_array_of_pointers) {
+    test_write("include/cub/spread.cuh", "__device__ inline void spread(int *out, int count) {\n"
+                                         "    int *places[4];\n"
+                                         "    for (int i = 0; i < 4; i++) places[i] = out + 3 - i;\n"
+                                         "    for (int i = 0; i < count; i++) *places[i] = i;\n"
+                                         "}\n");
+    const char *path = test_write("k.cu", "#include \"include/cub/spread.cuh\"\n"
+                                          "__global__ void k(int *out, int count) { spread(out, count); }\n");
+    ck_assert_status(
+        TEST_SIMT_RUN(path, ONE_THREAD, "--arg", "int[4]", "--arg", "4", "--expect", "out=3,2,1,0"), 0);
+}
+
+TEST(a_dependent_launch_need_not_wait) {
+    const char *path = test_write("k.cu", "__global__ void k(int *out) {\n"
+                                          "    cudaGridDependencySynchronize();\n"
+                                          "    *out += 2;\n"
+                                          "    cudaTriggerProgrammaticLaunchCompletion();\n"
+                                          "}\n");
+    ck_assert_status(TEST_SIMT_RUN(path, ONE_THREAD, "--arg", "int[1]=5", "--expect", "out=7"), 0);
+}

@@ -152,6 +152,7 @@ static void transfer_all(PtxLowering *l, Transfer transfer, const PtxSymbols *fo
                          const PtxOperand *given) {
     for (uint32_t i = 0; i < formals->count; i++) {
         PtxSymbol *formal = formals->items[i];
+        // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the call fits, so it has as many.
         PtxOperand operand = given ? given->parts[i] : operand_for(formal);
         if (!formal->is_array && formal->vector_length <= 1)
             transfer_scalar(l, &transfer, &operand, formal->type);
@@ -207,10 +208,11 @@ static void inline_call(PtxLowering *l, const Call *call, const PtxFunction *fun
 
 static void call_function(PtxLowering *l, const Call *call, const PtxFunction *function) {
     BuildRoutine *routine = build_find_routine(&l->routines, function);
-    for (const PtxFrame *frame = l->frame; frame && !routine; frame = frame->caller) {
-        if (frame->function == function)
-            routine = build_add_routine(l->b, &l->routines, function, frame->site);
-    }
+    const PtxFrame *frame = l->frame;
+    while (frame->function != function && frame->caller)
+        frame = frame->caller;
+    if (!routine && frame->function == function)
+        routine = build_add_routine(l->b, &l->routines, function, frame->site);
     if (routine)
         call_routine(l, call, routine);
     else

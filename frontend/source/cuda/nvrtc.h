@@ -11,16 +11,18 @@ extern "C" {
 #endif
 #pragma GCC visibility push(default)
 
-#define __SIMT_RTC_ERRORS(X)                                                        \
-    X(OUT_OF_MEMORY)                                                                \
-    X(PROGRAM_CREATION_FAILURE)                                                     \
-    X(INVALID_INPUT)                                                                \
-    X(INVALID_PROGRAM)                                                              \
-    X(INVALID_OPTION)                                                               \
-    X(COMPILATION)                                                                  \
-    X(BUILTIN_OPERATION_FAILURE)                                                    \
-    X(NO_NAME_EXPRESSIONS_AFTER_COMPILATION) X(NO_LOWERED_NAMES_BEFORE_COMPILATION) \
-        X(NAME_EXPRESSION_NOT_VALID) X(INTERNAL_ERROR)
+#define __SIMT_RTC_ERRORS(X)                 \
+    X(OUT_OF_MEMORY)                         \
+    X(PROGRAM_CREATION_FAILURE)              \
+    X(INVALID_INPUT)                         \
+    X(INVALID_PROGRAM)                       \
+    X(INVALID_OPTION)                        \
+    X(COMPILATION)                           \
+    X(BUILTIN_OPERATION_FAILURE)             \
+    X(NO_NAME_EXPRESSIONS_AFTER_COMPILATION) \
+    X(NO_LOWERED_NAMES_BEFORE_COMPILATION)   \
+    X(NAME_EXPRESSION_NOT_VALID)             \
+    X(INTERNAL_ERROR)
 #define __SIMT_NVRTC_ERROR(name) NVRTC_ERROR_##name,
 typedef enum { NVRTC_SUCCESS, __SIMT_RTC_ERRORS(__SIMT_NVRTC_ERROR) } nvrtcResult;
 typedef struct _nvrtcProgram *nvrtcProgram;

@@ -58,6 +58,10 @@ __SIMT_DEVICE void __threadfence() { __spirv_MemoryBarrier(__simt_device_scope, 
 __SIMT_DEVICE void __threadfence_system() { __spirv_MemoryBarrier(__simt_system_scope, __simt_ordered); }
 __SIMT_DEVICE void __nanosleep(unsigned) {}
 
+// A dependent launch may start before the one ahead of it ends. Here it never does.
+__SIMT_DEVICE void cudaGridDependencySynchronize() {}
+__SIMT_DEVICE void cudaTriggerProgrammaticLaunchCompletion() {}
+
 // Warps
 
 typedef unsigned __simt_ballot __attribute__((ext_vector_type(4)));
