@@ -38,3 +38,5 @@ $(TOOLKIT)/lib64/libsimt-all.a: mk/cc.mk mk/toolkit.sh | $(BUILD)/simt-cc
 
 test-cc: toolkit $(BUILD)/simt-run $(BUILD)/libsimt-icd.so $(if $(shell pkg-config --exists sdl2 && echo yes),$(BUILD)/simt-view)
 test-cccl: toolkit $(BUILD)/libsimt-icd.so
+
+$(BUILD)/lint/tests/cc/programs/%: CPPFLAGS += -Ifrontend/source/cuda

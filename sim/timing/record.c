@@ -125,7 +125,7 @@ static void record_private(Recording *recording, const uint32_t *depths) {
     const IsaProgram *program = recording->model->program;
     EACH_LANE (lane, own.mask) {
         uint32_t offset = own.offsets[lane] & -(uint32_t)TIMING_BANK_BYTES;
-        if (depths)
+        if (depths && program->frame_bytes)
             offset += (depths[lane] - 1) % distinct_frames(program) * program->frame_bytes;
         offsets[lane] = offset * recording->model->gpu->warp_size + (uint32_t)lane * unit_bytes;
     }

@@ -127,7 +127,7 @@ static void on_access(void *self, void *state, ExecWarp *warp, const ExecAccess 
                        *high = data->high == ISA_NO_ROW ? low : exec_row(warp, data->high);
 #pragma omp simd reduction(| : found)
         for (size_t lane = lowest_bit(access->mask); lane < end; lane++)
-            found |= cause_looks_like_nan(low[lane], may_be_narrow) |
+            found |= (uint32_t)cause_looks_like_nan(low[lane], may_be_narrow) |
                      cause_looks_like_nan(high[lane], may_be_narrow);
     }
     if (found && !screen->suspects->has_nan && access->space == ISA_GLOBAL)

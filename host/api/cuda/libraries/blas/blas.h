@@ -20,8 +20,9 @@ struct cublasContext {
     cublasStatus_t cublas##name##_v2(__VA_ARGS__) __attribute__((alias("cublas" #name))); \
     BLAS_CALL(name, __VA_ARGS__)
 
-#define BLAS_INVALID(...) ((cublasStatus_t)library_fail(CUBLAS_STATUS_INVALID_VALUE, __VA_ARGS__))
-#define BLAS_UNSUPPORTED(...) ((cublasStatus_t)library_fail(CUBLAS_STATUS_NOT_SUPPORTED, __VA_ARGS__))
+#define BLAS_FAIL(status, ...) (library_fail(status, __VA_ARGS__), status)
+#define BLAS_INVALID(...) BLAS_FAIL(CUBLAS_STATUS_INVALID_VALUE, __VA_ARGS__)
+#define BLAS_UNSUPPORTED(...) BLAS_FAIL(CUBLAS_STATUS_NOT_SUPPORTED, __VA_ARGS__)
 
 // Returns from the function unless the status is a success.
 #define BLAS_TRY(status)                    \

@@ -35,7 +35,7 @@ static void apply_epilogue(double *const *dense, size_t m, size_t n, int epilogu
                 aux[i] = d[i];
             d[i] *= (1 + gelu_tanh(d[i])) / 2;
         }
-        if (epilogue & GELU_GRADIENT)
+        if (aux && epilogue & GELU_GRADIENT)
             d[i] *= gelu_slope(aux[i]);
         if (epilogue & BIAS_GRADIENT)
             bias[i % m] += d[i];

@@ -25,4 +25,4 @@ typedef struct {
     const void *batch_lists[JOB_MAX_TENSORS];
 } Job;
 
-cudaError_t job_submit(const Job *job);
+cudaError_t job_submit(const Job *given);
