@@ -39,14 +39,15 @@ static const uint8_t MatmulPreference_sizes[] = {[PREFERENCE(SEARCH_MODE)] = 4,
 // NULL, with the call failed, unless the descriptor has this attribute with this size.
 static void *attribute_at(const char *call_name, void *descriptor, const uint8_t *sizes, size_t count,
                           unsigned attribute, size_t size_bytes) {
-    if (!descriptor || attribute >= count || !sizes[attribute])
-        return BLAS_INVALID(call_name, "the descriptor is NULL, or simt has no attribute %u of it",
-                            attribute),
-               NULL;
-    if (size_bytes != sizes[attribute])
-        return BLAS_INVALID(call_name, "attribute %u has %u bytes, not %zu", attribute, sizes[attribute],
-                            size_bytes),
-               NULL;
+    if (!descriptor || attribute >= count || !sizes[attribute]) {
+        (void)BLAS_INVALID(call_name, "the descriptor is NULL, or simt has no attribute %u of it", attribute);
+        return NULL;
+    }
+    if (size_bytes != sizes[attribute]) {
+        (void)BLAS_INVALID(call_name, "attribute %u has %u bytes, not %zu", attribute, sizes[attribute],
+                           size_bytes);
+        return NULL;
+    }
     size_t offset_bytes = 0;
     for (unsigned i = 0; i < attribute; i++)
         offset_bytes += sizes == MatmulPreference_sizes ? sizes[i] : sizeof(uint64_t);
