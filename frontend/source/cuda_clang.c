@@ -4,6 +4,7 @@
 
 #include "frontend/source/cccl.h"
 #include "frontend/source/llvm.h"
+#include "frontend/source/llvm_ir/cast_alignment.h"
 #include "frontend/source/llvm_ir/function_addresses.h"
 #include "frontend/source/llvm_ir/host_variables.h"
 #include "frontend/source/llvm_ir/index_variables.h"
@@ -53,6 +54,8 @@ void cuda_plan_translation(const Compilation *compilation, Recipe *recipe) {
 void cuda_plan_linked_translation(Recipe *recipe, bool optimize, bool exposes_variables) {
     if (exposes_variables)
         recipe_add_rewrite(recipe, llvm_expose_variables, llvm_rewrite_version, LLVM_OBJECT, LLVM_OBJECT);
+    if (!optimize)
+        recipe_add_rewrite(recipe, llvm_align_proven_copies, llvm_rewrite_version, LLVM_OBJECT, LLVM_OBJECT);
     llvm_plan_translation(recipe, optimize);
     RECIPE_ADD(recipe, "--spirv-ext=+SPV_INTEL_function_pointers,+SPV_INTEL_kernel_attributes");
 }

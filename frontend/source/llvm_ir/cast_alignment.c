@@ -2,7 +2,9 @@
 // only a float's alignment. NVIDIA's compiler trusts the cast, and makes one wide access. This finds such
 // copies by the instruction that makes the address: it names a vector type or, where pointers are opaque and
 // a cast leaves no trace, an element of an array of numbers, which no struct's copy could otherwise start at.
-// Only the optimised build is changed, and its alignments decide nothing but the width of an access.
+// In the optimised build an alignment decides nothing but the width of an access. The build as written is
+// checked, so there it takes proof: one side lies in an array of smaller elements, and the other shows the
+// alignment of the type that is assigned.
 #include "frontend/source/llvm_ir/cast_alignment.h"
 
 #include <stdlib.h>
@@ -25,17 +27,8 @@ static const char number_types[] =
 typedef struct {
     LlvmText names[RECENT_COUNT];
     uint32_t count;
+    bool needs_proof;
 } Addresses;
-
-static bool makes_vector_address(const LlvmLine *line) {
-    uint32_t type = line->opcode + 1;
-    if (!llvm_is(line, line->opcode, "getelementptr"))
-        return llvm_is(line, line->opcode, "bitcast") && llvm_is_among(line, type, vector_types);
-    while (llvm_is_among(line, type, " inbounds nusw nuw "))
-        type++;
-    return llvm_is_among(line, type, vector_types) ||
-           (llvm_is(line, type, "[") && llvm_is_among(line, type + 3, number_types));
-}
 
 static bool is_recent(const Addresses *addresses, LlvmText name) {
     for (uint32_t i = 0; i < MIN(addresses->count, RECENT_COUNT); i++) {
@@ -43,6 +36,33 @@ static bool is_recent(const Addresses *addresses, LlvmText name) {
             return true;
     }
     return false;
+}
+
+static bool has_array(const LlvmLine *line, uint32_t index) {
+    return llvm_is(line, index, "[") &&
+           (llvm_is_among(line, index + 3, number_types) || llvm_is_among(line, index + 3, vector_types));
+}
+
+static bool makes_vector_address(const Addresses *addresses, const LlvmLine *line) {
+    uint32_t type = line->opcode + 1;
+    if (llvm_is(line, line->opcode, "getelementptr")) {
+        while (llvm_is_among(line, type, " inbounds nusw nuw "))
+            type++;
+        return has_array(line, type) || (!addresses->needs_proof && llvm_is_among(line, type, vector_types));
+    }
+    return llvm_is(line, line->opcode, "bitcast") &&
+           (addresses->needs_proof ? is_recent(addresses, llvm_token(line, llvm_skip_type(line, type)))
+                                   : llvm_is_among(line, type, vector_types));
+}
+
+// An element of a shared array at a constant index is an expression in the operand itself.
+static bool is_vector_address(const Addresses *addresses, const LlvmLine *line, uint32_t first,
+                              uint32_t end) {
+    for (uint32_t i = first; addresses->needs_proof && i < end; i++) {
+        if (has_array(line, i))
+            return true;
+    }
+    return first < end && is_recent(addresses, llvm_token(line, first));
 }
 
 static uint64_t number_at(const LlvmLine *line, uint32_t index) {
@@ -53,15 +73,17 @@ static uint64_t number_at(const LlvmLine *line, uint32_t index) {
 static void align_copy(const Addresses *addresses, const LlvmLine *line, Text *out) {
     uint32_t first = llvm_callee(line) + 2, to_end = llvm_find(line, first, ",");
     const uint32_t ends[] = {to_end, llvm_find(line, to_end + 1, ",")};
+    const uint32_t stated[] = {llvm_find(line, first, "align") + 1, llvm_find(line, to_end + 1, "align") + 1};
     uint64_t size = number_at(line, ends[1] + 2), alignment = MIN(size, MAX_ALIGNMENT);
     const char *copied = line->text.start;
     for (unsigned side = 0; side < 2 && is_power_of_two(size); side++) {
-        uint32_t stated = ends[side] - 2;
+        uint64_t own = number_at(line, stated[side]);
         // An alignment of 1 is that of a packed struct, or of a call of memcpy.
-        if (!llvm_is(line, stated - 1, "align") || !is_recent(addresses, llvm_token(line, stated + 1)) ||
-            number_at(line, stated) < 2 || number_at(line, stated) >= alignment)
+        if (own < 2 || own >= alignment ||
+            !is_vector_address(addresses, line, stated[side] + 1, ends[side]) ||
+            (addresses->needs_proof && number_at(line, stated[!side]) < size))
             continue;
-        LlvmText number = llvm_token(line, stated);
+        LlvmText number = llvm_token(line, stated[side]);
         text_format(out, "%.*s%u", (int)(number.start - copied), copied, (unsigned)alignment);
         copied = number.start + number.length;
     }
@@ -74,7 +96,7 @@ static bool align_line(void *context, const LlvmLine *line, Text *out) {
         addresses->count = 0;
     if (!llvm_is_instruction(line))
         return false;
-    if (makes_vector_address(line))
+    if (makes_vector_address(addresses, line))
         addresses->names[addresses->count++ % RECENT_COUNT] = llvm_token(line, 0);
     if (!llvm_starts(line, llvm_callee(line), "@llvm.memcpy."))
         return false;
@@ -84,4 +106,8 @@ static bool align_line(void *context, const LlvmLine *line, Text *out) {
 
 void llvm_align_vector_copies(const char *module, Text *out) {
     llvm_map_lines(module, out, align_line, &(Addresses){0});
+}
+
+void llvm_align_proven_copies(const char *module, Text *out) {
+    llvm_map_lines(module, out, align_line, &(Addresses){.needs_proof = true});
 }

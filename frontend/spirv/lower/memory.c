@@ -32,27 +32,6 @@ static void require_alignment_of_vector(const Lowering *lowering, Place *place) 
         place->alignment_bytes = (uint32_t)place->type->size_bytes;
 }
 
-// CUDA's vectors are structs, and debug information does not keep their alignment. They are told by their
-// shape.
-static bool is_vector(const IsaSourceType *type, uint64_t size_bytes) {
-    if (!type || type->size_bytes != size_bytes)
-        return false;
-    const char *count = type->name + strspn(type->name, "abcdefghijklmnopqrstuvwxyz");
-    return (type->members && (type->length == 2 || type->length == 4) &&
-            *count == (char)('0' + type->length) && !count[1] && !strcmp(type->members->name, "x"));
-}
-
-// An assignment of a vector needs both sides aligned. A call of memcpy does not come here with its variables,
-// since our headers make it a function.
-static void require_alignment_of_copy(const Lowering *lowering, Place *to, Place *from, uint64_t size_bytes) {
-    bool has_cast = is_cast_array(lowering, *to, size_bytes) || is_cast_array(lowering, *from, size_bytes);
-    for (uint32_t word = 1; has_cast && word <= 2; word++) {
-        if (is_vector(spirv_copied_type(lowering->module, lower_word(lowering, word), size_bytes),
-                      size_bytes))
-            to->alignment_bytes = from->alignment_bytes = (uint32_t)size_bytes;
-    }
-}
-
 Value lower_load(Lowering *lowering, Place place) {
     Value value = lower_new_value(lowering, spirv_type(lowering->module, place.type->id));
     IsaLayout layout = spirv_layout(lowering->module, place.type);
@@ -201,8 +180,6 @@ static void lower_copy(Lowering *lowering) {
     }
     IrValue *size_bytes = is_sized ? lower_index(lowering, 3, IR_WIDE, false)
                                    : ir_wide(&lowering->builder, to.type->size_bytes);
-    if (ir_is_constant(size_bytes) && lowering->kernel->signature.is_cuda)
-        require_alignment_of_copy(lowering, &to, &from, size_bytes->bits);
     copy_object(lowering, to, from, size_bytes, copied_type(lowering, to, size_bytes));
 }
 

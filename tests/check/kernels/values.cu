@@ -70,6 +70,27 @@ kernel void wide_access_between(const float4 *in) {
     memcpy(&back, &tile[5 * L], sizeof back);
 }
 
+kernel void vectors_only_in_casts(const float *in, float *out) {
+    float2 held[2];
+    *(int4 *)held = *(const int4 *)&in[4 * I]; // ! misaligned warning "promises only 8"
+    __shared__ __align__(16) float tile[8];
+    if (!L)
+        *(int4 *)&tile[1] = *(const int4 *)in; // ! misaligned "16-byte write at tile[1]"
+    out[I] = held[1].x;
+}
+
+kernel void copies_need_no_alignment(const float4 *in, float *out) {
+    struct Pair {
+        float first, second;
+    };
+    float held[8] = {};
+    __builtin_memcpy(&held[L % 4], &in[I], sizeof *in);
+    float4 back;
+    __builtin_memcpy(&back, &held[L % 4], sizeof back);
+    *(Pair *)&held[L % 4] = *(const Pair *)&in[I].y;
+    out[I] = held[3] + back.x;
+}
+
 kernel void shared_that_may_move(const float4 *in, int *out) {
     __shared__ int count;
     __shared__ float tile[64 * 4];

@@ -112,6 +112,12 @@ struct __simt_count {
     __SIMT_SHIFT(>>, -(x < 0))
 };
 
+// This hides the target's alignment. Otherwise the copy would look like an assignment, which needs that of
+// its type.
+#ifndef __SIMT_HOST_PASS
+#define __builtin_memcpy(...) __builtin_memcpy(false ? (void *)0 : __VA_ARGS__)
+#endif
+
 #include <stddef.h>
 
 // What simt-cc's repairs insert. The first marks a declaration whose qualifiers it has added to. The second
