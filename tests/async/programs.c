@@ -16,6 +16,23 @@ TEST_EACH(correct_kernels_are_right_and_quiet, kernels) {
     ck_assert_status(RUN(kernels[_i], "0", "--grid", "3", "--expect", "out[0]=384", "--finding", "none"), 0);
 }
 
+TEST(a_barrier_made_of_atomics_orders_every_lane) {
+    const char *path = test_write("k.cu", "#include <cuda/barrier>\n"
+                                          "__global__ void k(int *data) {\n"
+                                          "    __shared__ cuda::barrier<cuda::thread_scope_block> barrier;\n"
+                                          "    __shared__ int tile[64];\n"
+                                          "    if (!threadIdx.x) init(&barrier, 64);\n"
+                                          "    __syncthreads();\n"
+                                          "    tile[threadIdx.x] = data[threadIdx.x];\n"
+                                          "    barrier.arrive_and_wait();\n"
+                                          "    data[threadIdx.x] = tile[63 - threadIdx.x];\n"
+                                          "}\n");
+    ck_assert_status(TEST_SIMT_RUN(path, "--build-options=-arch=sm_75", "--grid", "1", "--block", "64",
+                                   "--no-timing", "--arg", "int[64]=iota", "--expect", "data[0]=63",
+                                   "--finding", "none"),
+                     0);
+}
+
 static const struct {
     const char *kernel, *fault, *kind, *mark, *words;
 } faults[] = {
