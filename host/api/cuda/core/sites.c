@@ -20,7 +20,7 @@
 
 typedef struct {
     const char *name;
-    bool is_ours;
+    bool is_runtime;
     Dwarf *dwarf; // NULL without debug information
 } Image;
 
@@ -37,8 +37,9 @@ static const Image *image_of(const struct link_map *map) {
     char real[PATH_MAX];
     image = ARENA_NEW(&arena, Image, 1);
     image->name = arena_string(&arena, path && realpath(path, real) ? strrchr(real, '/') + 1 : "?");
-    image->is_ours = starts_with(image->name, "libsimt-") || starts_with(image->name, "libc.so");
-    int file = path && !image->is_ours ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    image->is_runtime = starts_with(image->name, "libsimt-") || starts_with(image->name, "libc.so") ||
+                        starts_with(image->name, "libasan.so") || starts_with(image->name, "libtsan.so");
+    int file = path && !image->is_runtime ? open(path, O_RDONLY | O_CLOEXEC) : -1;
     if (file >= 0) {
         image->dwarf = dwarf_begin(file, DWARF_C_READ); // which maps the file
         close(file);
@@ -104,7 +105,7 @@ static bool find_unit(Dwarf *dwarf, Dwarf_Addr address, Dwarf_Die *unit) {
 static HostSite *look_up(uintptr_t address) {
     Dl_info info;
     struct link_map *map;
-    if (!dladdr1(cuda_pointer(address), &info, (void **)&map, RTLD_DL_LINKMAP) || image_of(map)->is_ours)
+    if (!dladdr1(cuda_pointer(address), &info, (void **)&map, RTLD_DL_LINKMAP) || image_of(map)->is_runtime)
         return &nowhere;
     const Image *image = image_of(map);
     HostSite *site = ARENA_NEW(&arena, HostSite, 1);
